@@ -1,0 +1,1 @@
+"""Cameras, microphones and files: packets and samples, with their times."""

@@ -1,0 +1,24 @@
+"""What a sense believes a visitor to be."""
+
+from dataclasses import dataclass
+
+from ornimetrics.kinds import Kind
+
+
+@dataclass(frozen=True)
+class Candidate:
+    species: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    kind: Kind  # anything but ANIMAL is sure
+    confidence: float  # in the species if there is one, else in the group, else in the kind
+    species: str | None = None
+    group: str | None = None  # "chickadee", when look-alikes cannot be told apart
+    detail: str | None = None  # sex or age, from models that know it
+    candidates: tuple[Candidate, ...] = ()  # up to three, best first
+    unusual: bool = False  # out of range for the place and week
+    strong: bool = False  # enough evidence for a first record without the user's word
+    reasons: tuple[str, ...] = ()  # why, in plain sentences

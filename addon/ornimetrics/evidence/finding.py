@@ -1,0 +1,30 @@
+"""The answers for a file."""
+
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+from ornimetrics.evidence.answer import Answer
+from ornimetrics.geometry import Box
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A visit in a video, an animal in a photo, or a bout in a recording."""
+
+    sense: Literal["sight", "sound"]
+    answer: Answer
+    start: float
+    end: float
+    box: Box | None = None
+    pixels: int | None = None
+    infrared: bool = False
+
+
+@dataclass(frozen=True)
+class AnalyzeFile:
+    """Asked of either sense, and answered with a tuple of `Finding` or a `MediaError`. Nothing is stored."""
+
+    path: Path
+    day: date | None = None

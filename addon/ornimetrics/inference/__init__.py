@@ -1,0 +1,1 @@
+"""Model manifests, downloads and runtimes."""

@@ -1,0 +1,69 @@
+efficientnetv2-s:
+  role: backbone
+  default: true
+  title: EfficientNetV2-S, ImageNet-21k
+  licence: Apache-2.0
+  without: No visitor can be recognised.
+  files:
+    weights:
+      name: tf_efficientnetv2_s.in21k.safetensors
+      hub: timm/tf_efficientnetv2_s.in21k
+      revision: 91e43067637cfaf6f3d55d927a7d6a96a481ff8c
+      path: model.safetensors
+      size: 193322802
+      sha256: c72d0066f2aedcafbfb6474d47a290dec817041d64f5d878555bcf5a703b2b25
+
+inat-birds:
+  role: species
+  default: true
+  title: MobileNetV2, iNaturalist birds
+  licence: Apache-2.0
+  without: Far fewer birds are named.
+  files:
+    model:
+      name: mobilenet_v2_1.0_224_inat_bird_quant.tflite
+      url: https://raw.githubusercontent.com/google-coral/test_data/104342d2d3480b3e66203073dac24f4e2dbb4c41/mobilenet_v2_1.0_224_inat_bird_quant.tflite
+      size: 3579500
+      sha256: 350fcd8cf1df1560060d464595dfed8b174b05792788052896004848d9ad04f9
+    labels:
+      name: inat_bird_labels.txt
+      url: https://raw.githubusercontent.com/google-coral/test_data/104342d2d3480b3e66203073dac24f4e2dbb4c41/inat_bird_labels.txt
+      size: 37146
+      sha256: a16108dfe3f8daff015b87a97ab6a17e717b9b1bccd719f6d8f747746d7b9277
+  contract:
+    input: {size: 224, layout: nhwc, dtype: uint8}
+    # The declared output is rounded to 1/256, which loses every runner-up. This tensor holds the logits.
+    logits_tensor: 170
+
+yolox-nano:
+  role: detector
+  default: true
+  title: YOLOX-nano, COCO
+  licence: Apache-2.0
+  without: >-
+    Animals that touch are counted as one, still ones are found late, and only tight crops are kept, because frames
+    and clips cannot be checked for people.
+  files:
+    model:
+      name: yolox_nano.onnx
+      url: https://github.com/Megvii-BaseDetection/YOLOX/releases/download/0.1.1rc0/yolox_nano.onnx
+      size: 3659407
+      sha256: c789161ed43c8269fcd4e67c67eeeb4e80c622da2eb296a20bc6007bd18a0b7d
+  contract:
+    input: {size: 416, layout: nchw, dtype: float32, order: bgr}
+    head: yolox
+    classes: 80
+    kinds: {0: person, 14: bird, 15: cat, 16: dog, 17: animal, 18: animal, 19: animal, 20: animal, 21: bear, 22: animal, 23: animal}
+
+sample-photo:
+  role: sample
+  default: true
+  title: Photo of a chickadee
+  licence: Apache-2.0
+  without: The sample camera cannot run.
+  files:
+    photo:
+      name: bird.bmp
+      url: https://raw.githubusercontent.com/google-coral/test_data/104342d2d3480b3e66203073dac24f4e2dbb4c41/bird.bmp
+      size: 526986
+      sha256: 3fd22d6ed352b8e721d9982e38ed655f8429e168bb53ad205c6f3cdfa848e994

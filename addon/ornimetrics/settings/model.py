@@ -1,0 +1,69 @@
+"""The settings, as the rest of the station reads them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ornimetrics.geometry import Polygon
+from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+
+SAMPLE_SOURCE = "sample"
+
+
+class Power(StrEnum):
+    NORMAL = "normal"
+    SAVER = "saver"
+    PAUSED = "paused"
+
+
+@dataclass(frozen=True)
+class Place:
+    latitude: float
+    longitude: float
+
+
+@dataclass(frozen=True)
+class Camera:
+    id: str
+    name: str
+    source: str = field(repr=False)
+    substream: str | None = field(default=None, repr=False)
+    zones: tuple[Polygon, ...] = ()  # if there are any, only animals inside one count
+    masks: tuple[Polygon, ...] = ()  # motion and animals inside are ignored
+    listen: bool = False  # its audio track is a microphone with the camera's id
+
+
+@dataclass(frozen=True)
+class Microphone:
+    id: str
+    name: str
+    source: str = field(repr=False)
+    channel: int | None = None  # from 1; None mixes them all
+
+
+@dataclass(frozen=True)
+class SpeciesRules:
+    """Species are scientific names."""
+
+    allow: frozenset[str] = frozenset()  # count as living here, whatever the range model says
+    block: frozenset[str] = frozenset()  # never named
+    use_range: bool = True
+
+
+@dataclass(frozen=True)
+class Privacy:
+    keep_people: bool = False
+    keep_speech: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    place: Place | None = None
+    cameras: tuple[Camera, ...] = ()
+    microphones: tuple[Microphone, ...] = ()
+    intruders: frozenset[Kind] = DEFAULT_INTRUDERS
+    species: SpeciesRules = field(default_factory=SpeciesRules)
+    privacy: Privacy = field(default_factory=Privacy)
+    power: Power = Power.NORMAL
+    models: Mapping[str, str] = field(default_factory=dict)  # role to model id, where it is not the default
+    capture_mode: bool = False

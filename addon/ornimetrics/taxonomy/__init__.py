@@ -1,0 +1,1 @@
+"""Species identity, names and range."""

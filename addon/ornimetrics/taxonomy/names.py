@@ -1,0 +1,93 @@
+"""One identity for a species: its scientific name as BirdNET 2.4 has it."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from ornimetrics.inference.manifest import choose
+from ornimetrics.inference.store import locate
+
+_SCIENTIFIC = re.compile(r"([A-Z][a-z]+ [a-z]+)( [a-z]+)?")
+_LABEL = re.compile(r"(.+?) \((.+)\)")
+
+# The first word of each BirdNET label that is a frog, an insect, a mammal or a noise.
+_NOT_BIRDS = frozenset(
+    """Acris Allonemobius Alouatta Amblycorypha Anaxipha Anaxyrus Apis Atlanticus Canis Conocephalus Cyrtoxipha Dog
+    Dryophytes Eleutherodactylus Engine Environmental Eunemobius Fireworks Gastrophryne Gryllus Gun Human Hyliola
+    Incilius Lithobates Microcentrum Miogryllus Neoconocephalus Neonemobius Noise Odocoileus Oecanthus Orchelimum
+    Orocharis Phyllopalpus Power Pseudacris Pterophylla Scaphiopus Sciurus Scudderia Siren Spea Tamias
+    Tamiasciurus""".split()  # noqa: SIM905 - a word list reads best as words
+)
+
+
+def is_bird(label: str) -> bool:
+    return label.partition(" ")[0] not in _NOT_BIRDS
+
+
+def read_birdnet_labels(path: Path) -> dict[str, str]:
+    """Scientific to common name, in the order of the models' outputs."""
+    return dict(line.split("_", 1) for line in path.read_text(encoding="utf-8").splitlines())
+
+
+def name_key(name: str) -> str:
+    """What is left of a name once case, accents, spacing and punctuation are gone."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold()))).replace("grey", "gray")
+
+
+@cache
+def birds() -> Mapping[str, str]:
+    """Every known bird and its common name. Without BirdNET's list, those that the species model knows."""
+    if path := locate(choose("range", {}).files["labels"]):
+        known = {species: common for species, common in read_birdnet_labels(path).items() if is_bird(species)}
+    else:
+        known = {}
+    if path := locate(choose("species", {}).files["labels"]):
+        commons = {name_key(common) for common in known.values()}
+        for scientific, common in _LABEL.findall(path.read_text(encoding="utf-8")):
+            if scientific.count(" ") == 1 and name_key(common) not in commons:
+                known.setdefault(_aliases().get(name_key(scientific), scientific), common)
+    return known
+
+
+@cache
+def _aliases() -> Mapping[str, str]:
+    with (Path(__file__).parent / "aliases.csv").open(encoding="utf-8", newline="") as table:
+        return {name_key(row["name"]): row["species"] for row in csv.DictReader(table)}
+
+
+@cache
+def _index() -> Mapping[str, str]:
+    return {name_key(name): species for species, common in birds().items() for name in (common, species)} | dict(
+        _aliases()
+    )
+
+
+def find(name: str) -> str | None:
+    """The known species that a scientific, common, old or subspecies name means."""
+    if species := _index().get(name_key(name)):
+        return species
+    scientific = _SCIENTIFIC.fullmatch(name.strip())
+    return _index().get(name_key(scientific[1])) if scientific else None
+
+
+def identify(label: str) -> str | None:
+    """The species of a model's label, such as `Scientific name (Common Name)`, even if no list here knows it."""
+    both = _LABEL.fullmatch(label)
+    names = both.groups() if both else (label,)
+    if species := next(filter(None, map(find, names)), None):
+        return species
+    scientific = _SCIENTIFIC.fullmatch(names[0])
+    return scientific[1] if scientific else None
+
+
+def common_name(species: str) -> str:
+    return birds().get(species, species)
+
+
+def forget() -> None:
+    """Reads the lists again, after one has been downloaded."""
+    birds.cache_clear()
+    _index.cache_clear()
