@@ -6,9 +6,13 @@ from urllib.parse import quote, unquote
 HIDDEN = "***"
 
 # The last @ ends the login, so a plainly typed password may hold #, @ or /.
-_LOGIN = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*://)(?P<user>[^:/\s]*):(?P<password>.*)@(?P<rest>[^@]*)", re.I)
-_LOGIN_IN_TEXT = re.compile(r"([a-z][a-z0-9+.-]*://[^:/\s]*:)[^\n]*@", re.I)
-_SECRET_FIELD = re.compile(r"([?&;/_](?:pass(?:word|wd)?|pwd|loginpas|token|key|secret|auth)=)[^&\s'\"]*", re.I)
+_LOGIN = re.compile(
+    r"(?P<scheme>[a-z][a-z0-9+.-]*://)(?P<user>[^:/\s]*):(?P<password>.*)@(?P<rest>[^@]*)", re.IGNORECASE
+)
+_LOGIN_IN_TEXT = re.compile(r"([a-z][a-z0-9+.-]*://[^:/\s]*:)[^\n]*@", re.IGNORECASE)
+_SECRET_FIELD = re.compile(
+    r"([?&;/_](?:pass(?:word|wd)?|pwd|loginpas|token|key|secret|auth)=)[^&\s'\"]*", re.IGNORECASE
+)
 
 
 def redact(text: str) -> str:
