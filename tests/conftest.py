@@ -1,0 +1,55 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.broker import Mosquitto
+from tests.support.home_assistant import HomeAssistant
+from tests.support.rtsp import RtspServer
+from tests.support.station import RunningStation
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has everything that the tests need, so there a skip would hide a fault."""
+    report = yield
+    if os.environ.get("CI") == "true" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Skips fail in CI. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared_data() -> Path:
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the labelled photos, footage and recordings in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with Mosquitto(tmp_path / "mosquitto") as server:
+        yield server
+
+
+@pytest.fixture
+def rtsp(tmp_path):
+    with RtspServer(tmp_path / "mediamtx") as server:
+        yield server
+
+
+@pytest.fixture
+def home_assistant(tmp_path):
+    """Not started yet, so that a test can choose its configuration."""
+    server = HomeAssistant(tmp_path / "home-assistant")
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def station(tmp_path):
+    """Not started yet, so that a test can choose its arguments."""
+    server = RunningStation(tmp_path / "station")
+    yield server
+    server.stop()
