@@ -30,6 +30,7 @@ class MicrophoneReport:
     problem: str | None  # why no sound comes, without secrets; None while it does
     level: float = -120.0  # RMS since the last report, dBFS
     clipped: float = 0.0  # share of samples at full scale
+    dropped: float = 0.0  # seconds skipped under overload since the last report
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Whether the station can see and hear, and why not."""

@@ -1,0 +1,159 @@
+"""The present problems of each camera, each microphone and the station.
+
+The core calls it from one thread:
+
+    monitor = HealthMonitor(settings, data_folder, clock)
+    monitor.remember(Encounter(sense, source_id, started) for each bird visit and bout of the last HISTORY_DAYS)
+    monitor.apply(settings)               # when they change
+    monitor.observe(evidence)             # everything that a sense sends; what says nothing of health is ignored
+    monitor.sense_died("sound", "It was killed.")  # and sense_returned("sound") once it runs again
+    monitor.camera(id), monitor.microphone(id), monitor.station()   # each a `Health`; ask every few seconds
+    monitor.readings                      # temperature and free disk, as `station()` last read them
+
+A camera with `listen` is also a microphone, with the same id. A problem sensor is on while `Health.problems` is not
+empty, and shows `Health.reason`. While `Health.can_tell` is false, "nothing is there" must read as unknown.
+"""
+
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ornimetrics.evidence.sense import ModelStatus
+from ornimetrics.evidence.sight import CameraMoved, CameraReport, Phase, Sighting
+from ornimetrics.evidence.sound import Bout, MicrophoneReport
+from ornimetrics.health.machine import MachineWatch, Readings, read_machine
+from ornimetrics.health.problems import Code, Health, Problem
+from ornimetrics.health.sun import sun_elevation
+from ornimetrics.health.watches import CameraWatch, MicrophoneWatch, Watch
+from ornimetrics.health.witness import HISTORY_DAYS, Encounter, SenseName, Witness
+from ornimetrics.kinds import Kind
+from ornimetrics.settings.model import Power, Settings
+
+__all__ = ["HISTORY_DAYS", "Encounter", "Health", "HealthMonitor"]
+
+MACHINE_EVERY = 5.0
+BROAD_DAYLIGHT = 10.0  # degrees
+_VITAL_ROLES = {"sight": "backbone", "sound": "sound"}
+_NO_BIRDS = {
+    "sight": "Birds have been heard for hours, but this camera, which usually sees them, has seen none. "
+    "Check its view, and that the feeder is not empty.",
+    "sound": "Birds have been seen for hours, but this microphone, which usually hears them, has heard none. "
+    "Check that it is not blocked or wet.",
+}
+
+
+class HealthMonitor:
+    def __init__(
+        self,
+        settings: Settings,
+        data: Path | None = None,
+        clock: Callable[[], float] = time.time,
+        sysfs: Path = Path("/sys"),
+    ) -> None:
+        self._data, self._clock, self._sysfs = data, clock, sysfs
+        self._settings = Settings()
+        self._cameras: dict[str, CameraWatch] = {}
+        self._microphones: dict[str, MicrophoneWatch] = {}
+        self._models: dict[str, ModelStatus] = {}
+        self._dead: dict[SenseName, Problem] = {}
+        self._witness, self._machine = Witness(), MachineWatch()
+        self._machine_read = -MACHINE_EVERY
+        self.apply(settings)
+
+    @property
+    def readings(self) -> Readings:
+        return self._machine.readings
+
+    def remember(self, history: Iterable[Encounter]) -> None:
+        for encounter in history:
+            self._witness.add(encounter)
+
+    def apply(self, settings: Settings) -> None:
+        now, before = self._clock(), self._settings
+        # What was learned of a source holds only while its id leads to the same place.
+        old = {(each.id, each.source) for each in (*before.cameras, *before.microphones)}
+        kept = {each.id for each in (*settings.cameras, *settings.microphones) if (each.id, each.source) in old}
+        ears = [each.id for each in settings.microphones] + [each.id for each in settings.cameras if each.listen]
+        self._cameras = {
+            each.id: (each.id in kept and self._cameras.get(each.id)) or CameraWatch(now) for each in settings.cameras
+        }
+        self._microphones = {ear: (ear in kept and self._microphones.get(ear)) or MicrophoneWatch(now) for ear in ears}
+        self._settings = settings
+        if before.power is Power.PAUSED:
+            self._expect("sight")
+            self._expect("sound")
+
+    def observe(self, evidence: object) -> None:
+        now, place = self._clock(), self._settings.place
+        match evidence:
+            case CameraReport(camera=camera) if camera in self._cameras:
+                sun_up = place is not None and sun_elevation(place, now) > BROAD_DAYLIGHT
+                self._cameras[camera].report(evidence, now, sun_up=sun_up)
+            case MicrophoneReport(microphone=microphone) if microphone in self._microphones:
+                self._microphones[microphone].report(evidence, now)
+            case CameraMoved(camera=camera) if camera in self._cameras:
+                self._cameras[camera].moved()
+            case Sighting(phase=Phase.ENDED, sample=False) if evidence.answer.kind is Kind.BIRD:
+                self._witness.add(Encounter("sight", evidence.camera, evidence.started))
+                if evidence.camera in self._cameras:
+                    self._cameras[evidence.camera].bird(evidence)
+            case Bout():
+                self._witness.add(Encounter("sound", evidence.microphone, evidence.started))
+            case ModelStatus():
+                self._models[evidence.role] = evidence
+
+    def sense_died(self, sense: SenseName, why: str = "") -> None:
+        reason = f"The {sense} process has stopped, and is being restarted. {why}".strip()
+        self._dead[sense] = Problem(Code.SENSE_DOWN, reason, blinding=True)
+
+    def sense_returned(self, sense: SenseName) -> None:
+        if self._dead.pop(sense, None):
+            self._expect(sense)
+
+    def camera(self, camera: str) -> Health:
+        return self._source("sight", camera, self._cameras[camera])
+
+    def microphone(self, microphone: str) -> Health:
+        return self._source("sound", microphone, self._microphones[microphone])
+
+    def station(self) -> Health:
+        """The processes, the models and the machine. Each source has its own `Health`."""
+        now = self._clock()
+        if abs(now - self._machine_read) >= MACHINE_EVERY:
+            self._machine_read = now
+            self._machine.update(read_machine(self._data, self._sysfs), now)
+        models = [_missing(status) for status in self._models.values() if self._is_missed(status)]
+        return Health((*self._dead.values(), *models, *self._machine.problems()))
+
+    def _is_missed(self, status: ModelStatus) -> bool:
+        return status.state == "missing" and (status.role != "sound" or bool(self._microphones))
+
+    def _expect(self, sense: SenseName) -> None:
+        for watch in (self._cameras if sense == "sight" else self._microphones).values():
+            watch.expect(self._clock())
+
+    def _source(self, sense: SenseName, source: str, watch: Watch) -> Health:
+        now = self._clock()
+        health = self._condition(sense, watch, now)
+        self._witness.attend((sense, source), now, able=health.can_tell)
+        if health.can_tell and self._witness.doubts((sense, source), now):
+            return Health((*health.problems, Problem(Code.NO_BIRDS, _NO_BIRDS[sense])))
+        return health
+
+    def _condition(self, sense: SenseName, watch: Watch, now: float) -> Health:
+        if sense in self._dead:
+            return Health((self._dead[sense],))
+        if self._settings.power is Power.PAUSED:
+            return Health(waiting="The station is paused.")
+        problems = tuple(watch.problems(now))
+        model = self._models.get(_VITAL_ROLES[sense])
+        if model and model.state == "missing":
+            return Health((*problems, _missing(model)))
+        if model and model.state == "downloading":
+            return Health(problems, waiting="A model is being downloaded.")
+        return Health(problems, waiting=None if watch.connected else "Connecting.")
+
+
+def _missing(status: ModelStatus) -> Problem:
+    reason = " ".join(filter(None, (f"The {status.role} model is missing.", status.problem, status.cost)))
+    return Problem(Code.MODEL_MISSING, reason, blinding=status.role in _VITAL_ROLES.values())

@@ -1,0 +1,40 @@
+"""What is wrong with one frame."""
+
+import numpy as np
+
+from ornimetrics.arrays import Floats, Pixels
+from ornimetrics.health.problems import Code
+
+# Levels suit both full-range luma and video's 16 to 235.
+DIM, WHITE, FLAT = 48, 230, 14
+MOSTLY = 0.6
+SOFT, CRISP = 0.25, 0.4
+EDGE_SPAN = 6
+STRONGEST = 99.7  # percentile
+
+
+def judge(luma: Pixels) -> Code | None:
+    # Cameras print a sharp, bright clock along the top or bottom, whatever the lens sees.
+    margin = luma.shape[0] // 8
+    scene = luma[margin : luma.shape[0] - margin]
+    height, width = scene.shape[0] // 2 * 2, scene.shape[1] // 2 * 2
+    if min(height, width) <= 2 * EDGE_SPAN:
+        return None
+    # Averaging four pixels halves the sensor's noise, which would pass for detail.
+    rows = scene[0:height:2, :width].astype(np.float32) + scene[1:height:2, :width]
+    picture = (rows[:, 0::2] + rows[:, 1::2]) / 4
+    darkest, brightest = np.percentile(picture[::2, ::2], [1, 99.5])
+    if brightest < DIM and brightest - darkest < 1.5 * FLAT:
+        return Code.TOO_DARK
+    if np.mean(picture >= WHITE) > MOSTLY:
+        return Code.WASHED_OUT
+    softer, crisper = sorted((_steepness(picture), _steepness(picture.T)))
+    if brightest - darkest < FLAT or crisper < SOFT:
+        return Code.BLURRED
+    return Code.SMEARED if softer < SOFT and crisper > CRISP else None
+
+
+def _steepness(picture: Floats) -> float:
+    """The share of the strongest edges' rise that happens in one step: 1 when sharp, 1/6 when they are ramps."""
+    step, rise = (np.percentile(np.abs(picture[::2, n:] - picture[::2, :-n]), STRONGEST) for n in (1, EDGE_SPAN))
+    return float(step / max(rise, 1.0))

@@ -1,0 +1,168 @@
+"""Follows the reports of one camera or microphone."""
+
+from collections import deque
+from statistics import median
+
+import numpy as np
+
+from ornimetrics.arrays import Pixels
+from ornimetrics.evidence.sight import CameraReport, Sighting
+from ornimetrics.evidence.sound import MicrophoneReport
+from ornimetrics.health.picture import judge
+from ornimetrics.health.problems import Code, Latch, Problem
+
+OFFLINE_AFTER, BACK_AFTER, UNHEARD_AFTER = 20.0, 10.0, 60.0
+# Longer than a bird sits at the lens, or headlights pass.
+PICTURE_AFTER, PICTURE_CLEARS = 120.0, 30.0
+# A codec repeats a still scene exactly until its next key frame, which "smart" ones put over a minute apart.
+FROZEN_AFTER = 180.0
+SLOW_SHUTTER_RATE = 8.0
+NAMEABLE_PIXELS, ROOMY_PIXELS, ENOUGH_BIRDS = 60, 72, 10
+SILENCE = -90.0  # dBFS: about one step of 16-bit sound
+CLIPPED = 0.01
+
+_PICTURE_PROBLEMS = {
+    Code.TOO_DARK: (
+        "The picture is too dark: this camera cannot see at night, so it cannot see rats. Give it infrared light."
+    ),
+    Code.WASHED_OUT: "The picture is washed out. Shade the lens, or move it away from what reflects its own light.",
+    Code.BLURRED: "The picture is out of focus, or the lens is covered. Clean the lens and check the focus.",
+    Code.SMEARED: "Movement is smeared by a long exposure. Set a faster shutter, add light, or steady the camera.",
+}
+_DARK_BY_DAY = "The picture is too dark although the sun is up. Check that the lens is not covered."
+
+
+class Watch:
+    """Whether reports, and the stream behind them, keep coming."""
+
+    def __init__(self, noun: str, now: float) -> None:
+        self.connected = False
+        self._noun, self._reported = noun, now
+        self._cause = ""
+        self._offline = Latch(OFFLINE_AFTER, BACK_AFTER)
+        self._ever_connected = False
+
+    def expect(self, now: float) -> None:
+        """Starts the wait for a report afresh, after a pause or a restart."""
+        self.connected, self._reported = False, now
+
+    def problems(self, now: float) -> list[Problem]:
+        if now - self._reported > UNHEARD_AFTER:
+            cause = "" if self.connected or not self._cause else self._cause
+            return [self._offline_problem(cause or "Nothing has come from it for over a minute.")]
+        if self._cause and not self.connected:
+            self._offline.update(now, holds=True)
+            # A source that has never worked is a mistake in the settings, and the user is waiting to hear.
+            self._offline.on |= not self._ever_connected
+        return [self._offline_problem(self._cause)] if self._offline.on else self._faults()
+
+    def _offline_problem(self, cause: str) -> Problem:
+        return Problem(Code.OFFLINE, f"The {self._noun} is offline. {cause}", blinding=True)
+
+    def _note(self, problem: str | None, now: float) -> None:
+        self.connected, self._reported = problem is None, now
+        self._ever_connected |= self.connected
+        self._offline.update(now, holds=problem is not None)
+        self._cause = problem or (self._cause if self._offline.on else "")
+
+    def _faults(self) -> list[Problem]:
+        raise NotImplementedError
+
+
+class CameraWatch(Watch):
+    def __init__(self, now: float) -> None:
+        super().__init__("camera", now)
+        self._unusable = Latch(PICTURE_AFTER, PICTURE_CLEARS)
+        self._verdicts: deque[Code] = deque(maxlen=25)
+        self._picture: Problem | None = None
+        self._frozen = Latch(FROZEN_AFTER, 0)
+        self._overloaded = Latch(120, 120)
+        self._luma: Pixels | None = None
+        self._usual_rate, self._rates = 0.0, deque[float](maxlen=9)
+        self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * ENOUGH_BIRDS)
+        self._too_small = False
+
+    def report(self, report: CameraReport, now: float, *, sun_up: bool) -> None:
+        analysed = report.analysed_rate * (now - self._reported)
+        self._note(report.problem, now)
+        if report.problem:
+            return
+        self._overloaded.update(now, holds=report.dropped > max(analysed / 3, 0))
+        if report.luma is None:
+            return
+        verdict = judge(report.luma)
+        # Black and white hide the sensor's noise, so such frames repeat in a working camera too.
+        repeats = self._luma is not None and np.array_equal(report.luma, self._luma)
+        self._frozen.update(now, holds=repeats and verdict is None)
+        self._luma = report.luma
+        if self._shutter_is_slow(report, report.luma):
+            verdict = verdict or Code.SMEARED
+        self._unusable.update(now, holds=verdict is not None)
+        if verdict:
+            self._verdicts.append(verdict)
+        if not self._unusable.on:
+            self._picture = None
+        elif self._picture is None or self._picture.code not in self._verdicts:
+            code = max(self._verdicts, key=self._verdicts.count)
+            reason = _DARK_BY_DAY if code is Code.TOO_DARK and sun_up else _PICTURE_PROBLEMS[code]
+            self._picture = Problem(code, reason, blinding=code is not Code.SMEARED)
+
+    def _shutter_is_slow(self, report: CameraReport, luma: Pixels) -> bool:
+        """In poor light a camera lowers its frame rate to expose each frame for longer."""
+        self._rates.append(report.frame_rate)
+        if len(self._rates) == self._rates.maxlen:
+            self._usual_rate = max(self._usual_rate, median(self._rates))
+        slowed = 0 < report.frame_rate < min(SLOW_SHUTTER_RATE, self._usual_rate / 2)
+        return slowed and (report.infrared or float(luma.mean()) < 80)
+
+    def bird(self, sighting: Sighting) -> None:
+        if not sighting.crops:
+            return
+        self._birds.append((max(crop.pixels for crop in sighting.crops), sighting.answer.species is not None))
+        sizes, named = zip(*self._birds, strict=True)
+        if self._too_small:
+            self._too_small = median(sizes) < ROOMY_PIXELS
+        else:
+            self._too_small = len(sizes) >= ENOUGH_BIRDS and median(sizes) < NAMEABLE_PIXELS and not median(named)
+
+    def moved(self) -> None:
+        self._birds.clear()
+        self._too_small = False
+
+    def _faults(self) -> list[Problem]:
+        found = [self._picture] if self._picture else []
+        if self._frozen.on:
+            found.insert(0, Problem(Code.FROZEN, "The picture is frozen. Restart the camera.", blinding=True))
+        if self._overloaded.on:
+            reason = "The machine cannot keep up, so frames are dropped. Add a substream, or lower the resolution."
+            found.append(Problem(Code.OVERLOADED, reason))
+        if self._too_small:
+            reason = f"Birds are under {ROOMY_PIXELS} pixels across, too few to name. Move the camera closer."
+            found.append(Problem(Code.BIRDS_TOO_SMALL, reason))
+        return found
+
+
+class MicrophoneWatch(Watch):
+    def __init__(self, now: float) -> None:
+        super().__init__("microphone", now)
+        self._silent = Latch(120, 0)
+        self._clipping = Latch(60, 60)
+        self._overloaded = Latch(120, 120)
+
+    def report(self, report: MicrophoneReport, now: float) -> None:
+        self._note(report.problem, now)
+        if report.problem is None:
+            self._silent.update(now, holds=report.level < SILENCE)
+            self._clipping.update(now, holds=report.clipped > CLIPPED)
+            self._overloaded.update(now, holds=report.dropped > 0)
+
+    def _faults(self) -> list[Problem]:
+        silent = "The microphone gives only silence. Check that it is plugged in and not muted."
+        clipping = "The sound is so loud that it clips. Turn the gain down, or shield the microphone from wind."
+        overloaded = "The machine cannot keep up, so some sound is not listened to."
+        faults = (
+            (self._silent, Problem(Code.SILENT, silent, blinding=True)),
+            (self._clipping, Problem(Code.CLIPPING, clipping)),
+            (self._overloaded, Problem(Code.OVERLOADED, overloaded)),
+        )
+        return [problem for latch, problem in faults if latch.on]
