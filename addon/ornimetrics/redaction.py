@@ -9,7 +9,7 @@ HIDDEN = "***"
 _LOGIN = re.compile(
     r"(?P<scheme>[a-z][a-z0-9+.-]*://)(?P<user>[^:/\s]*):(?P<password>.*)@(?P<rest>[^@]*)", re.IGNORECASE
 )
-_LOGIN_IN_TEXT = re.compile(r"([a-z][a-z0-9+.-]*://[^:/\s]*:)[^\n]*@", re.IGNORECASE)
+_LOGIN_IN_TEXT = re.compile(r"(?i)([a-z][a-z0-9+.-]*://[^:/\s]*:)[^\n]*@")
 _SECRET_FIELD = re.compile(
     r"([?&;/_](?:pass(?:word|wd)?|pwd|loginpas|token|key|secret|auth)=)[^&\s'\"]*", re.IGNORECASE
 )

@@ -1,0 +1,1 @@
+"""Scores the station on labelled folders."""
