@@ -71,8 +71,7 @@ class HealthMonitor:
     def apply(self, settings: Settings) -> None:
         now, before = self._clock(), self._settings
         # What was learned of a source holds only while its id leads to the same place.
-        old = {(each.id, each.source) for each in (*before.cameras, *before.microphones)}
-        kept = {each.id for each in (*settings.cameras, *settings.microphones) if (each.id, each.source) in old}
+        kept = {source for source, _ in _addresses(before) & _addresses(settings)}
         ears = [each.id for each in settings.microphones] + [each.id for each in settings.cameras if each.listen]
         self._cameras = {
             each.id: (each.id in kept and self._cameras.get(each.id)) or CameraWatch(now) for each in settings.cameras
@@ -152,6 +151,11 @@ class HealthMonitor:
         if model and model.state == "downloading":
             return Health(problems, waiting="A model is being downloaded.")
         return Health(problems, waiting=None if watch.connected else "Connecting.")
+
+
+def _addresses(settings: Settings) -> set[tuple[str, str]]:
+    cameras = {(camera.id, camera.source) for camera in settings.cameras}
+    return cameras | {(microphone.id, microphone.source) for microphone in settings.microphones}
 
 
 def _missing(status: ModelStatus) -> Problem:

@@ -1,0 +1,1 @@
+"""Birds by ear: the gate, the models, and bouts."""

@@ -1,0 +1,73 @@
+"""The birds in a recording, in memory that does not grow with its length."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from ornimetrics.arrays import Floats
+from ornimetrics.capture.audio import Resampler, read_sound
+from ornimetrics.errors import MediaError
+from ornimetrics.evidence.answer import Answer
+from ornimetrics.evidence.finding import Finding
+from ornimetrics.evidence.sense import Send, Snapshot
+from ornimetrics.sound.bouts import Run
+from ornimetrics.sound.gate import contrast
+from ornimetrics.sound.listener import GATE, Listener
+from ornimetrics.sound.loading import Loader
+from ornimetrics.sound.screen import Screen
+
+
+class RecordingAnalyzer:
+    def __init__(self, snapshot: Snapshot, send: Send, loader: Loader | None = None) -> None:
+        self._snapshot, self._loader = snapshot, loader or Loader(send)
+
+    def analyze(
+        self, path: Path, day: date | None = None, progress: Callable[[float], None] | None = None
+    ) -> Iterator[Finding]:
+        """One finding a bout, as each ends. One with no species is an unknown bird; none at all means no bird."""
+        return findings(self.listener(day), path, progress)
+
+    def listener(self, day: date | None = None) -> Listener:
+        return Listener(Screen(self._loader.load(self._snapshot.settings), self._snapshot, day))
+
+    def features(self, path: Path) -> tuple[Floats, str]:
+        """The mean features of the windows in which something happens, and the id of the model that made them."""
+        model = self._loader.load(self._snapshot.settings).sound
+        total, weight = np.zeros(1, np.float32), 0.0
+        for window in _windows(path, model.rate, model.samples):
+            # Steady sound counts only in a recording that has nothing else.
+            share = 1.0 if contrast(window, model.rate) >= GATE else 1e-4
+            features = model.hear(np.pad(window, (0, model.samples - len(window)))).features
+            share *= len(window) / model.samples
+            total, weight = total + share * features, weight + share
+        if not weight:
+            raise MediaError(f"{path}: it is too short.")
+        return total / weight, model.id
+
+
+def findings(listener: Listener, path: Path, progress: Callable[[float], None] | None = None) -> Iterator[Finding]:
+    for block in read_sound(str(path)):
+        yield from map(_finding, listener.feed(block.channel(None), block.rate))
+        if progress and block.total:
+            progress(min(listener.now / block.total, 1.0))
+    yield from map(_finding, listener.finish())
+    if progress:
+        progress(1.0)
+
+
+def _finding(bout: tuple[Run, Answer]) -> Finding:
+    run, answer = bout
+    return Finding("sound", answer, run.start, run.end)
+
+
+def _windows(path: Path, rate: int, size: int) -> Iterator[Floats]:
+    resample, waiting = Resampler(rate), np.empty(0, np.float32)
+    for block in read_sound(str(path)):
+        waiting = np.concatenate([waiting, resample(block.channel(None), block.rate)])
+        while len(waiting) >= size:
+            yield waiting[:size]
+            waiting = waiting[size:]
+    if len(waiting):
+        yield waiting
