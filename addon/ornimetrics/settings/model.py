@@ -57,6 +57,21 @@ class Privacy:
 
 
 @dataclass(frozen=True)
+class Broker:
+    url: str = field(repr=False)  # mqtt:// or, for TLS, mqtts://
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    ca_file: str | None = None  # trusted in place of the system's authorities
+    discovery_prefix: str = "homeassistant"
+
+
+@dataclass(frozen=True)
+class Storage:
+    max_gb: float = 5.0  # of pictures, clips and recordings
+    keep_free_gb: float = 2.0  # left on the disk for Home Assistant
+
+
+@dataclass(frozen=True)
 class Settings:
     place: Place | None = None
     cameras: tuple[Camera, ...] = ()
@@ -67,3 +82,7 @@ class Settings:
     power: Power = Power.NORMAL
     models: Mapping[str, str] = field(default_factory=dict)  # role to model id, where it is not the default
     capture_mode: bool = False
+    name: str = "Ornimetrics"
+    time_zone: str = "UTC"
+    mqtt: Broker | None = None
+    storage: Storage = field(default_factory=Storage)

@@ -1,0 +1,206 @@
+"""What a settings document may hold, and the `Settings` that it stands for."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, TypeAlias
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import voluptuous as vol
+
+from ornimetrics.errors import ModelError
+from ornimetrics.inference.manifest import choose, known_models
+from ornimetrics.kinds import Kind
+from ornimetrics.redaction import encode_login
+from ornimetrics.settings.model import (
+    Broker,
+    Camera,
+    Microphone,
+    Place,
+    Power,
+    Privacy,
+    Settings,
+    SpeciesRules,
+    Storage,
+)
+from ornimetrics.taxonomy import names
+
+Document: TypeAlias = dict[str, Any]
+"""Settings as plain data, as in the file and the API."""
+
+STATION = "station"
+"""The id of the station's own device, which no camera or microphone may take."""
+
+MOST_SOURCES = 16
+
+
+def _section(fields: Mapping[Any, Any]) -> vol.All:
+    known = [str(key) for key in fields]
+
+    def known_keys_only(section: object) -> object:
+        if not isinstance(section, dict):
+            raise vol.Invalid(f"expected settings such as '{known[0]}: ...'")
+        for key in section:
+            if key not in known:
+                raise vol.Invalid(f"there is no such setting{_suggest(str(key), known)}", [key])
+        return {key: value for key, value in section.items() if value is not None}
+
+    return vol.All(known_keys_only, dict(fields))
+
+
+def _suggest(word: str, known: Iterable[str]) -> str:
+    return next((f"; did you mean '{near}'?" for near in difflib.get_close_matches(word, list(known), 1)), "")
+
+
+def _text(longest: int) -> vol.All:
+    one_line = vol.Match(r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+\Z", "expected one line of text")
+    return vol.All(one_line, vol.Length(max=longest, msg=f"expected at most {longest} characters"))
+
+
+def _number(low: float, high: float, kind: type = float) -> vol.All:
+    return vol.All(vol.Coerce(kind), vol.Range(low, high), msg=f"expected a number from {low} to {high}")
+
+
+def _one_of(choices: Collection[str]) -> vol.All:
+    return vol.All(vol.Lower, vol.In(choices), msg=f"expected one of {', '.join(choices)}")
+
+
+def _list(item: object, most: int) -> vol.All:
+    is_list = vol.All(list, msg="expected a list")
+    return vol.All(is_list, vol.Length(max=most, msg=f"expected at most {most} entries"), [item])
+
+
+def _species(name: str) -> str:
+    if species := names.find(name):
+        return species
+    raise vol.Invalid(f"no bird is called '{name}'{_suggest(name, names.birds().values())}")
+
+
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise vol.Invalid("expected a time zone such as Europe/London") from None
+    return name
+
+
+def _broker_url(url: str) -> str:
+    try:
+        parts = urlsplit(encode_login(url))
+        if parts.scheme in {"mqtt", "mqtts"} and parts.hostname and parts.hostname.encode("idna") and parts.port != 0:
+            return url
+    except ValueError:
+        pass
+    raise vol.Invalid("expected an address such as mqtt://homeassistant.local:1883, or mqtts:// for TLS")
+
+
+def _models(choices: dict[str, str]) -> dict[str, str]:
+    for role in choices:
+        try:
+            choose(role, choices)
+        except ModelError as error:
+            raise vol.Invalid(str(error), [role]) from None
+    return choices
+
+
+def with_ids(entries: list[Document], word: str, taken: Iterable[str] = ()) -> list[Document]:
+    """Gives each camera or microphone the name and id that it lacks."""
+    used = {STATION, *taken, *(entry["id"] for entry in entries if "id" in entry)}
+    complete = []
+    for entry in entries:
+        identifier = entry.get("id")
+        if identifier is None:
+            plain = unicodedata.normalize("NFKD", entry.get("name", "")).encode("ascii", "ignore").decode()
+            stem = identifier = "_".join(re.findall(r"[a-z0-9]+", plain.lower()))[:36] or word
+            number = 1
+            while identifier in used:
+                number += 1
+                identifier = f"{stem}_{number}"
+            used.add(identifier)
+        complete.append({"id": identifier, "name": identifier.replace("_", " ").capitalize()} | entry)
+    return complete
+
+
+def _distinct_ids(document: Document) -> Document:
+    used = {STATION}
+    for key in ("cameras", "microphones"):
+        for index, entry in enumerate(document.get(key, ())):
+            if entry.get("id") in used:
+                raise vol.Invalid(f"'{entry['id']}' is taken", [key, index, "id"])
+            if "id" in entry:
+                used.add(entry["id"])
+    for key in ("cameras", "microphones"):
+        if key in document:
+            document[key] = with_ids(document[key], key.removesuffix("s"), used)
+            used |= {entry["id"] for entry in document[key]}
+    return document
+
+
+_SWITCH = vol.Boolean("expected true or false")
+_POINT = vol.All(_list(_number(0, 1), 2), vol.Length(min=2, msg="expected a point such as [0.1, 0.9]"))
+_POLYGONS = _list(vol.All(_list(_POINT, 200), vol.Length(min=3, msg="expected at least three points")), 50)
+_SOURCE = {
+    "id": vol.Match(r"[a-z0-9_]{1,40}\Z", "expected up to 40 lower-case letters, digits and _"),
+    "name": _text(80),
+    vol.Required("source", "this is required"): _text(2000),
+}
+_SPECIES = _list(vol.All(_text(100), _species), 7000)
+
+CAMERA = _section(_SOURCE | {"substream": _text(2000), "zones": _POLYGONS, "masks": _POLYGONS, "listen": _SWITCH})
+_SECTIONS = {
+    "name": _text(80),
+    "place": _section(
+        {
+            vol.Required("latitude", "this is required"): _number(-90, 90),
+            vol.Required("longitude", "this is required"): _number(-180, 180),
+        }
+    ),
+    "time_zone": vol.All(_text(80), _time_zone),
+    "cameras": _list(CAMERA, MOST_SOURCES),
+    "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MOST_SOURCES),
+    "intruders": _list(_one_of([kind.value for kind in Kind]), 100),
+    "species": _section({"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}),
+    "privacy": _section({"keep_people": _SWITCH, "keep_speech": _SWITCH}),
+    "power": _one_of([power.value for power in Power]),
+    "models": vol.All(_section({spec.role: _text(100) for spec in known_models().values()}), _models),
+    "capture_mode": _SWITCH,
+    "mqtt": _section(
+        {
+            vol.Required("url", "this is required"): vol.All(_text(2000), _broker_url),
+            "username": _text(200),
+            "password": _text(500),
+            "ca_file": _text(500),
+            "discovery_prefix": vol.Match(r"[\w-]+(/[\w-]+)*\Z", "expected a topic such as homeassistant"),
+        }
+    ),
+    "storage": _section({"max_gb": _number(0, 100_000), "keep_free_gb": _number(0, 100_000)}),
+}
+check: Callable[[object], Document] = vol.Schema(vol.All(_section(_SECTIONS), _distinct_ids))
+
+
+def _frozen(value: object) -> object:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _fields(section: Document, freeze: Callable[[Any], Any] = _frozen) -> Document:
+    return {key: freeze(value) if isinstance(value, list) else value for key, value in section.items()}
+
+
+_BUILDERS: dict[str, Callable[[Any], Any]] = {
+    "place": lambda place: Place(**place),
+    "cameras": lambda cameras: tuple(Camera(**_fields(camera)) for camera in cameras),
+    "microphones": lambda microphones: tuple(Microphone(**microphone) for microphone in microphones),
+    "intruders": lambda kinds: frozenset(map(Kind, kinds)),
+    "species": lambda rules: SpeciesRules(**_fields(rules, frozenset)),
+    "privacy": lambda privacy: Privacy(**privacy),
+    "power": Power,
+    "mqtt": lambda broker: Broker(**broker),
+    "storage": lambda storage: Storage(**storage),
+}
+
+
+def build(document: Document) -> Settings:
+    """The settings that a checked document stands for."""
+    return Settings(**{key: _BUILDERS[key](value) if key in _BUILDERS else value for key, value in document.items()})

@@ -1,0 +1,111 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ornimetrics.errors import SettingsError
+from ornimetrics.settings import secrets, text
+from ornimetrics.settings.store import SettingsStore, checked
+
+WRITTEN = """\
+# My feeder
+cameras:
+  - name: Façade feeder  # by the door
+    source: rtsp://admin:p@ss/w#rd@camera/main
+
+# Solar in winter
+power: saver
+mqtt: {url: "mqtt://broker", username: no, password: 0123}
+species:
+  block: [eurasian blue tit]
+"""
+
+
+@pytest.fixture
+def store(tmp_path):
+    (tmp_path / "settings.yaml").write_text(WRITTEN)
+    return SettingsStore(tmp_path / "settings.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_reads_a_file_as_people_save_it(tmp_path, encoding):
+    (tmp_path / "s.yaml").write_bytes(WRITTEN.replace("\n", "\r\n").encode(encoding))
+    read = SettingsStore(tmp_path / "s.yaml").settings
+    assert (read.cameras[0].id, read.cameras[0].name) == ("facade_feeder", "Façade feeder")
+    assert (read.mqtt.username, read.mqtt.password) == ("no", "0123")
+    assert read.species.block == {"Cyanistes caeruleus"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("name: x\ncamras: []", "line 2: camras: there is no such setting; did you mean 'cameras'?"),
+        ("cameras:\n  - source: a\n  - name: b", "line 3: cameras[2].source: this is required."),
+        ("place:\n  latitude: 52,2\n  longitude: 0", "line 2: place.latitude: expected a number from -90 to 90."),
+        ("place: {latitude: nan, longitude: 0}", "place.latitude: expected a number"),
+        ("power: normal\npower: saver", "line 2: 'power' is given twice."),
+        ("name: x\n\tpower: saver", "line 2: found character"),
+        ("time_zone: Mars/Olympus", "line 1: time_zone: expected a time zone"),
+        ("species:\n  allow:\n    - Eurasian Blu Tit", "line 3: species.allow[1]: no bird is called"),
+        ("models: {detector: best}", "There is no detector model called 'best'"),
+        ("mqtt: {url: 'http://user:secret@x'}", "mqtt.url: expected an address"),
+        ("cameras: [{id: station, source: a}]", "'station' is taken"),
+        ("cameras: [{source: [a]}]", "cameras[1].source: expected"),
+        ("cameras: sample", "cameras: expected a list"),
+        ('name: "two\\x85lines"', "name: expected one line of text"),
+        ("just words", "line 1: expected settings"),
+    ],
+)
+def test_a_bad_file_gives_one_line_with_the_cause(tmp_path, content, message):
+    (tmp_path / "s.yaml").write_text(content)
+    with pytest.raises(SettingsError) as caught:
+        SettingsStore(tmp_path / "s.yaml")
+    assert message in str(caught.value)
+    assert "\n" not in str(caught.value)
+    assert "secret" not in str(caught.value)
+
+
+def test_an_update_keeps_the_comments_of_other_sections(store):
+    store.update({"power": "paused", "name": "Garden", "species": None})
+    expected = WRITTEN.replace("saver", "paused").partition("species:")[0] + "name: Garden\n"
+    assert store.path.read_text() == expected
+    assert store.path.stat().st_mode & 0o077 == 0
+
+
+def test_hidden_passwords_come_back_only_for_the_same_address(store):
+    before, shown = store.settings, secrets.hide(store.document)
+    assert "w#rd" not in str(shown)
+    assert "0123" not in str(shown)
+    store.update(shown)
+    assert store.settings == before
+    for change in (
+        {"cameras": [shown["cameras"][0] | {"source": "rtsp://admin:***@elsewhere/main"}]},
+        {"mqtt": shown["mqtt"] | {"url": "mqtt://elsewhere"}},
+    ):
+        with pytest.raises(SettingsError, match="password again"):
+            store.update(change)
+
+
+def test_a_bad_edit_keeps_the_last_settings_and_is_not_overwritten(store):
+    store.path.write_text("power: turbo")
+    with pytest.raises(SettingsError, match="Correct the settings file first"):
+        store.update({"name": "x"})
+    assert (store.settings.power, store.path.read_text()) == ("saver", "power: turbo")
+    store.path.write_text("power: normal")
+    store.reload()
+    assert (store.settings.power, store.problem) == ("normal", None)
+
+
+def test_the_command_line_adds_to_the_file_and_is_not_stored(store):
+    both = SettingsStore(store.path, {"name": "Default"}, {"cameras": [{"source": "a.mp4"}, {"source": "b.mp4"}]})
+    both.update({"power": "normal"})
+    assert [camera.id for camera in both.settings.cameras] == ["facade_feeder", "camera", "camera_2"]
+    assert both.settings.name == "Default"
+    assert "a.mp4" not in store.path.read_text()
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Zl", "Zp"]), min_size=1, max_size=40))
+def test_any_name_survives_the_file(name):
+    old = text.parse(WRITTEN, "")
+    new = checked(old | {"name": name, "cameras": [{"name": name, "source": name}]})
+    assert text.parse(text.rewrite(WRITTEN, old, new), "") == new
