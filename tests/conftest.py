@@ -5,8 +5,12 @@ import pytest
 
 from tests.support.broker import Mosquitto
 from tests.support.home_assistant import HomeAssistant
+from tests.support.process import ROOT
 from tests.support.rtsp import RtspServer
 from tests.support.station import RunningStation
+
+# A sense's process imports the scripted sense from the tests.
+os.environ["PYTHONPATH"] = str(ROOT)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -21,7 +25,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def shared_data() -> Path:
-    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    folder = ROOT.parent / "shared" / "data"
     if not folder.is_dir():
         pytest.skip("needs the labelled photos, footage and recordings in ../shared/data")
     return folder

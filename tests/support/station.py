@@ -48,5 +48,5 @@ class RunningStation(Server):
         return self.api("GET", path)
 
     def state(self, device, key):
-        """An entity's `value`, `attributes` and `available`. The station's own device is called "station"."""
+        """An entity's `value` and `attributes`. The station's own device is called "station"."""
         return self.get("states")["states"][f"{self.identity['id']}_{device}_{key}"]

@@ -1,0 +1,39 @@
+"""Opens the journal's database, and brings it to the present format."""
+
+import sqlite3
+from pathlib import Path
+
+from ornimetrics.errors import OrnimetricsError
+
+VERSION = 1
+"""`schema-N.sql` takes a journal from version N - 1 to N."""
+
+
+class NewerJournalError(OrnimetricsError):
+    """A later release wrote this journal."""
+
+
+def connect(path: Path | None) -> sqlite3.Connection:
+    """With no path, the database is in memory."""
+    database = sqlite3.connect(path or ":memory:", timeout=1)
+    try:
+        database.row_factory = sqlite3.Row
+        (found,) = database.execute("PRAGMA user_version").fetchone()
+        if found > VERSION:
+            raise NewerJournalError(  # noqa: TRY301 - the handler only closes the file
+                f"{path} was written by a newer Ornimetrics (format {found}; this one reads {VERSION}). "
+                "Update Ornimetrics, or restore a backup."
+            )
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+        for version in range(found + 1, VERSION + 1):
+            script = Path(__file__).with_name(f"schema-{version}.sql").read_text(encoding="utf-8")
+            database.executescript(f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT;")
+        database.execute("SELECT * FROM visits ORDER BY started DESC LIMIT 1").fetchall()
+    except Exception:
+        database.close()
+        raise
+    return database
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}

@@ -1,0 +1,106 @@
+"""Finds visits."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+from ornimetrics.evidence.sight import PathPoint
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.visit import Visit
+
+_SELECT = """
+SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHERE media.visit = number) AS media
+FROM visits CROSS JOIN observations ON observations.visit = number
+"""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """What is left at its default does not filter."""
+
+    since: float | None = None
+    until: float | None = None
+    before: tuple[float, str] | None = None  # the start and id of the previous page's last visit
+    kind: str | None = None
+    species: str | None = None
+    source: str | None = None
+    sense: str | None = None
+    individual: int | None = None
+    favourite: bool = False
+    review: bool = False
+    counted: bool = False
+
+
+_CONDITIONS = {
+    "since": "started >= :since",
+    "until": "started < :until",
+    "before": "started <= :before_time AND (started < :before_time OR id < :before_id)",
+    "kind": "kind = :kind",
+    "species": "species = :species",
+    "source": "source = :source",
+    "sense": "sense = :sense",
+    "individual": "individual = :individual",
+    "favourite": "favourite",
+    "review": "review IS NOT NULL",
+    "counted": "counted",
+}
+
+# The narrowest first. Without statistics SQLite takes any index, and may walk a million rows to find none.
+_INDEXES = {
+    "individual": "visits_of_individuals",
+    "favourite": "visits_favoured",
+    "species": "visits_by_species",
+    "review": "visits_to_review",
+    "source": "visits_by_source",
+    "kind": "visits_by_kind",
+    "sense": "visits_by_sense",
+}
+
+
+def get(journal: Journal, visit: str) -> Visit | None:
+    row = journal.database.execute(f"{_SELECT} WHERE id = ?", (visit,)).fetchone()
+    return Visit.from_row(row, sample=journal.sample) if row else None
+
+
+def find(journal: Journal, wanted: Filter, limit: int) -> list[Visit]:
+    """Newest first."""
+    values = {key: value for key, value in asdict(wanted).items() if value is not None and value is not False}
+    where = " AND ".join(_CONDITIONS[key] for key in values) or "1"
+    index = next((index for key, index in _INDEXES.items() if key in values), "visits_by_time")
+    if wanted.before:
+        values["before_time"], values["before_id"] = wanted.before
+    order = "ORDER BY started DESC, id DESC"
+    numbers = f"SELECT number FROM visits INDEXED BY {index} WHERE {where} {order} LIMIT :limit"  # noqa: S608 - constants
+    rows = journal.database.execute(f"{_SELECT} WHERE number IN ({numbers}) {order}", values | {"limit": limit})
+    return [Visit.from_row(row, sample=journal.sample) for row in rows]
+
+
+def last_named(journal: Journal, sense: str, source: str | None = None) -> Visit | None:
+    """The newest counted visit that has a species."""
+    # The tallies say when it was, so that a long run of unnamed visits is not read.
+    row = journal.database.execute(
+        "SELECT visits.id FROM visits INDEXED BY visits_by_time WHERE started < 900 + 900 * ("
+        "  SELECT coalesce(max(quarter), -9) FROM (SELECT quarter FROM tallies WHERE species != '' AND sense = :sense"
+        "  AND source = coalesce(:source, source) AND EXISTS (SELECT 1 FROM totals WHERE sense = :sense)"
+        "  ORDER BY quarter DESC LIMIT 1)"
+        ") AND counted AND species IS NOT NULL AND sense = :sense AND source = coalesce(:source, source) "
+        "ORDER BY started DESC LIMIT 1",
+        {"sense": sense, "source": source},
+    ).fetchone()
+    return get(journal, row[0]) if row else None
+
+
+def path_of(journal: Journal, visit: Visit) -> list[PathPoint]:
+    rows = journal.database.execute(
+        "SELECT path FROM observations JOIN visits ON number = visit WHERE id = ?", (visit.id,)
+    )
+    return [PathPoint(visit.started + after, x, y) for (path,) in rows for after, x, y in json.loads(path)]
+
+
+def bird_times(journal: Journal, since: float) -> Iterator[sqlite3.Row]:
+    """The sense, source and start of each counted bird, oldest first."""
+    return journal.database.execute(
+        "SELECT sense, source, started FROM visits WHERE kind = 'bird' AND started >= ? AND counted ORDER BY started",
+        (since,),
+    )

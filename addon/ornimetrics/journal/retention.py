@@ -1,0 +1,50 @@
+"""Keeps the media inside their limits, and the database small. No visit is ever dropped."""
+
+import shutil
+
+from ornimetrics.journal.journal import Journal
+from ornimetrics.settings.model import Storage
+
+GIGABYTE = 1_000_000_000
+FEATURE_DAYS = 30
+BATCH = 200
+
+ALWAYS_KEPT = 50_000_000
+"""A disk that others have filled does not cost the newest pictures, which alerts point to."""
+
+_PRECIOUS = "(favourite OR first_record OR corrected OR number IN (SELECT visit FROM welfare_flags))"
+
+
+def excess_bytes(journal: Journal, storage: Storage) -> float:
+    used = journal.media.total_bytes
+    lacking = storage.keep_free_gb * GIGABYTE - shutil.disk_usage(journal.folder).free
+    return max(used - storage.max_gb * GIGABYTE, min(lacking, used - ALWAYS_KEPT))
+
+
+def trim_media(journal: Journal, storage: Storage) -> None:
+    """Removes up to a batch of files: clips before pictures, oldest first, and those of precious visits last."""
+    excess, left = excess_bytes(journal, storage), BATCH
+    for precious, bulky in ((False, True), (False, False), (True, True), (True, False)):
+        if excess <= 0 or not left:
+            return
+        with journal.database as database:
+            files = database.execute(
+                "SELECT visit, role, bytes FROM media CROSS JOIN visits ON number = visit "  # noqa: S608 - constants
+                f"WHERE bulky = ? AND {_PRECIOUS} = ? AND NOT open ORDER BY visit LIMIT ?",
+                (bulky, precious, left),
+            ).fetchall()
+            for number, role, size in files:
+                if excess > 0:
+                    journal.media.remove(number, role)
+                    excess, left = excess - size, left - 1
+
+
+def expire_features(journal: Journal, now: float) -> None:
+    """They can be made again from the crops. Those that the station has learned from stay."""
+    with journal.database as database:
+        database.execute(
+            "DELETE FROM features WHERE visit IN ("  # noqa: S608 - constants
+            "SELECT visit FROM features CROSS JOIN visits ON number = visit "
+            f"WHERE started < ? AND NOT {_PRECIOUS} LIMIT 20000)",
+            (now - FEATURE_DAYS * 86400,),
+        )

@@ -1,0 +1,106 @@
+"""A visit, as the journal holds it."""
+
+import json
+import sqlite3
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self
+
+from ornimetrics.evidence.answer import Answer, Candidate
+from ornimetrics.evidence.sight import Phase, Sighting
+from ornimetrics.evidence.sound import Bout
+from ornimetrics.kinds import Kind
+from ornimetrics.taxonomy.names import common_name
+
+
+@dataclass(frozen=True)
+class Visit:
+    id: str
+    sense: Literal["sight", "sound"]
+    source: str
+    started: float
+    last_seen: float
+    open: bool
+    kind: str  # a Kind, or NOTHING; like `species`, it follows corrections
+    species: str | None
+    answer: Answer  # the sense's own
+    media: frozenset[str]  # the roles of its files
+    vouched: bool = False
+    corrected: bool = False
+    first_record: bool = False
+    favourite: bool = False
+    test: bool = False
+    sample: bool = False
+    review: str | None = None
+    individual: int | None = None
+    withheld: str | None = None
+
+    @classmethod
+    def from_evidence(cls, evidence: Sighting | Bout, *, test: bool = False) -> Self:
+        answer = evidence.answer
+        common: dict[str, Any] = {
+            "id": evidence.id,
+            "started": evidence.started,
+            "kind": answer.kind.value,
+            "species": answer.species,
+            "answer": answer,
+            "media": frozenset(files_of(evidence)),
+            "vouched": bool(answer.strong and answer.species),
+            "test": test,
+        }
+        if isinstance(evidence, Bout):
+            withheld = None if evidence.recording else "It may hold speech."
+            return cls(
+                sense="sound",
+                source=evidence.microphone,
+                last_seen=evidence.ended,
+                open=False,
+                withheld=withheld,
+                **common,
+            )
+        return cls(
+            sense="sight",
+            source=evidence.camera,
+            last_seen=evidence.last_seen,
+            open=evidence.phase is not Phase.ENDED,
+            sample=evidence.sample,
+            **common,
+        )
+
+    @classmethod
+    def from_row(cls, row: sqlite3.Row, *, sample: bool) -> Self:
+        plain = ("id", "sense", "source", "started", "last_seen", "kind", "species", "review", "individual", "withheld")
+        flags = ("open", "vouched", "corrected", "first_record", "favourite", "test")
+        fields: dict[str, Any] = {key: row[key] for key in plain} | {key: bool(row[key]) for key in flags}
+        return cls(
+            answer=_read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
+        )
+
+    @property
+    def common_name(self) -> str | None:
+        return common_name(self.species) if self.species else None
+
+    @property
+    def label(self) -> str:
+        """The most that can be said of it."""
+        group = None if self.corrected else self.answer.group
+        return self.common_name or (group or self.kind).capitalize()
+
+
+def files_of(evidence: Sighting | Bout) -> dict[str, bytes]:
+    if isinstance(evidence, Bout):
+        files = {"recording": evidence.recording, "spectrogram": evidence.spectrogram}
+    else:
+        files = {"picture": evidence.picture, "frame": evidence.frame}
+        files |= {f"crop-{rank}": crop.jpeg for rank, crop in enumerate(evidence.crops)}
+    return {role: content for role, content in files.items() if content}
+
+
+def write_answer(answer: Answer) -> str:
+    return json.dumps(asdict(answer), separators=(",", ":"), default=lambda scalar: scalar.item())
+
+
+def _read_answer(text: str) -> Answer:
+    fields = json.loads(text)
+    fields["kind"], fields["reasons"] = Kind(fields["kind"]), tuple(fields["reasons"])
+    fields["candidates"] = tuple(Candidate(**candidate) for candidate in fields["candidates"])
+    return Answer(**fields)

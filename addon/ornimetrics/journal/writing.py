@@ -1,0 +1,128 @@
+"""Puts evidence in a journal."""
+
+import json
+from dataclasses import asdict
+
+import numpy as np
+
+from ornimetrics.evidence.sight import Clip, Sighting
+from ornimetrics.evidence.sound import Bout
+from ornimetrics.journal.counts import on_life_list
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.visit import Visit, files_of, write_answer
+from ornimetrics.kinds import Kind
+
+_UPSERT = """
+INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species, vouched, test, review)
+VALUES (:id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review)
+ON CONFLICT (id) DO UPDATE SET
+    last_seen = :last_seen,
+    open = :open,
+    kind = iif(corrected, kind, :kind),
+    species = iif(corrected, species, :species),
+    vouched = iif(corrected, vouched, max(vouched, :vouched)),
+    review = iif(corrected OR review = 'welfare', review, :review)
+RETURNING number
+"""
+
+
+def save(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+    """Adds or updates a visit, with its files. Returns whether that has put its species on the life list."""
+    visit, database = Visit.from_evidence(evidence, test=test), journal.database
+    new_species = visit.species is not None and not on_life_list(journal, visit.species)
+    with database:
+        (number,) = database.execute(_UPSERT, asdict(visit) | {"review": _review(visit, new=new_species)}).fetchone()
+        path, still = "[]", 0.0
+        if isinstance(evidence, Sighting):
+            points = ((point.at - evidence.started, point.x, point.y) for point in evidence.path)
+            path = json.dumps([[round(float(part), 3) for part in point] for point in points], separators=(",", ":"))
+            still = float(evidence.longest_still)
+        database.execute(
+            "INSERT INTO observations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+            "answer = excluded.answer, path = excluded.path, longest_still = excluded.longest_still",
+            (number, write_answer(visit.answer), path, still, visit.withheld),
+        )
+        _save_crops_and_features(journal, number, evidence)
+        _save_files(journal, number, evidence)
+        return new_species and _mark_first_record(journal, number, visit.species)
+
+
+def _review(visit: Visit, *, new: bool) -> str | None:
+    if visit.test:
+        return None
+    if new and not visit.vouched:
+        return "first_record"
+    unsure = visit.kind == Kind.ANIMAL or (visit.kind == Kind.BIRD and visit.species is None)
+    return "unsure" if unsure and not visit.open else None
+
+
+def _save_crops_and_features(journal: Journal, number: int, evidence: Sighting | Bout) -> None:
+    database = journal.database
+    database.execute("DELETE FROM crops WHERE visit = ?", (number,))
+    database.execute("DELETE FROM features WHERE visit = ?", (number,))
+    if isinstance(evidence, Bout):
+        vectors = [(evidence.model, row) for row in np.atleast_2d(evidence.features) if row.size]
+    else:
+        vectors = [(crop.model, crop.features) for crop in evidence.crops]
+        for rank, crop in enumerate(evidence.crops):
+            box = json.dumps([round(float(side), 4) for side in crop.box])
+            database.execute(
+                "INSERT INTO crops VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (number, rank, crop.at, box, int(crop.pixels), float(crop.quality), bool(crop.infrared)),
+            )
+    database.executemany(
+        "INSERT INTO features VALUES (?, ?, ?, ?)",
+        [(number, rank, model, vector.astype("<f2").tobytes()) for rank, (model, vector) in enumerate(vectors)],
+    )
+
+
+def _save_files(journal: Journal, number: int, evidence: Sighting | Bout) -> None:
+    files = files_of(evidence)
+    # A sense withdraws a picture when the visitor turns out to be a person, or one is found behind it.
+    for (role,) in journal.database.execute(
+        "SELECT role FROM media WHERE visit = ? AND NOT bulky", (number,)
+    ).fetchall():
+        if role not in files:
+            journal.media.remove(number, role)
+    for role, content in files.items():
+        journal.media.put(evidence.id, role, content)
+
+
+def _mark_first_record(journal: Journal, number: int, species: str | None) -> bool:
+    if species is None or not on_life_list(journal, species):
+        return False
+    journal.database.execute("UPDATE visits SET first_record = 1 WHERE number = ?", (number,))
+    journal.database.execute(
+        "UPDATE visits INDEXED BY visits_to_review SET review = NULL "
+        "WHERE review IS NOT NULL AND review = 'first_record' AND species = ?",
+        (species,),
+    )
+    return True
+
+
+def confirm(journal: Journal, visit: Visit) -> bool:
+    """Takes the user's word for a visit's answer. Returns whether that has put its species on the life list."""
+    new_species = visit.species is not None and not on_life_list(journal, visit.species)
+    with journal.database as database:
+        (number,) = database.execute(
+            "UPDATE visits SET vouched = species IS NOT NULL, corrected = 1, "
+            "review = iif(review = 'welfare', review, NULL) WHERE id = ? RETURNING number",
+            (visit.id,),
+        ).fetchone()
+        return new_species and _mark_first_record(journal, number, visit.species)
+
+
+def save_clip(journal: Journal, clip: Clip) -> None:
+    with journal.database as database:
+        if clip.mp4:
+            journal.media.put(clip.visit, "clip", clip.mp4)
+        database.execute(
+            "UPDATE observations SET withheld = ? WHERE visit = (SELECT number FROM visits WHERE id = ?)",
+            (clip.withheld, clip.visit),
+        )
+
+
+def close_open_visits(journal: Journal) -> None:
+    """Ends the visits that a power cut left open."""
+    with journal.database as database:
+        database.execute("UPDATE visits SET open = 0 WHERE open")
