@@ -1,0 +1,5 @@
+"""`python -m ornimetrics`."""
+
+from ornimetrics.cli import main
+
+main()

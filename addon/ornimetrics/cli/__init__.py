@@ -1,0 +1,42 @@
+"""The `ornimetrics` command."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from ornimetrics import __version__
+from ornimetrics.cli.serve import serve
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.redaction import redact
+
+# A traceback with its local variables could show a password.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(serve)
+
+
+def _show_version(wanted: bool) -> None:  # noqa: FBT001 - Typer's signature
+    if wanted:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A bird-feeder monitor for Home Assistant."""
+
+
+def main() -> None:
+    # The arrays are small, and idle BLAS threads spin. The senses' processes inherit this.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    try:
+        app(prog_name="ornimetrics")
+    except OrnimetricsError as error:
+        typer.echo(redact(str(error)), err=True)
+        sys.exit(1)

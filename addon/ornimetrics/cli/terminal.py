@@ -1,0 +1,65 @@
+"""What a running station shows in its terminal."""
+
+import asyncio
+import logging
+import signal
+
+from rich.console import Console
+from rich.progress import Progress, TaskID
+
+from ornimetrics import __version__, supervisor
+from ornimetrics.core.core import Core
+from ornimetrics.core.signals import Event
+from ornimetrics.evidence.sense import ModelStatus
+from ornimetrics.evidence.sight import Phase
+from ornimetrics.station import Options, run_station
+
+_LOGGER = logging.getLogger(__name__)
+
+
+async def run_in_terminal(options: Options) -> None:
+    stop, downloads = asyncio.Event(), _Downloads()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with run_station(options) as core:
+        _greet(core, options)
+        core.evidence.listen(downloads.show)
+        core.events.listen(_log_visit)
+        await stop.wait()
+        downloads.bars.stop()
+
+
+def _greet(core: Core, options: Options) -> None:
+    host = "localhost" if options.host in {"0.0.0.0", "::"} else options.host  # noqa: S104 - compared, not bound
+    link = f"http://{f'[{host}]' if ':' in host else host}:{options.port}/?token={core.identity.token}"
+    # People paste an add-on's log into forums, so the token stays out of it.
+    lines = [f"Ornimetrics {__version__} is running. Open {'it from the sidebar.' if supervisor.is_add_on() else link}"]
+    lines.append(f"Settings: {core.store.path}")
+    if not core.settings.cameras and not core.settings.microphones:
+        lines.append("There is no camera yet. Add one, or try: --camera sample")
+    print(*lines, sep="\n", flush=True)  # noqa: T201 - the log would hide the token
+
+
+def _log_visit(event: Event) -> None:
+    if event.type == Phase.IDENTIFIED or event.entity == "heard":
+        _LOGGER.info("%(source_name)s: %(label)s", event.data)
+
+
+class _Downloads:
+    def __init__(self) -> None:
+        self.bars = Progress(console=Console(stderr=True), transient=True)
+        self._tasks: dict[str, TaskID] = {}
+
+    def show(self, evidence: object) -> None:
+        if not isinstance(evidence, ModelStatus):
+            return
+        if evidence.state == "downloading":
+            if evidence.role not in self._tasks:
+                _LOGGER.info("Downloading the %s model, %s.", evidence.role, evidence.model)
+                self._tasks[evidence.role] = self.bars.add_task(evidence.model, total=1)
+                self.bars.start()
+            self.bars.update(self._tasks[evidence.role], completed=evidence.progress)
+        elif evidence.role in self._tasks:
+            self.bars.remove_task(self._tasks.pop(evidence.role))
+            if not self._tasks:
+                self.bars.stop()

@@ -1,0 +1,155 @@
+"""The core's parts, and the routes that evidence and settings take between them."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ornimetrics.core.days import Clock
+from ornimetrics.core.identity import Identity
+from ornimetrics.core.records import Records
+from ornimetrics.core.sense_process import SenseProcess
+from ornimetrics.core.signals import Event, Signal
+from ornimetrics.core.visits import Visits
+from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
+from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Sighting
+from ornimetrics.evidence.sound import Bout, MicrophoneReport
+from ornimetrics.health.monitor import HISTORY_DAYS, Encounter, HealthMonitor
+from ornimetrics.health.witness import SenseName
+from ornimetrics.journal import reading, retention
+from ornimetrics.settings.model import Settings
+from ornimetrics.settings.schema import Document
+from ornimetrics.settings.store import SettingsStore
+from ornimetrics.taxonomy import names
+
+IDENTITY_FILE = "identity.json"
+TICK = 1.0
+MAINTAIN_EVERY, EXPIRE_EVERY = 15, 3600  # ticks
+
+
+class Core:
+    """Everything here runs on the event loop."""
+
+    def __init__(
+        self, data: Path, store: SettingsStore, senses: Mapping[SenseName, str], clock: Clock = time.time
+    ) -> None:
+        self.data, self.store, self.clock = data, store, clock
+        self.identity = Identity.load(data / IDENTITY_FILE)
+        store.set_defaults(self.identity.home)
+        self.changed: Signal[None] = Signal()  # anything that an entity shows may differ; also sent every second
+        self.events: Signal[Event] = Signal()
+        self.evidence: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
+        self.records = Records(data)
+        self.visits = Visits(self.records, lambda: self.settings, self.events)
+        self.visits.updated.listen(lambda _: self.refresh())
+        self.health = HealthMonitor(self.settings, data, clock)
+        self.models: dict[str, ModelStatus] = {}  # by role
+        self.camera_reports: dict[str, CameraReport] = {}
+        self.microphone_reports: dict[str, MicrophoneReport] = {}
+        self.broker_problem: str | None = None
+        self._lessons: Lessons | None = None
+        self._applied = self.settings
+        self.sight, self.sound = SenseProcess("sight", senses["sight"]), SenseProcess("sound", senses["sound"])
+        self._connect("sight", self.sight)
+        self._connect("sound", self.sound)
+        self.sight.died.listen(lambda _: self.visits.abandon())
+        self.records.attempt(self._remember_encounters)
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.settings
+
+    def update_settings(self, changes: Document) -> None:
+        self.store.update(changes)
+        self.refresh()
+
+    def update_identity(self, **changes: Any) -> None:  # noqa: ANN401 - any field
+        if any(getattr(self.identity, key) != value for key, value in changes.items()):
+            self.identity = self.identity.save(self.data / IDENTITY_FILE, **changes)
+            self.refresh()
+
+    def set_home(self, home: Document) -> None:
+        """Home Assistant's place and time zone, which hold where the settings give none."""
+        self.store.set_defaults(home)
+        self.update_identity(home=self.identity.home | home)
+
+    def teach(self, lessons: Lessons | None) -> None:
+        """Sends the senses what has been learned. Give a new object each time."""
+        self._lessons = lessons
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Brings the senses and the entities up to date."""
+        settings = self.settings
+        if settings != self._applied:
+            self._applied = settings
+            self.health.apply(settings)
+        listening = bool(settings.microphones) or any(camera.listen for camera in settings.cameras)
+        self.sight.apply(Snapshot(settings, self.data, self._lessons, self.visits.heard), needed=bool(settings.cameras))
+        self.sound.apply(Snapshot(settings, self.data, self._lessons), needed=listening)
+        self.changed.send(None)
+
+    def problems(self) -> dict[str, str]:
+        """What is wrong with the station as a whole: reasons by code."""
+        found: dict[str, str] = {}
+        for problem in self.health.station().problems:
+            found[problem.code.value] = f"{found.get(problem.code, '')} {problem.reason}".lstrip()
+        own = {
+            "storage": self.records.problem,
+            "journal_damaged": self.records.journal.notice,
+            "settings": self.store.problem,
+            "broker": self.broker_problem,
+        }
+        return found | {code: reason for code, reason in own.items() if reason}
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        ticks = 0
+        while True:
+            self.store.reload()
+            self.refresh()
+            await asyncio.sleep(TICK)
+            if ticks % MAINTAIN_EVERY == 0:
+                for first in filter(None, map(self.records.get, self.records.maintain(self.settings.storage))):
+                    self.visits.first_record(first)
+            ticks += 1
+            if ticks % EXPIRE_EVERY == 0:
+                self.records.attempt(lambda: retention.expire_features(self.records.journal, self.clock()))
+
+    async def stop_senses(self) -> None:
+        await asyncio.gather(self.sight.close(), self.sound.close())
+        self.visits.abandon()
+
+    def _connect(self, name: SenseName, sense: SenseProcess) -> None:
+        sense.evidence.listen(self._record)
+        sense.evidence.listen(self.health.observe)
+        sense.evidence.listen(self.evidence.send)
+        sense.died.listen(partial(self.health.sense_died, name))
+        sense.died.listen(lambda _: self.refresh())
+        sense.returned.listen(lambda _: self.health.sense_returned(name))
+
+    def _record(self, evidence: object) -> None:
+        match evidence:
+            case Sighting():
+                self.visits.sighting(evidence)
+            case Bout():
+                self.visits.bout(evidence)
+            case Clip():
+                self.visits.clip(evidence)
+            case CameraAudio():
+                self.sound.tell(evidence)
+            case CameraReport():
+                self.camera_reports[evidence.camera] = evidence
+            case MicrophoneReport():
+                self.microphone_reports[evidence.microphone] = evidence
+            case ModelStatus():
+                before = self.models.get(evidence.role)
+                self.models[evidence.role] = evidence
+                if before and before.state == "downloading" and evidence.state == "ready":
+                    names.forget()
+
+    def _remember_encounters(self) -> None:
+        birds = reading.bird_times(self.records.journal, self.clock() - HISTORY_DAYS * 86400)
+        self.health.remember(Encounter(*bird) for bird in birds)

@@ -1,0 +1,145 @@
+"""The station's visits, wherever they are, on a disk that may fail."""
+
+import logging
+import tempfile
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ornimetrics.evidence.sight import Clip, Sighting
+from ornimetrics.evidence.sound import Bout
+from ornimetrics.journal import reading, retention, writing
+from ornimetrics.journal.database import is_damage
+from ornimetrics.journal.journal import STORAGE_ERRORS, Journal
+from ornimetrics.journal.visit import Visit, files_of
+from ornimetrics.settings.model import Storage
+
+_LOGGER = logging.getLogger(__name__)
+Result = TypeVar("Result")
+MOST_UNSAVED = 100
+SAMPLE_STORAGE = Storage(max_gb=0.03, keep_free_gb=0)
+
+
+class Records:
+    """The real journal, a temporary one for the sample camera, and visits that wait in memory for the disk."""
+
+    def __init__(self, data: Path) -> None:
+        self.journal = Journal(data)
+        self.samples: Journal | None = None
+        self._sample_folder: tempfile.TemporaryDirectory[str] | None = None
+        self._unsaved: dict[str, tuple[Sighting | Bout, bool]] = {}
+        self._failure: str | None = None
+        self._failures = 0
+        self._recalled: dict[Hashable, Any] = {}
+        self.attempt(lambda: writing.close_open_visits(self.journal))
+
+    @property
+    def problem(self) -> str | None:
+        cause = self._failure or self.journal.failure
+        return f"Visits cannot be stored: {cause}. Alerts go on." if cause else None
+
+    @property
+    def journals(self) -> list[Journal]:
+        return [self.journal, self.samples] if self.samples else [self.journal]
+
+    def attempt(self, work: Callable[[], Result]) -> Result | None:
+        """Does journal work whose failure must not stop the caller. The failure becomes the `problem`."""
+        try:
+            return work()
+        except STORAGE_ERRORS as error:
+            self.failed(error)
+            return None
+
+    def failed(self, error: Exception) -> None:
+        cause = (getattr(error, "strerror", None) or str(error)).lower()
+        if is_damage(error):
+            self.journal.set_aside()
+            self.changed()
+            return
+        if cause != self._failure:
+            _LOGGER.error("The journal cannot be used: %s. Alerts go on.", cause)
+        self._failure, self._failures = cause, self._failures + 1
+
+    def changed(self) -> None:
+        """Call it after any write to a journal."""
+        self._recalled.clear()
+
+    def recall(self, key: Hashable, query: Callable[[], Result]) -> Result | None:
+        """The query's result, remembered until a journal changes. None if the journal cannot be read."""
+        if key not in self._recalled:
+            self._recalled[key] = None if self.journal.failure else self.attempt(query)
+        result: Result | None = self._recalled[key]
+        return result
+
+    def save(self, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+        """Never fails. Returns whether the visit is its species' first record."""
+        sample = isinstance(evidence, Sighting) and evidence.sample
+        self._unsaved[evidence.id] = evidence, test
+        self.changed()
+        first = None
+        if sample or not self.journal.failure:
+            first = self.attempt(
+                lambda: writing.save(self._sample_journal() if sample else self.journal, evidence, test=test)
+            )
+        if first is not None:
+            del self._unsaved[evidence.id]
+        elif len(self._unsaved) > MOST_UNSAVED:
+            del self._unsaved[next(iter(self._unsaved))]
+        return bool(first) and not sample
+
+    def save_clip(self, clip: Clip) -> None:
+        self.attempt(lambda: writing.save_clip(self.holding(clip.visit), clip))
+        self.changed()
+
+    def holding(self, visit: str) -> Journal:
+        return self.samples if self.samples and reading.get(self.samples, visit) else self.journal
+
+    def get(self, visit: str) -> Visit | None:
+        if visit in self._unsaved:
+            evidence, test = self._unsaved[visit]
+            return Visit.from_evidence(evidence, test=test)
+        return self.attempt(lambda: reading.get(self.holding(visit), visit))
+
+    def read(self, visit: str, role: str) -> bytes | None:
+        if visit in self._unsaved:
+            return files_of(self._unsaved[visit][0]).get(role)
+        return self.attempt(lambda: self.holding(visit).media.read(visit, role))
+
+    def find(self, wanted: reading.Filter, limit: int) -> list[Visit]:
+        """Newest first, with samples."""
+        found = [visit for journal in self.journals for visit in reading.find(journal, wanted, limit)]
+        return sorted(found, key=lambda visit: (visit.started, visit.id), reverse=True)[:limit]
+
+    def unsaved(self) -> list[Visit]:
+        return [Visit.from_evidence(evidence, test=test) for evidence, test in self._unsaved.values()]
+
+    def maintain(self, storage: Storage) -> list[str]:
+        """Makes room, then tries again what could not be stored. Returns the visits that became first records."""
+        if self.journal.failure:
+            self.journal.reopen()
+        self.changed()
+        failures = self._failures
+        for journal in self.journals:
+            self.attempt(partial(retention.trim_media, journal, SAMPLE_STORAGE if journal.sample else storage))
+        firsts = []
+        for visit, (evidence, test) in list(self._unsaved.items()):
+            if self.save(evidence, test=test):
+                firsts.append(visit)
+            if visit in self._unsaved:
+                break
+        if self._failures == failures:
+            self._failure = None
+        return firsts
+
+    def close(self) -> None:
+        for journal in self.journals:
+            journal.close()
+        if self._sample_folder:
+            self._sample_folder.cleanup()
+
+    def _sample_journal(self) -> Journal:
+        if self.samples is None:
+            self._sample_folder = tempfile.TemporaryDirectory(prefix="ornimetrics-samples-")
+            self.samples = Journal(Path(self._sample_folder.name), sample=True)
+        return self.samples

@@ -1,0 +1,154 @@
+"""Mirrors the board on the broker, and takes commands from it."""
+
+import asyncio
+import json
+import logging
+import time
+from collections import deque
+
+from ornimetrics import __version__
+from ornimetrics.core.core import Core
+from ornimetrics.core.identity import Owner
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.mqtt.board import Board, Message
+from ornimetrics.mqtt.discovery import config_topic, device_config, entity_topic, station_topic
+from ornimetrics.mqtt.link import Link
+from ornimetrics.settings.model import Broker
+
+_LOGGER = logging.getLogger(__name__)
+
+SETTLE = 30.0
+"""After an outage, Home Assistant needs a while to subscribe again. Held events wait for that."""
+
+INTEGRATION_GRACE = 180.0
+"""A Home Assistant that starts without the integration, as one restored from a backup does, gets discovery back."""
+
+_WORDS: dict[object, str] = {True: "ON", False: "OFF"}
+
+
+class Publisher:
+    def __init__(self, core: Core, board: Board, port: int) -> None:
+        self._core, self._board, self._port, self._station = core, board, port, core.identity.id
+        self._broker: Broker | None = None
+        self._link: Link | None = None
+        self._online = False
+        self._owner: Owner = core.identity.owner
+        self._retained: set[str] = set()  # the topics of the last announcement
+        self._held: deque[tuple[str, str]] = deque(maxlen=500)
+        self._settled_at = 0.0
+        self._release_at: float | None = None
+        core.changed.listen(lambda _: self._follow())
+        board.messages.listen(self._forward)
+
+    async def close(self) -> None:
+        self._online = False
+        if self._link:
+            await asyncio.wait([self._link.close()], timeout=3)
+
+    def connected(self) -> None:
+        assert self._link
+        _LOGGER.info("Connected to the MQTT broker.")
+        self._online, self._core.broker_problem, self._settled_at = True, None, time.monotonic() + SETTLE
+        self._core.refresh()
+        self._link.subscribe(
+            f"{self._prefix}/status", config_topic(self._prefix, "+"), station_topic(self._station, "+/+/set")
+        )
+        self._announce()
+
+    def disconnected(self, why: str) -> None:
+        if why != self._core.broker_problem:
+            _LOGGER.warning("%s The station keeps trying.", why)
+        self._online, self._core.broker_problem, self._release_at = False, why, None
+
+    def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
+        levels = topic.split("/")
+        if topic == f"{self._prefix}/status":
+            self._release_at = None
+            if payload == b"online" and not retained:
+                self._release_at = time.monotonic() + INTEGRATION_GRACE
+                self._announce()
+        elif levels[-1] == "config":
+            # A camera that was removed while the station was off has left its device behind.
+            if payload and levels[-2].startswith(self._board.catalogue.identifier("")) and topic not in self._retained:
+                self._publish(topic, "")
+        elif not retained:  # a retained command is an old one
+            try:
+                self._board.command(self._board.catalogue.unique_id(*levels[-3:-1]), payload.decode(errors="replace"))
+            except OrnimetricsError as error:
+                _LOGGER.warning("A command from MQTT was refused. %s", error)
+
+    @property
+    def _prefix(self) -> str:
+        assert self._broker
+        return self._broker.discovery_prefix
+
+    def _follow(self) -> None:
+        core, now = self._core, time.monotonic()
+        if core.settings.mqtt != self._broker:
+            if self._link:
+                self._link.close()
+            self._broker, self._online, core.broker_problem = core.settings.mqtt, False, None
+            self._link = Link(self._broker, station_topic(self._station, "status"), self) if self._broker else None
+        if core.identity.owner != self._owner:
+            self._owner = core.identity.owner
+            self._announce()
+        while self._link and self._online and self._held and now >= self._settled_at:
+            self._link.publish(*self._held.popleft(), assured=True)
+        if self._board.integrations:
+            self._release_at = None
+        elif self._release_at is not None and now >= self._release_at:
+            self._release_at = None
+            core.update_identity(owner="mqtt")
+
+    def _announce(self) -> None:
+        """States go first and availability last, so that Home Assistant never acts on what the broker had kept."""
+        if not self._online:
+            return
+        catalogue = self._board.catalogue
+        messages: dict[str, str | bytes] = {}
+        for key in self._board.states:
+            messages |= self._state_messages(key)
+        for device in catalogue.devices:
+            config = {"mqtt": device_config(catalogue, device), "migrating": {"migrate_discovery": True}}.get(
+                self._owner
+            )
+            messages[config_topic(self._prefix, catalogue.identifier(device.key))] = (
+                json.dumps(config) if config else ""
+            )
+        info = {"id": self._station, "name": self._core.settings.name, "version": __version__, "port": self._port}
+        messages[station_topic(self._station, "info")] = json.dumps(info | {"host": self._link and self._link.address})
+        messages[station_topic(self._station, "status")] = "online"
+        gone, self._retained = self._retained - messages.keys(), set(messages)
+        for topic, payload in (dict.fromkeys(gone, "") | messages).items():
+            self._publish(topic, payload)
+
+    def _state_messages(self, key: str) -> dict[str, str | bytes]:
+        entry, state = self._board.catalogue.entries[key], self._board.states[key]
+        payload: str | bytes | None = _WORDS[state.value] if isinstance(state.value, bool) else str(state.value)
+        if entry.entity.platform == "image":
+            payload = None if state.value is None else self._core.records.read(str(state.value), "picture")
+        return {
+            entity_topic(self._station, entry, "attributes"): json.dumps(state.attributes),
+            entity_topic(self._station, entry, "state"): payload or "",
+        }
+
+    def _forward(self, message: Message) -> None:
+        if message["type"] == "catalogue":
+            self._announce()
+        elif message["type"] == "state" and self._online:
+            for topic, payload in self._state_messages(message["entity"]).items():
+                self._retained.add(topic)
+                self._publish(topic, payload)
+        elif message["type"] == "event" and self._link:
+            entry = self._board.catalogue.entries[message["entity"]]
+            topic = entity_topic(self._station, entry, "state")
+            payload = json.dumps({"event_type": message["event_type"], **message["data"]})
+            # Any other event is dropped in an outage: an hour-old intruder must not set off a sprinkler.
+            if self._online:
+                self._link.publish(topic, payload, assured=entry.entity.lasting)
+            elif entry.entity.lasting:
+                self._held.append((topic, payload))
+
+    def _publish(self, topic: str, payload: str | bytes) -> None:
+        assert self._link
+        self._link.publish(topic, payload, retain=True)

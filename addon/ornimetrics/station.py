@@ -1,0 +1,91 @@
+"""Wires the parts into a running station."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+import time
+from collections.abc import AsyncIterator, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import tzlocal
+from aiohttp import web
+
+from ornimetrics import supervisor
+from ornimetrics.core.core import Core
+from ornimetrics.core.days import Clock
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.health.witness import SenseName
+from ornimetrics.mqtt.board import Board
+from ornimetrics.mqtt.publisher import Publisher
+from ornimetrics.settings.schema import Document
+from ornimetrics.settings.store import SettingsStore
+from ornimetrics.web.app import make_app
+
+SENSES: Mapping[SenseName, str] = {"sight": "ornimetrics.sight.sense:Sight", "sound": "ornimetrics.sound.sense:Sound"}
+"""By name, because only their own processes import them."""
+
+
+@dataclass(frozen=True)
+class Options:
+    data: Path
+    host: str
+    port: int
+    overrides: Document = field(default_factory=dict)
+
+
+@contextlib.asynccontextmanager
+async def run_station(
+    options: Options, senses: Mapping[SenseName, str] = SENSES, clock: Clock = time.time
+) -> AsyncIterator[Core]:
+    async with contextlib.AsyncExitStack() as stack:
+        stack.enter_context(_only_station_in(options.data))
+        store = SettingsStore(options.data / "settings.yaml", _local_time_zone(), options.overrides)
+        core = Core(options.data, store, senses, clock)
+        stack.callback(core.records.close)
+        # What learns from visits is made here, before the board reads it: it listens to `core.evidence`,
+        # and answers with `core.teach` and `core.events`.
+        board = Board(core)
+        stack.push_async_callback(Publisher(core, board, options.port).close)
+
+        ingress = supervisor.INGRESS_ADDRESS if supervisor.is_add_on() else None
+        runner = web.AppRunner(make_app(core, board, ingress), access_log=None, shutdown_timeout=2)
+        await runner.setup()
+        stack.push_async_callback(runner.cleanup)
+        try:
+            await web.TCPSite(runner, options.host, options.port).start()
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+            raise OrnimetricsError(f"Cannot listen on {options.host}, port {options.port}: {cause}.") from None
+
+        stack.push_async_callback(core.stop_senses)
+        # A task that fails ends the station, which is better than one that seems to run.
+        tasks = await stack.enter_async_context(asyncio.TaskGroup())
+        stack.callback(tasks.create_task(core.run()).cancel)
+        if supervisor.is_add_on():
+            stack.callback(tasks.create_task(supervisor.Supervisor(core, options.port).run()).cancel)
+        yield core
+
+
+@contextlib.contextmanager
+def _only_station_in(data: Path) -> Iterator[None]:
+    try:
+        data.mkdir(parents=True, exist_ok=True)
+        folder = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise OrnimetricsError(f"{data} cannot be the data folder: {error.strerror}.") from None
+    try:
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise OrnimetricsError(f"Another station is using {data}. Give this one its own with --data.") from None
+        yield
+    finally:
+        os.close(folder)
+
+
+def _local_time_zone() -> Document:
+    with contextlib.suppress(LookupError):  # a machine whose zone is unset or unknown keeps UTC
+        return {"time_zone": tzlocal.get_localzone_name()}
+    return {}

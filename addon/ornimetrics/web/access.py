@@ -1,0 +1,39 @@
+"""Who may come in: the holder of the token, or Home Assistant's ingress."""
+
+import hmac
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from ornimetrics.web.context import CORE, RefusalError
+
+_YEAR = 365 * 86400
+
+
+def guard(ingress: str | None) -> Middleware:
+    """`ingress` is the Supervisor's address. Only the connection shows that a request comes from it, never a header."""
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        identity = request.app[CORE].identity
+        cookie = f"ornimetrics_{identity.id}"
+
+        def is_token(text: str) -> bool:
+            return hmac.compare_digest(text.encode(errors="replace"), identity.token.encode())
+
+        if request.path == "/" and is_token(request.query.get("token", "")):
+            # The link that `serve` prints. The token moves to a cookie, out of the address bar.
+            response = web.Response(status=303, headers={"Location": "./"})
+            response.set_cookie(cookie, identity.token, max_age=_YEAR, httponly=True, samesite="Lax")
+            return response
+        # A browser also sends its cookie for pages on other ports of this host, and names them in Origin.
+        own_page = request.headers.get("Origin", f"//{request.host}").partition("//")[2] == request.host
+        if (
+            (ingress is not None and request.remote == ingress)
+            or is_token(request.headers.get("Authorization", "").removeprefix("Bearer "))
+            or (own_page and is_token(request.cookies.get(cookie, "")))
+        ):
+            return await handler(request)
+        raise RefusalError(401, "This needs the station's token. Open the link that `ornimetrics serve` prints.")
+
+    return middleware

@@ -1,0 +1,65 @@
+"""The aiohttp application."""
+
+import asyncio
+import sqlite3
+
+import voluptuous as vol
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from ornimetrics.core.core import Core
+from ornimetrics.core.sense_process import SenseDownError
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.mqtt.board import Board
+from ornimetrics.redaction import redact
+from ornimetrics.settings.text import explain
+from ornimetrics.web.access import guard
+from ornimetrics.web.context import BOARD, CONVERTING, CORE, STREAMS, RefusalError
+from ornimetrics.web.routes import ROUTES
+
+LARGEST_REQUEST = 1 << 20
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+
+
+def make_app(core: Core, board: Board, ingress: str | None = None) -> web.Application:
+    app = web.Application(middlewares=[_errors, guard(ingress)], client_max_size=LARGEST_REQUEST)
+    app[CORE], app[BOARD], app[STREAMS], app[CONVERTING] = core, board, set(), asyncio.Lock()
+    app.add_routes(ROUTES)
+    app.on_response_prepare.append(_add_headers)
+    app.on_shutdown.append(_end_streams)
+    return app
+
+
+@web.middleware
+async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except RefusalError as error:
+        status, message = error.status, str(error)
+    except SenseDownError as error:
+        status, message = 503, str(error)
+    except OrnimetricsError as error:
+        status, message = 400, str(error)
+    except vol.Invalid as error:
+        status, message = 400, explain(error)
+    except sqlite3.DatabaseError as error:
+        request.app[CORE].records.failed(error)
+        status, message = 503, f"The journal cannot be used: {error}."
+    except web.HTTPClientError as error:
+        status, message = error.status, f"{error.reason}."
+    return web.json_response({"error": redact(message)}, status=status)
+
+
+async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+
+
+async def _end_streams(app: web.Application) -> None:
+    for stream in list(app[STREAMS]):
+        stream.cancel()

@@ -1,0 +1,52 @@
+"""What every route needs."""
+
+import asyncio
+from typing import Any
+
+import voluptuous as vol
+from aiohttp import web
+
+from ornimetrics.core.core import Core
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.mqtt.board import Board
+
+API_VERSION = 1
+API = f"/api/v{API_VERSION}"
+CORE = web.AppKey("core", Core)
+BOARD = web.AppKey("board", Board)
+CONVERTING = web.AppKey("converting", asyncio.Lock)  # one clip at a time
+STREAMS = web.AppKey("streams", set[asyncio.Task[Any]])
+
+
+class RefusalError(OrnimetricsError):
+    """A request that fails with a status other than 400."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+async def read_json(request: web.Request, fields: dict[Any, Any] | None = None) -> dict[str, Any]:
+    """The body, which is an object, checked against `fields` if they are given."""
+    try:
+        body = await request.json()
+    except (ValueError, LookupError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise OrnimetricsError("The body must be a JSON object.")
+    return body if fields is None else dict(vol.Schema(fields)(body))
+
+
+def read_query(request: web.Request, fields: dict[Any, Any]) -> dict[str, Any]:
+    return dict(vol.Schema(fields)(dict(request.query)))
+
+
+def open_stream(request: web.Request, kind: str, most: int) -> None:
+    """Marks a request that has no end: it counts towards a limit, and is cut off when the station stops."""
+    streams, task = request.app[STREAMS], asyncio.current_task()
+    if sum(stream.get_name() == kind for stream in streams) >= most:
+        raise RefusalError(429, f"There are already {most} {kind}, which is the limit.")
+    assert task
+    task.set_name(kind)
+    streams.add(task)
+    task.add_done_callback(streams.discard)

@@ -1,0 +1,115 @@
+"""Adding cameras and microphones, and looking through a camera."""
+
+import asyncio
+import base64
+import contextlib
+from dataclasses import asdict
+
+import voluptuous as vol
+from aiohttp import web
+
+from ornimetrics.core.core import Core
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.evidence.sight import Still, TakeStill, TryCamera
+from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.settings import secrets
+from ornimetrics.settings.schema import Document, with_ids
+from ornimetrics.settings.store import checked
+from ornimetrics.web.context import API, CORE, RefusalError, open_stream, read_json, read_query
+from ornimetrics.web.routes.settings import change, refuse_files
+
+routes = web.RouteTableDef()
+MOST_VIEWERS = 8
+_FRACTION = vol.All(vol.Coerce(float), vol.Range(0, 1))
+_VIEW = {
+    vol.Optional("width", default=1280): vol.All(vol.Coerce(int), vol.Range(16, 8192)),
+    vol.Optional("rate", default=5): vol.All(vol.Coerce(float), vol.Range(0.1, 15)),
+    vol.Inclusive("x", "focus"): _FRACTION,
+    vol.Inclusive("y", "focus"): _FRACTION,
+    vol.Remove("t"): str,  # lets a page ask for a new picture
+}
+
+
+async def _read_source(request: web.Request) -> tuple[str, Document]:
+    """The list that the request is about, and its camera or microphone, with any stored password put back."""
+    group, store, body = request.match_info["group"], request.app[CORE].store, await read_json(request)
+    document = secrets.restore(checked({group: [body]}), store.document)
+    refuse_files(document, store.document)
+    return group, {key: value for key, value in document[group][0].items() if body.get(key) is not None}
+
+
+async def _try(core: Core, group: str, source: Document) -> Document:
+    if group == "microphones":
+        report = await core.sound.ask(TryMicrophone(source["source"], source.get("channel")))
+        assert isinstance(report, MicrophoneReport)
+        return {"level": report.level, "clipped": report.clipped}
+    if "substream" in source:
+        await core.sight.ask(TryCamera(source["substream"]))
+    return _describe(await core.sight.ask(TryCamera(source["source"])))
+
+
+def _describe(still: object) -> Document:
+    assert isinstance(still, Still)
+    facts = asdict(still)
+    return {"picture": f"data:image/jpeg;base64,{base64.b64encode(facts.pop('jpeg')).decode()}"} | facts
+
+
+@routes.post(f"{API}/{{group:cameras|microphones}}/try")
+async def try_source(request: web.Request) -> web.StreamResponse:
+    return web.json_response(await _try(request.app[CORE], *await _read_source(request)))
+
+
+@routes.post(f"{API}/{{group:cameras|microphones}}")
+async def add_source(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    group, source = await _read_source(request)
+    await _try(core, group, source)
+    in_use = core.store.effective
+    if any(
+        (other["source"], other.get("channel")) == (source["source"], source.get("channel")) for other in in_use[group]
+    ):
+        raise RefusalError(409, "The station already has that source.")
+    taken = [other["id"] for other in (*in_use["cameras"], *in_use["microphones"])]
+    (source,) = with_ids([source], group.removesuffix("s"), taken)
+    change(core, {group: [*core.store.document.get(group, ()), source]})
+    return web.json_response(secrets.hide({group: [source]})[group][0], status=201)
+
+
+async def _take_still(request: web.Request) -> Still:
+    core, camera, view = request.app[CORE], request.match_info["camera"], read_query(request, _VIEW)
+    if all(camera != known.id for known in core.settings.cameras):
+        raise RefusalError(404, "There is no such camera.")
+    try:
+        still = await core.sight.ask(
+            TakeStill(camera, view["width"], (view["x"], view["y"]) if "x" in view else None), 15
+        )
+    except OrnimetricsError as error:
+        raise RefusalError(503, str(error)) from None
+    assert isinstance(still, Still)
+    return still
+
+
+@routes.get(f"{API}/cameras/{{camera}}/still")
+async def still(request: web.Request) -> web.StreamResponse:
+    return web.Response(body=(await _take_still(request)).jpeg, content_type="image/jpeg")
+
+
+@routes.get(f"{API}/cameras/{{camera}}/view")
+async def view(request: web.Request) -> web.StreamResponse:
+    """A still with its boxes and sharpness."""
+    return web.json_response(_describe(await _take_still(request)))
+
+
+@routes.get(f"{API}/cameras/{{camera}}/live", allow_head=False)
+async def live(request: web.Request) -> web.StreamResponse:
+    open_stream(request, "live viewers", MOST_VIEWERS)
+    frame, pause = await _take_still(request), 1 / read_query(request, _VIEW)["rate"]
+    response = web.StreamResponse(headers={"Content-Type": "multipart/x-mixed-replace; boundary=frame"})
+    await response.prepare(request)
+    with contextlib.suppress(ConnectionError, RefusalError):
+        while True:
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(frame.jpeg)}\r\n\r\n"
+            await response.write(head.encode() + frame.jpeg + b"\r\n")
+            await asyncio.sleep(pause)
+            frame = await _take_still(request)
+    return response

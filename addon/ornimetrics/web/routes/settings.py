@@ -1,0 +1,55 @@
+"""The settings, with their passwords hidden."""
+
+import re
+
+from aiohttp import web
+
+from ornimetrics.core.core import Core
+from ornimetrics.errors import SettingsError
+from ornimetrics.settings import secrets
+from ornimetrics.settings.model import SAMPLE_SOURCE
+from ornimetrics.settings.schema import Document
+from ornimetrics.settings.store import checked
+from ornimetrics.web.context import API, CORE, read_json
+
+routes = web.RouteTableDef()
+_NOT_A_FILE = re.compile(
+    rf"(?i:rtsps?|https?|mqtts?)://.+|{SAMPLE_SOURCE}|/dev/(video\d+|v4l/by-(id|path)/\w[^/]*)"
+    r"|/dev/snd/pcmC\d+D\d+c|(pulse|alsa|hw|plughw)(:(//)?[\w.:,=@-]*)?"
+)
+
+
+def refuse_files(document: Document, known: Document) -> None:
+    """Whoever can edit the settings file may name a local file in it. The token does not give that right."""
+    allowed = {section[key] for section, key in secrets.addresses(known)}
+    for section, key in secrets.addresses(document):
+        if section[key] not in allowed and not _NOT_A_FILE.fullmatch(section[key]):
+            raise SettingsError(
+                f"The {key} must be an rtsp:// or http:// address, a device, or '{SAMPLE_SOURCE}'. "
+                "A file can be named only in the settings file or on the command line."
+            )
+
+
+def change(core: Core, changes: Document) -> None:
+    refuse_files(core.store.preview(changes), core.store.document)
+    core.update_settings(changes)
+
+
+@routes.get(f"{API}/settings")
+async def read(request: web.Request) -> web.StreamResponse:
+    store = request.app[CORE].store
+    return web.json_response(
+        {"settings": secrets.hide(store.document), "effective": secrets.hide(store.effective), "problem": store.problem}
+    )
+
+
+@routes.patch(f"{API}/settings")
+async def update(request: web.Request) -> web.StreamResponse:
+    change(request.app[CORE], await read_json(request))
+    return await read(request)
+
+
+@routes.put(f"{API}/home")
+async def home(request: web.Request) -> web.StreamResponse:
+    request.app[CORE].set_home(checked(await read_json(request, {"place": object, "time_zone": object})))
+    return await read(request)

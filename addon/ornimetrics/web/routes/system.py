@@ -1,0 +1,81 @@
+"""The station itself."""
+
+from dataclasses import asdict
+from typing import Any, get_args
+
+import voluptuous as vol
+from aiohttp import web
+
+from ornimetrics import __version__
+from ornimetrics.core.identity import Owner
+from ornimetrics.health.problems import Health
+from ornimetrics.inference.manifest import known_models
+from ornimetrics.web.context import API, API_VERSION, CORE, read_json
+
+routes = web.RouteTableDef()
+_CAMERA_FACTS = ("width", "height", "codec", "frame_rate", "analysed_rate", "dropped", "infrared")
+
+
+@routes.get(f"{API}/info")
+async def info(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    settings = core.settings
+    return web.json_response(
+        {
+            "id": core.identity.id,
+            "name": settings.name,
+            "version": __version__,
+            "api": API_VERSION,
+            "owner": core.identity.owner,
+            "time_zone": settings.time_zone,
+            "discovery_prefix": settings.mqtt.discovery_prefix if settings.mqtt else None,
+        }
+    )
+
+
+def _source(name: str, health: Health, report: object, facts: tuple[str, ...]) -> dict[str, Any]:
+    return {
+        "name": name,
+        "can_tell": health.can_tell,
+        "reason": health.reason,
+        "problems": {problem.code: problem.reason for problem in health.problems},
+    } | {fact: getattr(report, fact, None) for fact in facts}
+
+
+@routes.get(f"{API}/status")
+async def status(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    cameras = core.settings.cameras
+    ears = {ear.id: ear.name for ear in core.settings.microphones} | {one.id: one.name for one in cameras if one.listen}
+    return web.json_response(
+        {
+            "problems": core.problems(),
+            "senses": {sense.name: {"running": sense.running, "pid": sense.pid} for sense in (core.sight, core.sound)},
+            "cameras": {
+                one.id: _source(one.name, core.health.camera(one.id), core.camera_reports.get(one.id), _CAMERA_FACTS)
+                for one in cameras
+            },
+            "microphones": {
+                ear: _source(name, core.health.microphone(ear), core.microphone_reports.get(ear), ("level", "clipped"))
+                for ear, name in ears.items()
+            },
+            "models": {role: asdict(model) for role, model in core.models.items()},
+            "machine": asdict(core.health.readings),
+            "media_bytes": core.records.attempt(lambda: core.records.journal.media.total_bytes),
+        }
+    )
+
+
+@routes.get(f"{API}/models")
+async def models(_: web.Request) -> web.StreamResponse:
+    facts = ("id", "role", "title", "licence", "commercial", "default", "without")
+    return web.json_response(
+        {"models": [{fact: getattr(spec, fact) for fact in facts} for spec in known_models().values()]}
+    )
+
+
+@routes.put(f"{API}/handover")
+async def handover(request: web.Request) -> web.StreamResponse:
+    body = await read_json(request, {vol.Required("owner"): vol.In(get_args(Owner))})
+    request.app[CORE].update_identity(owner=body["owner"])
+    return await info(request)

@@ -1,0 +1,119 @@
+import logging
+import os
+import signal
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+import pytest
+
+from ornimetrics.core import core as core_module
+from ornimetrics.core import days, sense_process
+from ornimetrics.evidence.sight import CameraAudio, CameraReport, Phase
+from ornimetrics.kinds import Kind
+from ornimetrics.logs import _RedactingHandler
+from tests.support.scripted import FEEDER, TIT, bout, eventually, scripted_station, sighting
+
+
+def moment(text):
+    return datetime.fromisoformat(text).timestamp()
+
+
+def told(station):
+    return [(event.entity, event.type) for event in station.events]
+
+
+def test_days_follow_the_homes_clocks():
+    start, end = days.today(moment("2026-10-25T12:00Z"), "Europe/London")
+    assert end - start == 25 * 3600
+    assert days.tonight(moment("2027-01-02T03:00+11:00"), "Australia/Sydney")[0] == moment("2027-01-01T12:00+11:00")
+
+
+async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
+    now, settings = moment("2027-01-02T23:59+11:00"), FEEDER | {"time_zone": "Australia/Sydney"}
+    async with scripted_station(tmp_path, settings, lambda: now) as station:
+        await station.emit(sighting(species=TIT, at=now, strong=True), sighting(species="Parus major", at=now - 9))
+        await station.emit(
+            sighting(Kind.RODENT, at=now), sighting(species="Pica pica", at=now, strong=True, sample=True)
+        )
+        assert told(station).count(("first_species", "seen")) == 1
+        assert len((await station.get("visits"))["visits"]) == 4
+    async with scripted_station(tmp_path, settings, lambda: now) as station:
+        assert len((await station.get("visits"))["visits"]) == 3
+        assert await station.value("station", "visits_today") == 2
+        assert await station.value("feeder", "last_species") == "Eurasian Blue Tit"
+        assert await station.state("station", "species_today") == {
+            "value": 1,
+            "attributes": {"species": ["Eurasian Blue Tit"], "unconfirmed": ["Great Tit"]},
+        }
+        now += 120
+        station.core.refresh()
+        assert await station.value("station", "visits_today") == 0
+        assert await station.value("station", "rodent_visits_tonight") == 1
+        assert station.events == []
+
+
+@pytest.mark.parametrize("fault", ["killed", "frozen", "stalled"])
+async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_path, monkeypatch, fault):
+    monkeypatch.setattr(sense_process, "LONGEST_SILENCE", 6)
+    async with scripted_station(tmp_path) as station:
+        core, rat = station.core, sighting(Kind.RODENT, phase=Phase.ARRIVED)
+        assert await station.value("feeder", "cat") is None
+        await station.emit(CameraReport("feeder", rat.started, None), rat)
+        assert (await station.value("feeder", "rodent"), await station.value("feeder", "cat")) == (True, False)
+        await core.sound.ask(("get", "stuck"))
+        pid, other, seen = core.sight.pid, core.sound.pid, []
+        core.sight.died.listen(lambda _: seen.append(core.problems()))
+        if fault == "stalled":
+            core.sight.tell(("set", "stuck", True))
+        elif fault == "killed":
+            os.kill(pid, signal.SIGKILL)
+        else:
+            os.kill(pid, signal.SIGSTOP)
+        await eventually(lambda: seen)
+        assert "sight process has stopped" in seen[0]["sense_down"]
+        assert await station.value("feeder", "rodent") is None
+        assert told(station) == [("visit", "arrived"), ("intruder_alert", "rodent"), ("visit", "ended")]
+        assert "Sight stopped" in (await station.get(f"visits/{rat.id}/clip", 404))["error"]
+        await eventually(lambda: core.sight.running)
+        assert "sense_down" not in core.problems()
+        assert core.sound.pid == other
+
+
+async def test_the_senses_meet_through_the_core(tmp_path, capsys):
+    now, handler = 1.8e9, _RedactingHandler()
+    logging.getLogger("ornimetrics").addHandler(handler)
+    async with scripted_station(tmp_path, clock=lambda: now) as station:
+        core = station.core
+        await core.sound.ask(("print", "Opening rtsp://admin:s3cr#t@camera/main failed"))
+        await station.emit(*(CameraAudio("feeder", at, 8000, np.zeros(4000)) for at in range(20)))
+        await station.emit(bout(TIT, now), bout(TIT, now + 5), bout("Parus major", now + 10))
+        core.refresh()
+        while (audio := await core.sound.ask(("get", "audio")))[-1:] != [19]:
+            pass
+        assert audio == list(range(20))
+        assert (await core.sight.ask(("get", "snapshot"))).heard == {TIT: now + 8, "Parus major": now + 13}
+        assert told(station).count(("heard", "heard")) == 2
+        assert await station.value("station", "species_heard_today") == 2
+        assert await station.value("station", "last_heard") == "Eurasian Blue Tit"
+        now += 61
+        core.refresh()
+        assert await station.value("station", "last_heard") == "Great Tit"
+    logging.getLogger("ornimetrics").removeHandler(handler)
+    assert "sound: Opening rtsp://admin:***@camera/main failed" in capsys.readouterr().err
+
+
+async def test_a_disk_that_cannot_be_written_holds_back_no_alert_and_loses_no_visit(tmp_path, monkeypatch):
+    monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
+    async with scripted_station(tmp_path) as station:
+        core, unsure = station.core, sighting(Kind.ANIMAL, phase=Phase.ARRIVED)
+        core.records.journal.database.execute("PRAGMA query_only = ON")
+        rat = replace(unsure, phase=Phase.IDENTIFIED, answer=replace(unsure.answer, kind=Kind.RODENT))
+        await station.emit(unsure, rat, replace(rat, phase=Phase.ENDED))
+        assert told(station).count(("intruder_alert", "rodent")) == 1
+        assert await station.get(f"visits/{rat.id}/picture") == b"picture"
+        assert await station.value("station", "last_visit") == rat.id
+        assert "readonly" in (await station.state("station", "problem"))["attributes"]["reason"]
+        core.records.journal.database.execute("PRAGMA query_only = OFF")
+        await eventually(lambda: "storage" not in core.problems())
+        assert [visit["kind"] for visit in (await station.get("visits"))["visits"]] == ["rodent"]

@@ -1,0 +1,110 @@
+import json
+import subprocess
+
+import pytest
+
+from ornimetrics.evidence.sight import Phase
+from ornimetrics.kinds import Kind
+from ornimetrics.mqtt import publisher
+from ornimetrics.mqtt.entities import ENTITIES
+from tests.support.broker import Listener, Mosquitto
+from tests.support.process import ENVIRONMENTS, ROOT
+from tests.support.scripted import FEEDER, TIT, eventually, scripted_station, sighting
+
+
+def test_each_entity_is_defined_once_and_documented():
+    keys, manual = [entity.key for entity in ENTITIES], (ROOT / "docs/entities.md").read_text()
+    assert len(set(keys)) == len(keys)
+    assert [key for key in keys if f"`{key}`" not in manual] == []
+
+
+async def test_states_commands_and_announcing_again(tmp_path, broker):
+    with Listener(broker) as heard:
+        async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
+            core = station.core
+            await eventually(lambda: heard.last("/status") == b"online")
+            await station.emit(sighting(Kind.RODENT, phase=Phase.ARRIVED))
+            await eventually(lambda: heard.payloads("/intruder_alert/state"))
+            topics = [message.topic.split("/", 2)[2] for message in heard.messages]
+            assert topics[-1] == "station/intruder_alert/state"
+            assert (heard.last("feeder/rodent/state"), heard.last("feeder/last_visit/state")) == (b"ON", b"picture")
+            with Listener(broker) as late:
+                late.publish("homeassistant/status", "online")
+                await eventually(lambda: len(late.payloads("_feeder/config")) == 2)
+                assert late.payloads("/intruder_alert/state") == []
+            for option in ("turbo", "saver"):
+                heard.publish(f"ornimetrics/{core.identity.id}/station/power/set", option)
+            await eventually(lambda: heard.last("/power/state") == b"saver")
+            await station.api("PATCH", "settings", {"cameras": []})
+            await eventually(lambda: heard.last("_feeder/config") == heard.last("feeder/rodent/state") == b"")
+        await eventually(lambda: heard.last(f"{core.identity.id}/status") == b"offline")
+        everything = b"".join(message.payload for message in heard.messages)
+        assert core.identity.token.encode() not in everything
+        assert b"s3cr" not in everything
+
+
+async def test_after_an_outage_counts_are_right_and_only_lasting_events_come(tmp_path, broker, monkeypatch):
+    monkeypatch.setattr(publisher, "SETTLE", 3600)
+    async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
+        with Listener(broker) as before:
+            await eventually(lambda: before.last("/status") == b"online")
+        broker.stop()
+        await eventually(lambda: "broker" in station.core.problems())
+        await station.emit(sighting(Kind.RODENT), sighting(species=TIT, strong=True))
+        monkeypatch.setattr(publisher, "SETTLE", 0)
+        broker.start()
+        with Listener(broker) as heard:  # the station cannot announce before this, as it shares the event loop
+            (first,) = await eventually(lambda: heard.objects("/first_species/state"))
+            assert first["species"] == TIT
+            assert heard.last("station/rodent_visits_tonight/state") == b"1"
+            assert heard.payloads("/intruder_alert/state") == heard.payloads("/visit/state") == []
+
+
+async def test_the_handover_survives_a_restart_and_ends_when_the_integration_has_gone(tmp_path, broker, monkeypatch):
+    monkeypatch.setattr(publisher, "INTEGRATION_GRACE", 0)
+    with Listener(broker) as heard:
+        async with scripted_station(tmp_path, {"mqtt": {"url": broker.url}}) as station:
+            await eventually(lambda: heard.last("/config"))
+            await station.api("PUT", "handover", {"owner": "migrating"})
+            await eventually(lambda: json.loads(heard.last("/config")) == {"migrate_discovery": True})
+        heard.messages.clear()
+        async with scripted_station(tmp_path, None) as station:
+            assert await eventually(lambda: heard.objects("/config")) == [{"migrate_discovery": True}]
+            await station.api("PUT", "handover", {"owner": "integration"})
+            await eventually(lambda: heard.last("/config") == b"")
+            async with station.http.ws_connect("ws?client=integration") as socket:
+                await socket.receive()
+                count = len(heard.payloads("/config"))
+                heard.publish("homeassistant/status", "online")
+                await eventually(lambda: len(heard.payloads("/config")) > count)
+                station.core.refresh()
+                assert station.core.identity.owner == "integration"
+            await station.get("info")
+            heard.publish("homeassistant/status", "online")
+            await eventually(lambda: b"components" in heard.last("/config"))
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [({}, None), ({"password": "wrong"}, "refused the station"), ({"ca_file": None}, "certificate")],
+)
+async def test_a_password_and_tls(tmp_path, change, problem):
+    servers, broker = ENVIRONMENTS / "servers/bin", Mosquitto(tmp_path / "broker")
+    request = (
+        "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run([servers / "openssl", *request.split()], cwd=broker.folder, check=True, capture_output=True)
+    subprocess.run([servers / "mosquitto_passwd", "-c", "-b", "users", "bird", "p#@/"], cwd=broker.folder, check=True)
+    broker.start("certfile cert\nkeyfile key\npassword_file users")
+    login = {"username": "bird", "password": "p#@/", "ca_file": str(broker.folder / "cert")}
+    try:
+        async with scripted_station(
+            tmp_path, {"mqtt": {"url": f"mqtts://127.0.0.1:{broker.port}"} | login | change}
+        ) as one:
+            if problem:
+                assert problem in await eventually(lambda: one.core.broker_problem)
+            else:
+                await eventually(lambda: f"as ornimetrics-{one.core.identity.id}" in broker.log)
+                assert one.core.broker_problem is None
+    finally:
+        broker.stop()
