@@ -56,3 +56,23 @@ need_servers() {
   need servers
   PATH="$envs/servers/bin:$envs/servers/sbin:$PATH"
 }
+
+# For the tests: a browser, footage of people, a network namespace, and a compiler for two of Home Assistant's pins.
+need_system_packages() {
+  local missing=() sudo=()
+  command -v chromium >/dev/null || missing+=(chromium)
+  command -v ip >/dev/null || missing+=(iproute2)
+  command -v g++ >/dev/null || missing+=(g++)
+  [[ -f /usr/share/doc/opencv-doc/examples/data/vtest.avi ]] || missing+=(opencv-doc)
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "Some tests need these Debian packages, or their like: ${missing[*]}" >&2
+    return 0
+  fi
+  [[ $EUID -eq 0 ]] || sudo=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${sudo[@]}" apt-get update -qq >&2
+  # Slim images leave out /usr/share/doc, where the footage is.
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --reinstall --no-install-recommends \
+    -o 'Dpkg::Options::=--path-include=/usr/share/doc/opencv-doc/*' "${missing[@]}" >&2
+}
