@@ -28,6 +28,7 @@ def test_a_first_record_needs_strong_evidence_or_the_users_word(journal):
     assert not writing.save(journal, weak)
     assert not writing.save(journal, other)
     assert not writing.save(journal, sighting(species=TIT, strong=True), test=True)
+    assert not writing.save(journal, sighting(species=TIT, strong=True, phase=Phase.ARRIVED))
     assert reading.get(journal, other.id).review == "first_record"
     assert writing.confirm(journal, reading.get(journal, weak.id))
     assert reading.get(journal, other.id).review is None

@@ -27,21 +27,21 @@ def serve(*arguments):
 
 
 def test_a_cameras_visitors_appear_in_home_assistant(shared_data, broker, rtsp, home_assistant, station):
-    with Publisher(rtsp.url("feeder")) as feeder, Publisher(rtsp.url("floor"), (1280, 720)) as floor:
+    with Publisher(rtsp.url("feeder"), (1280, 720)) as feeder, Publisher(rtsp.url("floor"), (640, 480)) as floor:
         cameras = [{"name": "Feeder", "source": feeder.url}, {"name": "Floor", "source": floor.url}]
         station.start("--mqtt", broker.url, "--lat", 52.2, "--lon", 0.12, settings={"cameras": cameras})
         home = home_assistant.start(COUNT_ALERTS, broker=broker)
-        until(lambda: home.state("binary_sensor.ornimetrics_intruder") == "off", 120)
-        until(lambda: station.get("status")["models"].get("backbone", {}).get("state") == "ready", 120)
+        until(lambda: home.state("binary_sensor.ornimetrics_intruder") == "off")
+        until(lambda: station.get("status")["models"].get("backbone", {}).get("state") == "ready")
 
         feeder.play(shared_data / "clips/tube-feeder.mp4")
         until(lambda: home.state("sensor.feeder_last_species") == "Eurasian Blue Tit")
         assert home.state("counter.alerts") == "0"
 
         with Listener(broker) as heard:
-            played = floor.play(shared_data / "clips/indoor-rodent.mp4")
+            floor.play(shared_data / "clips/indoor-rodent.mp4")
             until(lambda: home.state("binary_sensor.floor_rodent") == "on")
-            until(played.is_set)
+            floor.clear()
             until(lambda: home.state("binary_sensor.floor_rodent") == "off")
             (alert,) = heard.objects("/intruder_alert/state")
     assert home.state("counter.alerts") == "1"

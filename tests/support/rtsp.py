@@ -41,6 +41,10 @@ class Publisher:
         self._frames = self._read(clip, ended)
         return ended
 
+    def clear(self):
+        """Back to the plain scene."""
+        self._frames = iter(())
+
     def _read(self, clip, ended):
         with av.open(str(clip)) as container:
             shown = 0

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ornimetrics import __version__
+from ornimetrics.cli.analyze import analyze
 from ornimetrics.cli.serve import serve
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.redaction import redact
@@ -14,6 +15,7 @@ from ornimetrics.redaction import redact
 # A traceback with its local variables could show a password.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(serve)
+app.command()(analyze)
 
 
 def _show_version(wanted: bool) -> None:  # noqa: FBT001 - Typer's signature

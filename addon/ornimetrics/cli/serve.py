@@ -1,11 +1,12 @@
 """`ornimetrics serve`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from ornimetrics.errors import SettingsError
+from ornimetrics.cli.options import Latitude, Longitude, place_of
 
 _SOURCE = "An RTSP or HTTP URL, a device, or a file, which is played at its own speed."
 
@@ -18,8 +19,8 @@ def serve(
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Where settings and visits are kept.")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "0.0.0.0",  # noqa: S104 - needs the token
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port of the page and the API.")] = 8099,
-    lat: Annotated[float | None, typer.Option(min=-90, max=90, help="The feeder's latitude.")] = None,
-    lon: Annotated[float | None, typer.Option(min=-180, max=180, help="The feeder's longitude.")] = None,
+    lat: Latitude = None,
+    lon: Longitude = None,
 ) -> None:
     """Run the station. Options add to the settings file for this run, and are not stored."""
     import asyncio
@@ -31,14 +32,12 @@ def serve(
     from ornimetrics.settings.model import SAMPLE_SOURCE
     from ornimetrics.station import Options
 
-    if (lat is None) != (lon is None):
-        raise SettingsError("Give both --lat and --lon, or neither.")
     overrides: dict[str, Any] = {
         "cameras": [{"source": one} | ({"name": "Sample"} if one == SAMPLE_SOURCE else {}) for one in camera or ()],
         "microphones": [{"source": one} for one in microphone or ()],
     }
-    if lat is not None:
-        overrides["place"] = {"latitude": lat, "longitude": lon}
+    if place := place_of(lat, lon):
+        overrides["place"] = asdict(place)
     if mqtt is not None:
         overrides["mqtt"] = {"url": mqtt}
     set_up_logging()

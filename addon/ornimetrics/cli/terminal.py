@@ -3,14 +3,12 @@
 import asyncio
 import logging
 import signal
-
-from rich.console import Console
-from rich.progress import Progress, TaskID
+from functools import partial
 
 from ornimetrics import __version__, supervisor
+from ornimetrics.cli.bars import Bars
 from ornimetrics.core.core import Core
 from ornimetrics.core.signals import Event
-from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import Phase
 from ornimetrics.station import Options, run_station
 
@@ -18,15 +16,15 @@ _LOGGER = logging.getLogger(__name__)
 
 
 async def run_in_terminal(options: Options) -> None:
-    stop, downloads = asyncio.Event(), _Downloads()
+    stop, bars = asyncio.Event(), Bars()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with run_station(options) as core:
         _greet(core, options)
-        core.evidence.listen(downloads.show)
+        core.evidence.listen(partial(_show_download, bars))
         core.events.listen(_log_visit)
         await stop.wait()
-        downloads.bars.stop()
+        bars.stop()
 
 
 def _greet(core: Core, options: Options) -> None:
@@ -45,21 +43,10 @@ def _log_visit(event: Event) -> None:
         _LOGGER.info("%(source_name)s: %(label)s", event.data)
 
 
-class _Downloads:
-    def __init__(self) -> None:
-        self.bars = Progress(console=Console(stderr=True), transient=True)
-        self._tasks: dict[str, TaskID] = {}
-
-    def show(self, evidence: object) -> None:
-        if not isinstance(evidence, ModelStatus):
-            return
-        if evidence.state == "downloading":
-            if evidence.role not in self._tasks:
-                _LOGGER.info("Downloading the %s model, %s.", evidence.role, evidence.model)
-                self._tasks[evidence.role] = self.bars.add_task(evidence.model, total=1)
-                self.bars.start()
-            self.bars.update(self._tasks[evidence.role], completed=evidence.progress)
-        elif evidence.role in self._tasks:
-            self.bars.remove_task(self._tasks.pop(evidence.role))
-            if not self._tasks:
-                self.bars.stop()
+def _show_download(bars: Bars, evidence: object) -> None:
+    bars.show_download(evidence)
+    # Shown bars are redrawn all the time, which an idle station should not pay for.
+    if bars.tasks:
+        bars.start()
+    else:
+        bars.stop()

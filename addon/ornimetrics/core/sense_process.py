@@ -127,7 +127,10 @@ class SenseProcess:
             try:
                 reader, self._writer = await asyncio.open_connection(sock=ours)
                 self._send(self._snapshot)
-                hung = await self._listen(reader)
+                if not (hung := await self._listen(reader)):
+                    self._hang_up()
+                    with contextlib.suppress(TimeoutError):  # its own exit status says more than our signal
+                        await asyncio.wait_for(process.wait(), 2)
             finally:
                 self._hang_up()
                 with contextlib.suppress(ProcessLookupError):
@@ -176,7 +179,7 @@ class SenseProcess:
 
     async def _relay_log(self, output: asyncio.StreamReader) -> None:
         """Libraries write to the process's output themselves. This way their words are redacted too."""
-        levels = logging.getLevelNamesMapping()
+        levels = logging.getLevelNamesMapping() | {"INFO:": logging.DEBUG}  # LiteRT announces each model so
         while not output.at_eof():
             with contextlib.suppress(ValueError):  # a line past the reader's limit is dropped
                 line = (await output.readline()).decode(errors="replace").rstrip()

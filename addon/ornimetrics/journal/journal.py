@@ -43,6 +43,7 @@ class Journal:
         self.failure = None
         self._use(database)
         with contextlib.suppress(OSError):
+            remove_partial_files(self.folder)
             remove_partial_files(self.media.folder)
 
     def set_aside(self) -> None:

@@ -78,15 +78,15 @@ def find(journal: Journal, wanted: Filter, limit: int) -> list[Visit]:
 
 def last_named(journal: Journal, sense: str, source: str | None = None) -> Visit | None:
     """The newest counted visit that has a species."""
-    # The tallies say when it was, so that a long run of unnamed visits is not read.
-    row = journal.database.execute(
-        "SELECT visits.id FROM visits INDEXED BY visits_by_time WHERE started < 900 + 900 * ("
-        "  SELECT coalesce(max(quarter), -9) FROM (SELECT quarter FROM tallies WHERE species != '' AND sense = :sense"
-        "  AND source = coalesce(:source, source) AND EXISTS (SELECT 1 FROM totals WHERE sense = :sense)"
-        "  ORDER BY quarter DESC LIMIT 1)"
-        ") AND counted AND species IS NOT NULL AND sense = :sense AND source = coalesce(:source, source) "
-        "ORDER BY started DESC LIMIT 1",
-        {"sense": sense, "source": source},
+    database, values = journal.database, {"sense": sense, "source": source}
+    if not database.execute("SELECT 1 FROM totals WHERE sense = :sense", values).fetchone():
+        return None
+    # The index alone answers all but `counted`, so a long run of unnamed visits is passed quickly.
+    index, place = ("visits_by_source", "source = :source") if source else ("visits_by_sense", "1")
+    row = database.execute(
+        f"SELECT id FROM visits INDEXED BY {index} WHERE {place} AND sense = :sense "  # noqa: S608 - constants
+        "AND species IS NOT NULL AND counted ORDER BY started DESC LIMIT 1",
+        values,
     ).fetchone()
     return get(journal, row[0]) if row else None
 

@@ -26,10 +26,10 @@ CREATE TABLE visits (
     counted INTEGER GENERATED ALWAYS AS (NOT test AND kind != 'nothing')
 );
 CREATE INDEX visits_by_time ON visits (started);
-CREATE INDEX visits_by_species ON visits (species, started, sense, source);
+CREATE INDEX visits_by_species ON visits (species, started, sense, source, kind);
 CREATE INDEX visits_by_kind ON visits (kind, started, sense, source);
-CREATE INDEX visits_by_source ON visits (source, started, sense, kind);
-CREATE INDEX visits_by_sense ON visits (sense, started, kind);
+CREATE INDEX visits_by_source ON visits (source, started, sense, kind, species);
+CREATE INDEX visits_by_sense ON visits (sense, started, kind, species);
 CREATE INDEX visits_of_individuals ON visits (individual, started) WHERE individual IS NOT NULL;
 CREATE INDEX visits_to_review ON visits (started) WHERE review IS NOT NULL;
 CREATE INDEX visits_favoured ON visits (started) WHERE favourite;

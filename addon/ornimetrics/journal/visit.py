@@ -37,14 +37,16 @@ class Visit:
     @classmethod
     def from_evidence(cls, evidence: Sighting | Bout, *, test: bool = False) -> Self:
         answer = evidence.answer
+        # A name given on arrival may yet be withdrawn, so it is neither shown nor counted.
+        species = None if isinstance(evidence, Sighting) and evidence.phase is Phase.ARRIVED else answer.species
         common: dict[str, Any] = {
             "id": evidence.id,
             "started": evidence.started,
             "kind": answer.kind.value,
-            "species": answer.species,
+            "species": species,
             "answer": answer,
             "media": frozenset(files_of(evidence)),
-            "vouched": bool(answer.strong and answer.species),
+            "vouched": bool(answer.strong and species),
             "test": test,
         }
         if isinstance(evidence, Bout):
