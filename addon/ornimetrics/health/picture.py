@@ -30,7 +30,8 @@ def judge(luma: Pixels) -> Code | None:
         return Code.WASHED_OUT
     softer, crisper = sorted((_steepness(picture), _steepness(picture.T)))
     if brightest - darkest < FLAT or crisper < SOFT:
-        return Code.BLURRED
+        # A few faint smudges on black are a lack of light, not of focus.
+        return Code.TOO_DARK if np.percentile(picture, 90) < DIM / 2 else Code.BLURRED
     return Code.SMEARED if softer < SOFT and crisper > CRISP else None
 
 

@@ -52,8 +52,10 @@ class Health:
 class Latch:
     """Turns on once a condition has held for a while, and off once it has been gone for a while."""
 
-    def __init__(self, on_after: float, off_after: float) -> None:
+    def __init__(self, on_after: float, off_after: float, longest: float = 0.0) -> None:
+        """With `longest`, each time that it clears makes it slower to turn on, up to that."""
         self.on = False
+        self._longest = max(longest, on_after)
         self._delays = {True: on_after, False: off_after}
         self._differs_since: float | None = None
 
@@ -65,3 +67,5 @@ class Latch:
             self._differs_since = now
         if now - self._differs_since >= self._delays[holds]:
             self.on, self._differs_since = holds, None
+            if not holds:
+                self._delays[True] = min(self._delays[True] * 5, self._longest)

@@ -16,6 +16,8 @@ OFFLINE_AFTER, BACK_AFTER, UNHEARD_AFTER = 20.0, 10.0, 60.0
 PICTURE_AFTER, PICTURE_CLEARS = 120.0, 30.0
 # A codec repeats a still scene exactly until its next key frame, which "smart" ones put over a minute apart.
 FROZEN_AFTER = 180.0
+# Noise reduction makes some cameras repeat a frame, and some microphones send silence, whenever nothing happens.
+LONGEST_LULL = 4 * 3600.0
 SLOW_SHUTTER_RATE = 8.0
 NAMEABLE_PIXELS, ROOMY_PIXELS, ENOUGH_BIRDS = 60, 72, 10
 SILENCE = -90.0  # dBFS: about one step of 16-bit sound
@@ -75,7 +77,7 @@ class CameraWatch(Watch):
         self._unusable = Latch(PICTURE_AFTER, PICTURE_CLEARS)
         self._verdicts: deque[Code] = deque(maxlen=25)
         self._picture: Problem | None = None
-        self._frozen = Latch(FROZEN_AFTER, 0)
+        self._frozen = Latch(FROZEN_AFTER, 0, LONGEST_LULL)
         self._overloaded = Latch(120, 120)
         self._luma: Pixels | None = None
         self._usual_rate, self._rates = 0.0, deque[float](maxlen=9)
@@ -87,7 +89,7 @@ class CameraWatch(Watch):
         self._note(report.problem, now)
         if report.problem:
             return
-        self._overloaded.update(now, holds=report.dropped > max(analysed / 3, 0))
+        self._overloaded.update(now, holds=report.dropped > max(analysed, 0) / 3)
         if report.luma is None:
             return
         verdict = judge(report.luma)
@@ -145,7 +147,7 @@ class CameraWatch(Watch):
 class MicrophoneWatch(Watch):
     def __init__(self, now: float) -> None:
         super().__init__("microphone", now)
-        self._silent = Latch(120, 0)
+        self._silent = Latch(120, 0, LONGEST_LULL)
         self._clipping = Latch(60, 60)
         self._overloaded = Latch(120, 120)
 

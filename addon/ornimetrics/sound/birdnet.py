@@ -1,4 +1,4 @@
-"""BirdNET 2.4, with its spectrogram done as one matrix product: the same scores for under half the work."""
+"""BirdNET 2.4, rebuilt on loading: its spectrogram becomes a matrix product, and its large layers 8-bit."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import flatbuffers
 import numpy as np
-from ai_edge_litert.schema_py_generated import ModelT
+from ai_edge_litert.schema_py_generated import BuiltinOperator, ModelT, QuantizationParametersT, TensorType
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ornimetrics.arrays import Floats
@@ -16,6 +16,7 @@ from ornimetrics.inference.runtimes import LiteRtNetwork
 from ornimetrics.sound.model import Heard, sigmoid, unit
 from ornimetrics.taxonomy.names import is_bird, read_birdnet_labels
 
+LARGE_LAYER = 50_000  # weights
 BIRD_HEAD = Path(__file__).parent / "bird_or_not.npy"  # weights, then a bias: models/fit_bird_or_not.py
 
 
@@ -97,6 +98,23 @@ class BirdNet:
         bands, frames = self._branches[0](np.zeros(self.samples, np.float32)).shape
         graph.tensors[contract["spectrogram"]].shape = [1, bands, frames, len(self._branches)]
         model.signatureDefs = None
-        builder = flatbuffers.Builder(path.stat().st_size - self._weights.nbytes + (1 << 20))
+        _quantise_large_layers(model)
+        builder = flatbuffers.Builder(1 << 20)
         builder.Finish(model.Pack(builder), b"TFL3")
         return bytes(memoryview(builder.Bytes)[builder.Head() :])
+
+
+def _quantise_large_layers(model: ModelT) -> None:
+    """Only weights are rounded. LiteRT scales each window's activations as it goes, so nothing needs calibrating."""
+    graph = model.subgraphs[0]
+    for operator in graph.operators:
+        if model.operatorCodes[operator.opcodeIndex].deprecatedBuiltinCode != BuiltinOperator.CONV_2D:
+            continue
+        tensor = graph.tensors[operator.inputs[1]]
+        buffer = model.buffers[tensor.buffer]
+        weights = buffer.data.view(np.float32).reshape(tensor.shape[0], -1)
+        if weights.size >= LARGE_LAYER:
+            scales = np.maximum(np.abs(weights).max(axis=1), 1e-9) / 127
+            buffer.data = np.round(weights / scales[:, np.newaxis]).astype(np.int8).view(np.uint8).ravel()
+            tensor.type, tensor.quantization = TensorType.INT8, QuantizationParametersT()
+            tensor.quantization.scale, tensor.quantization.zeroPoint = scales, np.zeros(len(scales), np.int64)

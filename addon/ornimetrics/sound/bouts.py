@@ -1,7 +1,7 @@
 """Joins windows into bouts. A species is named only when two windows agree on it."""
 
+from collections import defaultdict
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, field
 from math import inf, sqrt
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.answer import Answer, Candidate
 from ornimetrics.kinds import Kind
-from ornimetrics.sound.screen import Window
+from ornimetrics.sound.screen import FAINTEST_SCORE, Window
 
 GAP, LONGEST = 12.0, 60.0  # seconds
 PRESENT = 0.1  # a window's score that opens or prolongs a bout
@@ -25,53 +25,45 @@ def agreement(scores: Iterable[float]) -> float:
 
 
 def rank(windows: list[Window]) -> list[Candidate]:
-    species = {name for window in windows for name in window.scores}
-    ranked = [Candidate(name, agreement(window.scores.get(name, 0) for window in windows)) for name in sorted(species)]
-    return sorted((each for each in ranked if each.confidence), key=lambda each: -each.confidence)
+    scores = defaultdict(list)
+    for window in windows:
+        for species, score in window.scores.items():
+            scores[species].append(score)
+    # What only one window has still ranks, as if another had it as faintly as a score can be.
+    ranked = (Candidate(species, agreement([*each, FAINTEST_SCORE])) for species, each in scores.items())
+    return sorted(ranked, key=lambda each: -each.confidence)
 
 
-@dataclass(eq=False)
 class Run:
     """A bout in the making: of one species, or with None, of any bird."""
 
-    species: str | None
-    windows: list[Window]
-    sound: Floats | None = field(default=None, repr=False)  # around the best window
-    beside_named: bool = False
+    def __init__(self, species: str | None, first: Window, earlier: list[Window]) -> None:
+        self.species, self.best = species, first
+        self.start, self.end = first.start, first.end
+        self.windows: list[Window] = []
+        self.present: list[Window] = []
+        self.confidence = 0.0
+        self.stands_out = self.beside_named = False
+        self.sound: Floats | None = None  # around the best window
+        for window in earlier:
+            self.add(window)
+
+    def add(self, window: Window) -> None:
+        self.windows.append(window)
+        self.confidence = agreement(map(self.score, self.windows))
+        if (score := self.score(window)) >= PRESENT:
+            self.present.append(window)
+            self.start, self.end = min(self.start, window.start), max(self.end, window.end)
+            self.best = max(self.best, window, key=self.score)
+            self.stands_out |= score >= OWN_VOICE or self.species == window.leader
 
     def score(self, window: Window) -> float:
         return window.scores.get(self.species, 0.0) if self.species else window.bird * (window.bird >= SURELY_A_BIRD)
 
     @property
-    def present(self) -> list[Window]:
-        return [window for window in self.windows if self.score(window) >= PRESENT]
-
-    @property
-    def start(self) -> float:
-        return min(window.start for window in self.present)
-
-    @property
-    def end(self) -> float:
-        return max(window.end for window in self.present)
-
-    @property
-    def best(self) -> Window:
-        return max(self.windows, key=self.score)
-
-    @property
-    def confidence(self) -> float:
-        return agreement(map(self.score, self.windows))
-
-    @property
     def features(self) -> Floats:
         mean: Floats = np.mean([window.features for window in self.present], axis=0)
         return mean
-
-    @property
-    def stands_out(self) -> bool:
-        return any(
-            self.score(window) >= min(OWN_VOICE, max(window.scores.values(), default=0)) for window in self.present
-        )
 
 
 class Bouts:
@@ -81,17 +73,24 @@ class Bouts:
         self._previous: list[Window] = []
 
     def add(self, window: Window) -> None:
-        for species in (None, *(name for name, score in window.scores.items() if score >= PRESENT)):
-            if species not in self.runs and (run := Run(species, list(self._previous))).score(window) >= PRESENT:
-                run.windows = [earlier for earlier in run.windows if window.start - earlier.end < GAP]
-                self.runs[species] = run
+        heard: list[str | None] = [species for species, score in window.scores.items() if score >= PRESENT]
+        earlier = [each for each in self._previous if window.start - each.end < GAP]
+        for species in heard + [None] * (window.bird >= SURELY_A_BIRD):
+            if species not in self.runs:
+                self.runs[species] = Run(species, window, earlier)
         for run in self.runs.values():
-            run.windows.append(window)
+            run.add(window)
         self._previous = [*self._previous[-1:], window]
 
-    def in_doubt(self, since: float) -> bool:
-        """Whether a window since then found something that one more could confirm."""
-        fresh = [run for run in self.runs.values() if any(window.start >= since for window in run.present)]
+    @property
+    def settled(self) -> bool:
+        """Whether the newest window is led by a species that is named already."""
+        run = self.runs.get(self._previous[-1].leader) if self._previous else None
+        return run is not None and self._is_named(run) and run.confidence >= MODERATE
+
+    def in_doubt(self, window: Window) -> bool:
+        """Whether a window found something that one more could confirm."""
+        fresh = [run for run in self.runs.values() if window in run.present]
         if not any(self._is_named(run) for run in fresh):
             return any(run.confidence < self._needed(run) for run in fresh)
         return any(run.species and run.score(run.best) >= OWN_VOICE and not self._is_named(run) for run in fresh)

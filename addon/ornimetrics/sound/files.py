@@ -13,8 +13,8 @@ from ornimetrics.evidence.answer import Answer
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Send, Snapshot
 from ornimetrics.sound.bouts import Run
-from ornimetrics.sound.gate import contrast
-from ornimetrics.sound.listener import GATE, Listener
+from ornimetrics.sound.gate import GATE, measure
+from ornimetrics.sound.listener import Listener
 from ornimetrics.sound.loading import Loader
 from ornimetrics.sound.screen import Screen
 
@@ -38,7 +38,7 @@ class RecordingAnalyzer:
         total, weight = np.zeros(1, np.float32), 0.0
         for window in _windows(path, model.rate, model.samples):
             # Steady sound counts only in a recording that has nothing else.
-            share = 1.0 if contrast(window, model.rate) >= GATE else 1e-4
+            share = 1.0 if measure(window, model.rate).contrast >= GATE else 1e-4
             features = model.hear(np.pad(window, (0, model.samples - len(window)))).features
             share *= len(window) / model.samples
             total, weight = total + share * features, weight + share

@@ -7,14 +7,12 @@ from ornimetrics.capture.audio import Resampler
 from ornimetrics.evidence.answer import Answer
 from ornimetrics.settings.model import Power
 from ornimetrics.sound.bouts import Bouts, Run
-from ornimetrics.sound.gate import contrast
+from ornimetrics.sound.gate import GATE, SAVER_GATE, Activity, measure
 from ornimetrics.sound.screen import Screen, Window
-
-GATE, SAVER_GATE = 7.0, 15.0  # dB; white noise reaches about 6
 
 
 class Listener:
-    """Windows lie end to end. The one that straddles two is heard only when it could confirm something."""
+    """Windows lie end to end. One that straddles two is heard only when it could confirm something."""
 
     def __init__(self, screen: Screen, start: float = 0.0) -> None:
         self.screen = screen  # may be swapped for another with the same model
@@ -25,7 +23,9 @@ class Listener:
         self._waiting: list[Floats] = []
         self._received = self._done = 0  # samples
         self._recent: Floats = np.zeros(3 * self._size, np.float32)  # ends at `_done`
-        self._resting = False
+        self._just_heard: Activity | None = None
+        self._newest: Window | None = None
+        self._straddled = -self._size
 
     @property
     def now(self) -> float:
@@ -43,8 +43,8 @@ class Listener:
     def finish(self) -> list[tuple[Run, Answer]]:
         if self._received > self._done:
             self._step()
-        if self._received > self._done - self._size // 2:
-            self._step()  # only for the window that straddles the end
+        if self._newest:
+            self._step()  # only for second looks at the last window
         return self._bouts.close()
 
     def _step(self) -> None:
@@ -57,27 +57,37 @@ class Listener:
         self._done += size
         self._bouts.out_of_season = self.screen.out_of_season
 
-        saver = self.screen.settings.power is Power.SAVER
         # A short last window is judged with what came before it, or a call that fills it would seem steady.
         known = min(self._received, self._done)
-        judged = self._slice(max(known - size, 0), known)
-        active = len(real) > 0 and not self._resting and contrast(judged, self._rate) >= (SAVER_GATE if saver else GATE)
-        if active:
-            self._hear(begins)
-        if self._bouts.in_doubt(self._time(max(begins - size, 0))):
-            self._hear(begins - size // 2)
-        self._resting = saver and active
+        activity = measure(self._slice(max(known - size, 0), known), self._rate)
+        before, self._newest = self._newest, None
+        if len(real) > 0 and self._is_worth_hearing(activity):
+            self._newest = self._hear(begins)
+        self._just_heard = activity if self._newest else None
+        # Song usually confirms itself in the next window, so a second look waits for that.
+        for straddle in (begins - size - size // 2, begins - size // 2):
+            if before and self._straddled < straddle < self._received and self._bouts.in_doubt(before):
+                self._straddled = straddle
+                self._hear(straddle)
 
         for run in self._bouts.runs.values():
             best = round((run.best.start - self._start) * self._rate)
-            if best >= begins - size:
+            if best >= begins - size - size // 2:
                 run.sound = self._slice(max(best - size // 2, 0), min(best + size + size // 2, known))
 
-    def _hear(self, begins: int) -> None:
+    def _is_worth_hearing(self, activity: Activity) -> bool:
+        """Every second window of a song is passed over once its singer is named, unless a new sound joins it."""
+        if self.screen.settings.power is Power.SAVER:
+            return activity.contrast >= SAVER_GATE and self._just_heard is None
+        same_song = self._just_heard is not None and self._bouts.settled and not activity.is_new(self._just_heard)
+        return activity.contrast >= GATE and not same_song
+
+    def _hear(self, begins: int) -> Window:
         start, end = max(begins, 0), min(begins + self._size, self._received)
-        window: Window = self.screen.hear(self._slice(begins, begins + self._size), self._time(start), self._time(end))
+        window = self.screen.hear(self._slice(begins, begins + self._size), self._time(start), self._time(end))
         self.surest_bird = max(self.surest_bird, window.bird)
         self._bouts.add(window)
+        return window
 
     def _slice(self, start: int, end: int) -> Floats:
         offset = self._done - len(self._recent)

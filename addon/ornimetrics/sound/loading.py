@@ -1,5 +1,6 @@
 """Loads the sound model that the settings choose, and the range model if they need it."""
 
+import ctypes
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -28,25 +29,33 @@ class Models:
     range: RangeModel | None
 
 
+def release_memory() -> None:
+    """Loading a model leaves tens of megabytes of freed blocks, which glibc keeps unless asked."""
+    ctypes.CDLL(None).malloc_trim(0)
+
+
 class Loader:
     """A missing model is not replaced by another, whose licence the user may not be able to accept."""
 
     def __init__(self, send: Send) -> None:
         self._send, self._lock = send, threading.Lock()
         self._sound = Slot[SoundModel](lambda spec, files: _FAMILIES[spec.contract["family"]](spec, files), self._note)
-        self._range = Slot(RangeModel, send)
+        self._range = Slot(RangeModel, self._note)
         self._problem: str | None = None
 
     def load(self, settings: Settings) -> Models:
         """Blocks only when there is something to load."""
         with self._lock:
+            wanted = settings.place is not None and settings.species.use_range
+            # First, so that its brief need for memory is over before the larger model comes.
+            places = self._range.fill(choose("range", settings.models)) if wanted else None
             sound = self._sound.fill(choose("sound", settings.models))
             if sound is None:
                 raise ModelError(f"The sound model is missing. {self._problem}")
-            wanted = settings.place is not None and settings.species.use_range
-            return Models(sound, self._range.fill(choose("range", settings.models)) if wanted else None)
+            return Models(sound, places)
 
     def _note(self, status: object) -> None:
         if isinstance(status, ModelStatus):
             self._problem = status.problem
+        release_memory()
         self._send(status)

@@ -8,7 +8,7 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.sense import NOTHING, Scores, Snapshot
 from ornimetrics.kinds import Kind
-from ornimetrics.sound.loading import Models
+from ornimetrics.sound.loading import Models, release_memory
 from ornimetrics.taxonomy.range import IN_RANGE
 
 FAINTEST_SCORE = 0.001
@@ -22,6 +22,10 @@ class Window:
     bird: float
     features: Floats = field(repr=False)
 
+    @property
+    def leader(self) -> str | None:
+        return max(self.scores, key=self.scores.__getitem__, default=None)
+
 
 class Screen:
     def __init__(self, models: Models, snapshot: Snapshot, day: date | None) -> None:
@@ -31,7 +35,10 @@ class Screen:
         absent: set[str] = set()
         place, rules = self.settings.place, self.settings.species
         if models.range and place and rules.use_range:
-            year, week = (models.range.occurrence(place, when) for when in (None, day))
+            year = models.range.occurrence(place, None)
+            release_memory()
+            week = models.range.occurrence(place, day)
+            release_memory()
             scarce = {species for species, score in week.items() if score < IN_RANGE} - rules.allow
             absent = {species for species in scarce if year[species] < IN_RANGE}
             self.out_of_season = frozenset(scarce - absent)

@@ -1,0 +1,43 @@
+import pytest
+
+from ornimetrics.capture.audio import read_whole
+from ornimetrics.evaluation.labels import read_labels
+from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.settings.model import Settings
+from ornimetrics.sound.files import RecordingAnalyzer
+from ornimetrics.sound.loading import Loader
+from tests.sound.material import CUCKOO, RATE, WREN
+
+
+@pytest.fixture(scope="session")
+def loader():
+    return Loader(lambda _: None)
+
+
+@pytest.fixture(scope="session")
+def recordings(shared_data):
+    return {label.species: label.path for label in read_labels(shared_data / "sounds")}
+
+
+@pytest.fixture(scope="session")
+def cuckoo(recordings):
+    return read_whole(str(recordings[CUCKOO]), RATE)
+
+
+@pytest.fixture(scope="session")
+def wren(recordings):
+    return read_whole(str(recordings[WREN]), RATE)
+
+
+@pytest.fixture(scope="session")
+def speech(shared_data):
+    return read_whole(str(shared_data / "sounds/other/speech-0.mp3"), RATE)
+
+
+@pytest.fixture
+def analyze(loader):
+    def run(path, day=None, lessons=None, **settings):
+        snapshot = Snapshot(Settings(**settings), lessons=lessons)
+        return list(RecordingAnalyzer(snapshot, lambda _: None, loader).analyze(path, day))
+
+    return run
