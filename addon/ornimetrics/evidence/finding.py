@@ -20,6 +20,7 @@ class Finding:
     box: Box | None = None
     pixels: int | None = None
     infrared: bool = False
+    shown_at: float = 0.0  # when the animal was in its box
 
 
 @dataclass(frozen=True)

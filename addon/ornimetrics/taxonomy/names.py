@@ -91,3 +91,8 @@ def forget() -> None:
     """Reads the lists again, after one has been downloaded."""
     birds.cache_clear()
     _index.cache_clear()
+
+
+def group_of(species: str) -> str:
+    """The last word of the common name: "chickadee", "sparrow"."""
+    return re.split(r"[ -]", common_name(species))[-1].lower()

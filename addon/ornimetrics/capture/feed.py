@@ -1,0 +1,116 @@
+"""Keeps one video source open on a thread of its own, and stamps its packets with the time."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import av
+import numpy as np
+
+from ornimetrics.arrays import Floats
+from ornimetrics.capture.packets import Packet, read_packets, video_stream
+from ornimetrics.capture.sources import explain, is_device, is_stream, open_media
+from ornimetrics.errors import MediaError
+from ornimetrics.redaction import redact
+
+_LOGGER = logging.getLogger(__name__)
+FIRST_RETRY, LONGEST_RETRY, STEADY = 1.0, 30.0, 30.0
+NO_CLOCK = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}  # FFmpeg makes their timestamps up
+
+
+class Anchor:
+    """Ties a source's clock to ours by the packets that were delayed least."""
+
+    DRIFT, LAG, LAG_SECONDS = 0.001, 3.0, 5.0
+
+    def __init__(self) -> None:
+        self._offset: float | None = None
+        self._dts = self._now = self._prompt = 0.0
+
+    def offset(self, dts: float, now: float) -> float:
+        measured = now - dts
+        if self._offset is None or dts < self._dts - 1 or now < self._now or now - self._prompt > self.LAG_SECONDS:
+            self._offset = measured
+        self._offset = min(self._offset + self.DRIFT * max(now - self._now, 0), measured)
+        if measured - self._offset < self.LAG:
+            self._prompt = now
+        self._dts, self._now = dts, now
+        return self._offset
+
+
+class Feed:
+    """`resolve` gives the source. A file plays once, at its own speed, unless `repeat` is set."""
+
+    def __init__(
+        self,
+        resolve: Callable[[], str],
+        on_packet: Callable[[Packet], None],
+        on_audio: Callable[[int, Floats], None] | None = None,
+        *,
+        repeat: bool = False,
+    ) -> None:
+        self.problem: str | None = None
+        self._resolve, self._on_packet, self._on_audio, self._repeat = resolve, on_packet, on_audio, repeat
+        self._stop = threading.Event()
+        self._resampler: av.AudioResampler | None = None
+        self._anchor = Anchor()
+        threading.Thread(target=self._run, name="feed", daemon=True).start()
+
+    def close(self) -> None:
+        self._stop.set()
+
+    def _run(self) -> None:
+        wait = FIRST_RETRY
+        while not self._stop.is_set():
+            began = time.monotonic()
+            try:
+                source = self._resolve()
+                self._play(source)
+                if is_stream(source) or is_device(source):
+                    raise MediaError(f"{redact(source)}: the stream ended.")  # noqa: TRY301
+                if not self._repeat:
+                    self.problem = f"{source}: the file has played to its end."
+                    return
+            except MediaError as error:
+                if self.problem != str(error) and not self._stop.is_set():
+                    _LOGGER.warning("%s", error)
+                self.problem = str(error)
+                wait = FIRST_RETRY if time.monotonic() - began > STEADY else wait
+                self._stop.wait(wait)
+                wait = min(wait * 2, LONGEST_RETRY)
+
+    def _play(self, source: str) -> None:
+        self._anchor, self._resampler = Anchor(), None
+        with open_media(source) as container:
+            packets = read_packets(container, video_stream(container, source), self._hear if self._on_audio else None)
+            if not (is_stream(source) or is_device(source)):
+                packets = self._paced(packets)
+            elif container.format.name in NO_CLOCK:
+                packets = (replace(packet, pts=(now := time.monotonic()), dts=now) for packet in packets)
+            try:
+                for packet in packets:
+                    if self._stop.is_set():
+                        return
+                    self.problem = None
+                    self._on_packet(replace(packet, at=packet.pts + self._anchor.offset(packet.dts, time.time())))
+            except (av.FFmpegError, OSError) as error:
+                raise explain(source, error) from None
+
+    def _paced(self, packets: Iterator[Packet]) -> Iterator[Packet]:
+        start = None
+        for packet in packets:
+            start = time.monotonic() - packet.dts if start is None else start
+            self._stop.wait(start + packet.dts - time.monotonic())
+            yield packet
+
+    def _hear(self, packet: "av.Packet[av.AudioStream]") -> None:
+        assert self._on_audio
+        with suppress(av.FFmpegError):  # a damaged packet must not cost the picture
+            for frame in packet.decode():
+                self._resampler = self._resampler or av.AudioResampler("fltp", frame_size=frame.rate // 2)
+                frame.pts = None
+                for block in self._resampler.resample(frame):
+                    self._on_audio(block.rate, block.to_ndarray().mean(axis=0, dtype=np.float32))

@@ -1,0 +1,73 @@
+"""A video's packets, which outlive the connection that they came by."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import av
+from av.container import InputContainer
+
+from ornimetrics.errors import MediaError
+from ornimetrics.redaction import redact
+
+MOST_PIXELS = 36_000_000  # above 8K
+
+
+class VideoFormat:
+    """What a decoder or a muxer needs to know of a stream. A reconnect or a new resolution makes a new one."""
+
+    def __init__(self, stream: av.VideoStream, first: "av.Packet[av.VideoStream]") -> None:
+        context = stream.codec_context
+        self.quarter_turns = 0
+        with suppress(av.FFmpegError):  # only a decoded frame tells how the picture is to be turned
+            for frame in [*context.decode(first), *context.decode(None)][:1]:
+                self.quarter_turns = round(frame.rotation / 90) % 4
+        self.codec, self.extradata, self.pixel_format = context.codec.name, context.extradata, context.pix_fmt
+        self.width, self.height = context.width, context.height
+        self.template: av.VideoStream | None = None
+        self._holder = av.open(io.BytesIO(), "w", format="mp4")
+        with suppress(ValueError):  # MP4 cannot hold it
+            self.template = self._holder.add_stream_from_template(stream, opaque=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Packet:
+    format: VideoFormat
+    data: bytes = field(repr=False)
+    key: bool
+    pts: float  # seconds, by the source's clock
+    dts: float
+    at: float  # when it is shown, by ours
+
+
+def video_stream(container: InputContainer, source: str) -> av.VideoStream:
+    cover = av.stream.Disposition.attached_pic
+    stream = next((each for each in container.streams.video if not each.disposition & cover), None)
+    if stream is None:
+        raise MediaError(f"{redact(source)}: it has no video.")
+    if stream.codec_context is None:
+        raise MediaError(f"{redact(source)}: its video codec is not supported.")
+    if stream.width * stream.height > MOST_PIXELS:
+        raise MediaError(f"{redact(source)}: its frames have more than {MOST_PIXELS // 10**6} megapixels.")
+    return stream
+
+
+def read_packets(
+    container: InputContainer,
+    stream: av.VideoStream,
+    on_audio: Callable[["av.Packet[av.AudioStream]"], None] | None = None,
+) -> Iterator[Packet]:
+    """From the first key frame on, with `at` in seconds from the start."""
+    video_format, start, dts = None, None, 0.0
+    step = 1 / float(stream.average_rate or stream.guessed_rate or 25)
+    for packet in container.demux(stream, *(container.streams.audio[:1] if on_audio else ())):
+        if on_audio and packet.stream.type == "audio":
+            on_audio(packet)  # type: ignore[arg-type]
+        elif packet.size and (video_format or packet.is_keyframe):
+            video_format = video_format or VideoFormat(stream, packet)  # type: ignore[arg-type]
+            stamp = packet.pts if packet.dts is None else packet.dts
+            dts = dts + step if stamp is None else stamp * float(packet.time_base)
+            pts = dts if packet.pts is None else packet.pts * float(packet.time_base)
+            start = pts if start is None else start
+            yield Packet(video_format, bytes(packet), packet.is_keyframe, pts, dts, pts - start)

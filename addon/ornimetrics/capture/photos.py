@@ -1,0 +1,74 @@
+"""Photos, as phones and trail cameras save them."""
+
+import io
+import warnings
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from ornimetrics.capture.frames import PhotoFrame
+from ornimetrics.capture.sources import explain
+from ornimetrics.errors import MediaError
+
+MOST_PIXELS = 210_000_000  # above a 200-megapixel phone
+SMALLEST_SIDE = 8
+_FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF")
+_WORKING_SIDE = 4000
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = MOST_PIXELS
+warnings.filterwarnings("error", category=Image.DecompressionBombWarning)
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: Path
+    frame: PhotoFrame
+    taken: datetime | None  # by the camera's own clock, whatever its zone
+
+
+def read_photo(path: Path) -> Photo:
+    try:
+        if path.stat().st_size == 0:
+            raise MediaError(f"{path}: the file is empty.")
+        with Image.open(path, formats=_FORMATS) as image:
+            if min(image.size) < SMALLEST_SIDE:
+                raise MediaError(f"{path}: {image.width} x {image.height} pixels is too small to show an animal.")
+            taken = _taken(image)
+            scale = min(_WORKING_SIDE / max(image.size), 1)
+            image.draft(None, (round(image.width * scale), round(image.height * scale)))
+            ImageOps.exif_transpose(image, in_place=True)
+            return Photo(path, PhotoFrame(np.asarray(_in_rgb(image))), taken)
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise MediaError(f"{path}: it has more than {MOST_PIXELS // 10**6} megapixels.") from None
+    except UnidentifiedImageError:
+        raise MediaError(f"{path}: it is damaged, or is not a photo.") from None
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        if getattr(error, "errno", None):
+            raise explain(str(path), error) from None
+        raise MediaError(f"{path}: the photo is damaged or cut short.") from None
+
+
+def _in_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # Pillow would clip 16 bits, not scale them
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode == "CMYK" and (profile := image.info.get("icc_profile")):
+        converted = ImageCms.profileToProfile(
+            image, io.BytesIO(profile), ImageCms.createProfile("sRGB"), outputMode="RGB"
+        )
+        image = converted or image
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def _taken(image: Image.Image) -> datetime | None:
+    stamp = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal)
+    try:
+        return datetime.strptime(str(stamp), "%Y:%m:%d %H:%M:%S").replace(tzinfo=UTC)
+    except ValueError:
+        return None

@@ -1,0 +1,37 @@
+"""`ornimetrics analyze`."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from ornimetrics.cli.options import Latitude, Longitude, place_of
+
+
+class _Power(StrEnum):
+    NORMAL = "normal"
+    SAVER = "saver"
+
+
+def analyze(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Videos, photos, recordings and folders.")],
+    *,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    lat: Latitude = None,
+    lon: Longitude = None,
+    date: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day, for the season.")
+    ] = None,
+    power: Annotated[_Power, typer.Option(help="Saver watches key frames until something comes.")] = _Power.NORMAL,
+) -> None:
+    """Say what is in videos, photos and recordings. Nothing is stored."""
+    from ornimetrics.cli.findings import print_findings
+    from ornimetrics.evidence.sense import Snapshot
+    from ornimetrics.logs import set_up_logging
+    from ornimetrics.settings.model import Power, Settings
+
+    set_up_logging("%(message)s")
+    snapshot = Snapshot(Settings(place=place_of(lat, lon), power=Power(power)))
+    if not print_findings(paths, snapshot, date.date() if date else None, as_json=as_json):
+        raise typer.Exit(1)

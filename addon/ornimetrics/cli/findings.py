@@ -1,0 +1,109 @@
+"""What `analyze` prints."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ornimetrics.capture.files import is_photo, is_recording, media_files
+from ornimetrics.cli.bars import Bars
+from ornimetrics.evaluation.batch import Batch, Outcome
+from ornimetrics.evidence.finding import Finding
+from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.kinds import Kind
+from ornimetrics.taxonomy.names import common_name
+
+
+def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *, as_json: bool) -> bool:
+    """Whether every file could be read."""
+    table = Table("File", "When", "What", "Confidence", "Best guesses", box=box.SIMPLE_HEAD)
+    table.columns[0].overflow = "fold"
+    sources: dict[Path, str] = {}
+    fine = True
+    with Bars() as bars:
+        for given in paths:
+            if not (found := _files(given)):
+                bars.say(f"{given}: the folder holds no photos, videos or recordings.")
+                fine = False
+            sources |= found
+        task, done = bars.add_task("Analysing", total=len(sources), visible=not as_json), 0
+        batch = Batch(snapshot, bars.show_download, day)
+        for outcome in batch.run(sources, lambda share: bars.update(task, completed=done + share)):
+            done += 1
+            bars.update(task, completed=done)
+            if outcome.error:
+                bars.say(str(outcome.error))
+                fine = False
+            elif as_json:
+                for finding in outcome.findings:
+                    print(json.dumps(_record(sources[outcome.path], finding)), flush=True)  # noqa: T201
+            else:
+                for row in _rows(sources[outcome.path], outcome):
+                    table.add_row(*map(Text, row))
+    if table.rows:
+        console = Console()
+        console.width = console.width if console.is_terminal else 200
+        console.print(table)
+    return fine
+
+
+def _files(given: str) -> dict[Path, str]:
+    """Each file, and its path as the user gave it."""
+    path = Path(given)
+    if not path.is_dir():
+        return {path: given}
+    return {file: os.path.join(given, file.relative_to(path)) for file in media_files(path)}  # noqa: PTH118
+
+
+def _record(source: str, finding: Finding) -> dict[str, object]:
+    answer = finding.answer
+    return {
+        "source": source,
+        "sense": finding.sense,
+        "kind": answer.kind,
+        "species": answer.species,
+        "common_name": answer.species and common_name(answer.species),
+        "confidence": round(answer.confidence, 3),
+        "candidates": [{"species": one.species, "confidence": round(one.confidence, 3)} for one in answer.candidates],
+        "start": round(finding.start, 2),
+        "end": round(finding.end, 2),
+        "group": answer.group,
+        "detail": answer.detail,
+        "unusual": answer.unusual,
+        "box": finding.box and [round(edge, 4) for edge in finding.box],
+        "pixels": finding.pixels,
+    }
+
+
+def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
+    if not outcome.findings:
+        yield source, "", "no bird" if is_recording(outcome.path) else "no animal", "", ""
+    for index, finding in enumerate(outcome.findings):
+        answer = finding.answer
+        when = "" if is_photo(outcome.path) else f"{_clock(finding.start)} to {_clock(finding.end)}"
+        guesses = (
+            f"{common_name(one.species)} {one.confidence:.0%}" for one in answer.candidates if one.confidence >= 0.01
+        )
+        confidence = " ".join(filter(None, (f"{answer.confidence:.0%}", answer.detail)))
+        yield "" if index else source, when, _what(finding), confidence, ", ".join(guesses)
+
+
+def _what(finding: Finding) -> str:
+    answer = finding.answer
+    if answer.species:
+        return common_name(answer.species) + " (unusual here)" * answer.unusual
+    if finding.sense == "sound" and answer.kind is Kind.BIRD:
+        return "unknown bird"
+    noun = answer.group or answer.kind.value
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def _clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds, 1), 60)
+    return f"{minutes:.0f}:{seconds:04.1f}"

@@ -1,0 +1,84 @@
+"""Runs the right sense over each of many files. One bad file does not stop the others."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+
+import cv2
+
+from ornimetrics.capture.files import is_photo, is_recording
+from ornimetrics.capture.photos import Photo, read_photo
+from ornimetrics.capture.sources import open_media
+from ornimetrics.errors import MediaError, ModelError
+from ornimetrics.evidence.finding import Finding
+from ornimetrics.evidence.sense import Send, Snapshot
+from ornimetrics.sight.bursts import bursts
+from ornimetrics.sight.eyes import Eyes
+from ornimetrics.sight.files import FileAnalyzer
+from ornimetrics.sight.models import Models
+from ornimetrics.sound.files import RecordingAnalyzer
+
+Progress = Callable[[float], None]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    path: Path
+    findings: tuple[Finding, ...] = ()
+    error: MediaError | None = None
+    burst: Path | None = None  # the first photo of the burst that this one is part of
+
+
+class Batch:
+    """Models load when the first file needs them."""
+
+    def __init__(self, snapshot: Snapshot, send: Send, day: date | None = None, eyes: Eyes | None = None) -> None:
+        cv2.setNumThreads(1)
+        self.snapshot, self._send, self._day = snapshot, send, day
+        self._models, self._eyes = Models(send), eyes
+
+    def run(self, paths: Iterable[Path], progress: Progress | None = None) -> Iterator[Outcome]:
+        """`progress` is told how far the present video or recording has got."""
+        for photos, group in groupby(paths, is_photo):
+            if photos:
+                yield from self._photos(group)
+                continue
+            for path in group:
+                try:
+                    yield Outcome(path, tuple(self._timed_media(path, progress)))
+                except MediaError as error:
+                    yield Outcome(path, error=error)
+
+    @property
+    def _sight(self) -> FileAnalyzer:
+        eyes = self._eyes or self._models.refresh(self.snapshot.settings)
+        if eyes is None:
+            raise ModelError("Photos and videos cannot be analysed without the backbone model.")
+        return FileAnalyzer(eyes, self.snapshot, self._day)
+
+    @cached_property
+    def _sound(self) -> RecordingAnalyzer:
+        return RecordingAnalyzer(self.snapshot, self._send)
+
+    def _timed_media(self, path: Path, progress: Progress | None) -> Iterable[Finding]:
+        with open_media(str(path)) as container:
+            sound = is_recording(path) or (container.streams.audio and not container.streams.video)
+        return self._sound.analyze(path, self._day, progress) if sound else self._sight.analyze(path, progress)
+
+    def _photos(self, paths: Iterable[Path]) -> Iterator[Outcome]:
+        failed: list[Outcome] = []
+
+        def readable() -> Iterator[Photo]:
+            for path in paths:
+                try:
+                    yield read_photo(path)
+                except MediaError as error:
+                    failed.append(Outcome(path, error=error))
+
+        for run in bursts(readable()):
+            for photo, findings in zip(run, self._sight.photos(run), strict=True):
+                yield Outcome(photo.path, tuple(findings), burst=run[0].path if len(run) > 1 else None)
+        yield from failed

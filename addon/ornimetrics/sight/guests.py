@@ -1,0 +1,84 @@
+"""The open visits at one camera: who is new, who is back, and who has left."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ornimetrics.capture.frames import Frame
+from ornimetrics.evidence.sight import Phase
+from ornimetrics.geometry import Box
+from ornimetrics.kinds import Kind
+from ornimetrics.sight.look import Look
+from ornimetrics.sight.moment import Moment
+from ornimetrics.sight.networks.detector import Detection
+from ornimetrics.sight.outlook import Outlook
+from ornimetrics.sight.tracks import gap
+from ornimetrics.sight.visits import Visit
+
+# Out of sight for longer, it has left. A mammal often slips behind something and comes back.
+BIRD_AWAY, MAMMAL_AWAY = 4.0, 8.0
+
+
+class Listener(Protocol):
+    def announce(self, visit: Visit, phase: Phase) -> None: ...
+
+    def still(self, visit: Visit, at: float, seconds: float) -> None: ...
+
+    def examined(self, moment: Moment, frame: Frame, window: Box, found: Sequence[Detection]) -> None: ...
+
+
+class Guests:
+    def __init__(self, listener: Listener) -> None:
+        self.visits: list[Visit] = []
+        self._listener = listener
+
+    @staticmethod
+    def meet(looks: Sequence[Look], since: float, moment: Moment, outlook: Outlook) -> Visit:
+        visit = Visit(since, moment.at, looks[-1].box)
+        for look in looks:
+            visit.add(look, moment.fine)
+        visit.best_frame, visit.shown = moment.fine, looks[-1]
+        visit.reconsider(outlook.eyes.namer, outlook.circumstances(moment.at))
+        return visit
+
+    @staticmethod
+    def show(visit: Visit, look: Look, moment: Moment, outlook: Outlook) -> None:
+        visit.add(look, moment.fine)
+        visit.reconsider(outlook.eyes.namer, outlook.circumstances(moment.at))
+
+    def merge(self, visit: Visit, newcomer: Visit, moment: Moment, outlook: Outlook) -> None:
+        if newcomer.shown:
+            self.show(visit, newcomer.shown, moment, outlook)
+
+    def admit(self, newcomer: Visit, in_sight: set[Visit], moment: Moment, outlook: Outlook) -> Visit:
+        """The visit that the newcomer belongs to."""
+        away = [visit for visit in self.visits if visit not in in_sight and visit.could_be(newcomer)]
+        if away:
+            visit = min(away, key=lambda visit: gap(visit.box, newcomer.box))
+            self.merge(visit, newcomer, moment, outlook)
+            return visit
+        self.visits.append(newcomer)
+        return newcomer
+
+    def note(self, visit: Visit, box: Box, at: float, still_for: float) -> None:
+        visit.note(box, at)
+        if visit.moved and visit.phase:
+            visit.longest_still = max(visit.longest_still, still_for)
+            self._listener.still(visit, at, still_for)
+
+    def advance(self, moment: Moment, tracked: set[Visit], step: float) -> None:
+        sure = [visit for visit in self.visits if visit.phase and visit.answer.kind is not Kind.ANIMAL]
+        for visit in list(self.visits):
+            visit.overshadowed |= any(other is not visit and gap(other.box, visit.box) < 3 for other in sure)
+            away = max(BIRD_AWAY if visit.answer.kind is Kind.BIRD else MAMMAL_AWAY, min(step, 5) * 2.5)
+            self._announce(visit, moment.at, ending=visit not in tracked and moment.at - visit.last_seen > away)
+
+    def close(self) -> None:
+        for visit in list(self.visits):
+            self._announce(visit, visit.last_seen, ending=True)
+
+    def _announce(self, visit: Visit, at: float, *, ending: bool) -> None:
+        if ending:
+            self.visits.remove(visit)
+        for phase in visit.due(at, ending=ending):
+            visit.phase = phase
+            self._listener.announce(visit, phase)

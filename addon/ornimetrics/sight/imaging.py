@@ -1,0 +1,51 @@
+"""Small operations on pictures."""
+
+import cv2
+import numpy as np
+
+from ornimetrics.arrays import Pixels
+from ornimetrics.errors import MediaError
+
+GREATEST_GAIN = 4.0
+
+
+def resized(image: Pixels, width: int, height: int) -> Pixels:
+    shrinking = width * height < image.shape[0] * image.shape[1]
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
+
+
+def grey(image: Pixels) -> Pixels:
+    return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+
+
+def to_jpeg(image: Pixels, quality: int = 88) -> bytes:
+    return cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[
+        1
+    ].tobytes()
+
+
+def from_jpeg(jpeg: bytes) -> Pixels:
+    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR_RGB) if jpeg else None
+    if image is None:
+        raise MediaError("A stored picture is damaged.")
+    return image
+
+
+def levelled(crop: Pixels) -> Pixels:
+    """Stretches a dim or flat crop towards the daylight photos that the networks learned from."""
+    step = max(min(crop.shape[:2]) // 48, 1)
+    low, high = np.percentile(crop[::step, ::step], (0.5, 99.5))
+    gain = min(230 / max(high - low, 1), GREATEST_GAIN)
+    if gain <= 1.1:
+        return crop
+    return cv2.addWeighted(crop, gain, crop, 0, 10 - low * gain)
+
+
+def sharpness(image: Pixels) -> float:
+    """From 0 to 1: how much of the strongest edges a slight blur would take away."""
+    luma = cv2.GaussianBlur(grey(image).astype(np.float32), (0, 0), 0.6)
+    sharp, soft = (
+        float(np.mean((cv2.Sobel(each, -1, 1, 0) ** 2 + cv2.Sobel(each, -1, 0, 1) ** 2) ** 2, dtype=np.float64)) ** 0.25
+        for each in (luma, cv2.GaussianBlur(luma, (0, 0), 1.5))
+    )
+    return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.42, 0, 1)) if sharp > 4 else 0.0

@@ -1,0 +1,76 @@
+"""What kind of thing a crop shows: a fitted head, on top of the backbone's own classes."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ornimetrics.arrays import Floats
+from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.kinds import Kind
+from ornimetrics.sight.networks.backbone import CLASS_COUNT, DATA, Encoding, class_table
+
+LABELS = (*(kind.value for kind in Kind), NOTHING)
+HEAD = DATA / "kind_head.npz"
+ANIMALS = [index for index, label in enumerate(LABELS) if label not in {Kind.PERSON, NOTHING}]
+_HEDGEHOG = LABELS.index(Kind.HEDGEHOG)  # there were no photos, so only the stock class knows it
+FITTED = [index for index in ANIMALS if index != _HEDGEHOG]
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+@cache
+def _label_of_class() -> np.typing.NDArray[np.intp]:
+    labels = np.full(CLASS_COUNT, LABELS.index(NOTHING))
+    for kind, rows in class_table()["kinds"].items():
+        labels[rows] = LABELS.index(kind)
+    return labels
+
+
+def stock_kinds(encoding: Encoding) -> Floats:
+    """ImageNet-21k's classes, summed for each of `LABELS`."""
+    return np.bincount(_label_of_class(), softmax(encoding.logits), len(LABELS)).astype(np.float32)
+
+
+def stock_presence(stock: Floats) -> Floats:
+    """People are left out: their 2,834 classes soak up whatever the backbone cannot make out."""
+    return np.asarray(stock[..., ANIMALS].sum(axis=-1))
+
+
+def presence_cues(stock: Floats) -> Floats:
+    """How much the stock classes give to animals, and to the likeliest kind."""
+    shares = np.stack([stock_presence(stock), stock[..., FITTED].max(axis=-1)], axis=-1)
+    return np.asarray(np.log(shares + 1e-3) - np.log(1.001 - shares))
+
+
+def kind_cues(stock: Floats) -> Floats:
+    return np.log(stock[..., FITTED] + 1e-4)
+
+
+@dataclass(frozen=True, eq=False)
+class KindHead:
+    """Two linear heads: whether there is an animal, and if so of which kind."""
+
+    presence_weights: Floats  # for the features, then `presence_cues`, then 1
+    kind_weights: Floats  # for the features, then 1
+    stock_weight: Floats  # for `kind_cues`
+
+    @classmethod
+    def load(cls, path: Path = HEAD) -> "KindHead":
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def score(self, features: Floats, stock: Floats) -> Floats:
+        """Probabilities for `LABELS`, for one crop or a row of them."""
+        inputs = np.concatenate([features, presence_cues(stock)], axis=-1)
+        presence = 1 / (1 + np.exp(-(inputs @ self.presence_weights[:-1] + self.presence_weights[-1])))
+        logits = features @ self.kind_weights[:-1] + self.kind_weights[-1] + self.stock_weight * kind_cues(stock)
+        hedgehog = stock[..., _HEDGEHOG] / (stock_presence(stock) + 0.02)
+        scores = np.zeros_like(stock)
+        scores[..., FITTED] = softmax(logits) * (presence * (1 - hedgehog))[..., None]
+        scores[..., _HEDGEHOG], scores[..., -1] = presence * hedgehog, 1 - presence
+        return scores

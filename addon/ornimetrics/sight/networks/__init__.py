@@ -1,0 +1,1 @@
+"""One adapter for each role that a sight model can have."""

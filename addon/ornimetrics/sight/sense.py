@@ -1,0 +1,106 @@
+"""Sight, as the core sees it."""
+
+import threading
+import time
+
+import cv2
+import numpy as np
+
+from ornimetrics.errors import MediaError, ModelError
+from ornimetrics.evidence.finding import AnalyzeFile
+from ornimetrics.evidence.sense import Send, Snapshot
+from ornimetrics.evidence.sight import Encode, Encoded, TakeStill, TryCamera
+from ornimetrics.settings.model import Camera, Power
+from ornimetrics.sight.camera import LiveCamera, resolve
+from ornimetrics.sight.eyes import Eyes
+from ornimetrics.sight.files import FileAnalyzer
+from ornimetrics.sight.imaging import from_jpeg, levelled
+from ornimetrics.sight.models import Models
+from ornimetrics.sight.stills import first_still
+
+STALL_SECONDS = 90.0
+MODEL_WAIT = 20.0
+
+
+class Sight:
+    def __init__(self, snapshot: Snapshot, send: Send) -> None:
+        cv2.setNumThreads(1)
+        self._snapshot, self._send = snapshot, send
+        self._models = Models(send)
+        self._cameras: dict[str, LiveCamera] = {}
+        self._changed, self._loaded, self._closing = threading.Event(), threading.Event(), False
+        self._lock = threading.Lock()
+        self._keeper = threading.Thread(target=self._keep, name="sight", daemon=True)
+        self._keeper.start()
+
+    def apply(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._changed.set()
+
+    def answer(self, request: object) -> object:
+        match request:
+            case TakeStill():
+                return self._running(request.camera).still(request)
+            case TryCamera():
+                return first_still(resolve(request.source))
+            case Encode():
+                backbone = self._eyes().backbone
+                rows = [backbone.encode(levelled(from_jpeg(jpeg))).features for jpeg in request.jpegs]
+                return Encoded(np.array(rows, np.float32), backbone.id)
+            case AnalyzeFile():
+                return tuple(FileAnalyzer(self._eyes(), self._snapshot, request.day).analyze(request.path))
+        raise TypeError(request)
+
+    def stalled(self) -> bool:
+        cameras = list(self._cameras.values())
+        since = [camera.busy_since for camera in cameras]
+        hung = any(time.monotonic() - each > STALL_SECONDS for each in since if each)
+        return hung or not self._keeper.is_alive() or not all(camera.is_alive() for camera in cameras)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closing = True
+            while self._cameras:
+                self._cameras.popitem()[1].close()
+        self._changed.set()
+
+    def _eyes(self) -> Eyes:
+        self._loaded.wait(MODEL_WAIT)
+        if self._models.eyes is None:
+            raise ModelError("The recognition model has not been downloaded yet.")
+        return self._models.eyes
+
+    def _running(self, camera_id: str) -> LiveCamera:
+        if self._snapshot.settings.power is Power.PAUSED:
+            raise MediaError("The station is paused.")
+        self._eyes()
+        if (camera := self._cameras.get(camera_id)) is None:
+            raise MediaError("The camera has not started yet.")
+        return camera
+
+    def _keep(self) -> None:
+        while not self._closing:
+            self._changed.clear()
+            snapshot = self._snapshot
+            if eyes := self._models.refresh(snapshot.settings):
+                with self._lock:
+                    self._arrange(eyes, snapshot)
+            self._loaded.set()
+            self._changed.wait(15)
+
+    def _arrange(self, eyes: Eyes, snapshot: Snapshot) -> None:
+        idle = self._closing or snapshot.settings.power is Power.PAUSED
+        wanted = {} if idle else {camera.id: camera for camera in snapshot.settings.cameras}
+        for camera_id, live in list(self._cameras.items()):
+            camera, outlook = wanted.get(camera_id), live.outlook
+            # Open visits hold one species model's scores, which another's cannot be added to.
+            if camera and _feeds(camera) == _feeds(outlook.camera) and eyes.namer.species == outlook.eyes.namer.species:
+                outlook.camera, outlook.eyes, outlook.snapshot = camera, eyes, snapshot
+            else:
+                self._cameras.pop(camera_id).close()
+        for camera_id in wanted.keys() - self._cameras.keys():
+            self._cameras[camera_id] = LiveCamera(wanted[camera_id], eyes, snapshot, self._send)
+
+
+def _feeds(camera: Camera) -> tuple[object, ...]:
+    return camera.source, camera.substream, camera.listen

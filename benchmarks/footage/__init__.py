@@ -1,0 +1,1 @@
+"""Seeded, camera-like footage made from real pictures."""

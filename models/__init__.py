@@ -1,0 +1,1 @@
+"""Scripts that make the graphs and heads which the station ships."""

@@ -1,0 +1,88 @@
+"""More training crops for the kind head: from the real clips, and from pictures of everything that is no animal."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.clips import EMPTY_AT, empty_view, frames
+from benchmarks.data import FOLDS, backbone, detector, fold, labels, read
+from models.kind_examples import Example, degraded, framed
+from ornimetrics.arrays import Pixels
+from ornimetrics.capture.frames import PhotoFrame, whole
+from ornimetrics.evaluation.labels import Label
+from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.geometry import Box
+from ornimetrics.sight.imaging import grey, levelled
+from ornimetrics.sight.kind import stock_kinds, stock_presence
+from ornimetrics.sight.motion import Motion, small_luma
+
+# Photos in Debian's mate-backgrounds, lomiri-wallpapers-16.04, plasma-workspace-wallpapers and opencv-doc.
+SHARE = Path("/usr/share")
+SCENES = [
+    *(SHARE / "backgrounds" / f"{name}.jpg" for name in (
+        "Picture_1A_by_freespace", "Wine_by_Jakkub_Mede", "seeding_by_Clements_Engelhardt", "Dragonfly_by_Bolly",
+        "aitzgorri_by_Aitzol_Berasategi", "sunset_by_Aitzol_Berasategi", "picosdeeuropa_by_Aitzol_Berasategi",
+        "life_by_Aitzol_Berasategi", "Bridge_by_Sander_Klootwijk", "Picture_0B_by_freespace",
+    )),
+    *(SHARE / "backgrounds/mate/nature" / f"{name}.jpg" for name in (
+        "Garden", "Dune", "Wood", "Aqua", "TwoWings", "GreenMeadow", "RainDrops", "LadyBird", "YellowFlower",
+    )),
+    *(SHARE / "wallpapers" / name / "contents/images/2560x1600.jpg" for name in (
+        "FallenLeaf", "Path", "EveningGlow", "OneStandsOut", "BytheWater", "ColorfulCups",
+    )),
+    *(SHARE / "doc/opencv-doc/examples/data" / f"{name}.jpg" for name in (
+        "aloeL", "apple", "blox", "board", "building", "butterfly", "fruits", "home", "licenseplate_motion", "stuff",
+        "text_defocus",
+    )),
+]  # fmt: skip
+
+
+def examples(in_fold: int) -> Iterator[Example]:
+    rng = np.random.default_rng(100 + in_fold)
+    for path in SCENES[in_fold::FOLDS]:
+        photo = PhotoFrame(read(path))
+        yield from _empty(rng, photo.window(whole(photo), 1280), 28, "scene")
+    for label in labels("clips"):
+        if fold(label) == in_fold:
+            name = label.path.stem
+            if name in EMPTY_AT:
+                yield from _empty(rng, empty_view(name), 45 if name.startswith("window") else 110, "clip")
+            if label.kind:
+                yield from _animals(rng, label)
+
+
+def _empty(rng: Generator, picture: Pixels, count: int, origin: str) -> Iterator[Example]:
+    height, width = picture.shape[:2]
+    for _ in range(count):
+        side = np.exp(rng.uniform(np.log(32), np.log(max(width, height))))
+        crop = picture[
+            Box.around(tuple(rng.uniform(size=2) * (width, height)), 1, 1).window(side, width, height).slices
+        ]
+        yield Example(degraded(rng, crop) if rng.random() < 0.45 else crop, NOTHING, origin)
+
+
+def _animals(rng: Generator, label: Label) -> Iterator[Example]:
+    """Boxes are model-labelled: the detector's at the lens, and elsewhere the largest change from the empty view."""
+    name = label.path.stem
+    pictures = frames(name, 16 if name.startswith(("window", "close")) else 45)
+    lumas = [small_luma(grey(picture)) for picture in pictures]
+    if name in EMPTY_AT and name != "night-raccoon":  # its lamp changes
+        background = small_luma(grey(empty_view(name)))
+    else:  # the window's birds are dark against the light
+        background = np.percentile(lumas, 80 if name.startswith("window") else 50, axis=0).astype(np.float32)
+    for picture, luma in zip(pictures, lumas, strict=True):
+        if name.startswith(("close", "tube")):
+            boxes = [found.box for found in detector().detect(picture) if found.score > 0.4 and found.box.area > 0.03]
+        else:
+            blobs = sorted(Motion(background.copy()).find(luma), key=lambda blob: -blob.salience)
+            boxes = [blob.box.scaled(1 / luma.shape[1], 1 / luma.shape[0]) for blob in blobs if blob.salience > 8]
+            least, most = {"window": (0.18, 0.6), "night": (0.08, 0.8)}.get(name.split("-")[0], (0.03, 0.25))
+            boxes = [box for box in boxes[:1] if least < box.size < most]
+        for box in boxes[:1]:
+            crop = framed(rng, picture, box, 1.0, 1.4)
+            if stock_presence(stock_kinds(backbone().encode(levelled(crop)))) > 0.15:
+                yield Example(crop, str(label.kind), "clip")
+                yield Example(degraded(rng, framed(rng, picture, box, 1.0, 1.4), smallest=64), str(label.kind), "clip")
