@@ -1,13 +1,10 @@
-"""The routes, with one module for each topic. All of them are behind the token."""
+"""The routes: each module here covers one topic and has a `routes` table. All of them are behind the token."""
 
-from ornimetrics.web.routes import cameras, entities, media, page, settings, system, visits
+import importlib
+import pkgutil
 
-ROUTES = (
-    *page.routes,
-    *system.routes,
-    *entities.routes,
-    *settings.routes,
-    *cameras.routes,
-    *visits.routes,
-    *media.routes,
+ROUTES = tuple(
+    route
+    for module in pkgutil.iter_modules(__path__)
+    for route in importlib.import_module(f"{__name__}.{module.name}").routes
 )
