@@ -1,0 +1,82 @@
+"""Who has come: ever, and today."""
+
+from collections import Counter
+from typing import Any
+
+from aiohttp import web
+
+from ornimetrics.core import days
+from ornimetrics.core.core import Core
+from ornimetrics.core.describe import media_path, summary
+from ornimetrics.journal import counts, reading
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.life_list import Species, life_list
+from ornimetrics.taxonomy.names import common_name
+from ornimetrics.web.context import API, CORE, RefusalError
+
+routes = web.RouteTableDef()
+
+
+def readable_journal(core: Core) -> Journal:
+    """An empty stand-in for a journal that cannot be opened must not read as "nobody has come"."""
+    if failure := core.records.journal.failure:
+        raise RefusalError(503, f"The journal cannot be used: {failure}.")
+    return core.records.journal
+
+
+def _describe(one: Species) -> dict[str, Any]:
+    times = {
+        "first_seen": one.seen.first,
+        "last_seen": one.seen.last,
+        "first_heard": one.heard.first,
+        "last_heard": one.heard.last,
+    }
+    return {
+        "species": one.name,
+        "common_name": common_name(one.name),
+        "visits_today": one.seen.today,
+        "visits": one.seen.total,
+        "heard_today": one.heard.today,
+        "heard": one.heard.total,
+        "best_visit": one.best_picture,
+        "picture": one.best_picture and media_path(one.best_picture, "picture"),
+    } | {key: None if time is None else days.iso(time) for key, time in times.items()}
+
+
+@routes.get(f"{API}/species")
+async def species(request: web.Request) -> web.StreamResponse:
+    """The life list, by scientific name. Tests and samples are not in it.
+
+    `{"species": [{species, common_name, visits_today, visits, heard_today, heard, first_seen, last_seen, first_heard,
+    last_heard, best_visit, picture}]}`. `visits` are those seen and `heard` the bouts. Times are ISO 8601, or null.
+    `best_visit` is the id of the visit with the best picture and `picture` its path, or both are null.
+    """
+    core = request.app[CORE]
+    found = life_list(readable_journal(core), days.today(core.clock(), core.settings.time_zone))
+    return web.json_response({"species": [_describe(one) for one in found]})
+
+
+@routes.get(f"{API}/visitors")
+async def visitors(request: web.Request) -> web.StreamResponse:
+    """Who has been seen today, the latest first: one row for each species, and for each kind with no species.
+
+    `{"visitors": [{visits, latest}]}`, where `latest` has the fields of an event. Samples have rows of their own.
+    """
+    core = request.app[CORE]
+    readable_journal(core)
+    since, until = days.today(core.clock(), core.settings.time_zone)
+    rows: list[dict[str, Any]] = []
+    for journal in core.records.journals:
+        seen: Counter[tuple[str, str | None]] = Counter()
+        for tally in counts.tallies(journal, since, until):
+            if tally.sense == "sight":
+                seen[tally.kind, tally.species] += tally.visits
+        for (kind, name), visits in seen.items():
+            (latest,) = journal.database.execute(
+                "SELECT id FROM visits INDEXED BY visits_by_species WHERE species IS ? AND started >= ? "
+                "AND started < ? AND kind = ? AND sense = 'sight' AND counted ORDER BY started DESC LIMIT 1",
+                (name, since, until, kind),
+            ).fetchone()
+            if visit := reading.get(journal, latest):
+                rows.append({"visits": visits, "latest": summary(visit, core.settings)})
+    return web.json_response({"visitors": sorted(rows, key=lambda row: row["latest"]["started"], reverse=True)})
