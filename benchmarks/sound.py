@@ -10,13 +10,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.sound_data import FLATTERING, RATE, Recording, hum, noise, read_recordings
 from ornimetrics.arrays import Floats
-from ornimetrics.capture.audio import read_whole
+from ornimetrics.capture.audio import Resampler, read_whole
 from ornimetrics.evaluation.recordings import best_guesses
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
@@ -61,35 +62,47 @@ class Ours:
     def __init__(self) -> None:
         self._analyzer = RecordingAnalyzer(Snapshot(), lambda _: None)
 
-    def findings(self, samples: Floats, *, keep: bool = False) -> list[Finding]:
+    def findings(self, samples: Floats, rate: int = RATE, *, keep: bool = False) -> list[Finding]:
         listener = self._analyzer.listener()
         ended = []
-        for at in range(0, len(samples), RATE // 2):
-            ended += listener.feed(samples[at : at + RATE // 2], RATE)
+        for at in range(0, len(samples), rate // 2):
+            ended += listener.feed(samples[at : at + rate // 2], rate)
         ended += listener.finish()
         for run, answer in ended:
             if keep and answer.species:
                 make_bout("benchmark", run, answer, listener.screen.model, Privacy())
         return [Finding("sound", answer, run.start, run.end) for run, answer in ended]
 
-    def named(self, samples: Floats) -> list[str]:
+    def named(self, samples: Floats, rate: int = RATE) -> list[str]:
         """Likeliest first."""
-        answers = sorted((each.answer for each in self.findings(samples)), key=lambda answer: -answer.confidence)
+        answers = sorted((each.answer for each in self.findings(samples, rate)), key=lambda answer: -answer.confidence)
         return [answer.species for answer in answers if answer.species]
 
 
 def accuracy(title: str, birds: list[Recording], stock: Stock, ours: Ours) -> None:
-    theirs = [[stock.labels[i] for i in np.argsort(-stock.scores(bird.samples).max(axis=0))[:3]] for bird in birds]
-    mine = [best_guesses(ours.findings(bird.samples)) for bird in birds]
-    named = [ours.named(bird.samples) for bird in birds]
+    best = [stock.scores(Resampler(RATE)(bird.samples, bird.rate)).max(axis=0) for bird in birds]
+    theirs = [[stock.labels[i] for i in np.argsort(-scores)[:3]] for scores in best]
+    mine = [best_guesses(ours.findings(bird.samples, bird.rate)) for bird in birds]
+    named = [ours.named(bird.samples, bird.rate) for bird in birds]
 
     def right(guesses: list[list[str]], top: int) -> int:
         return sum(bird.species in guess[:top] for bird, guess in zip(birds, guesses, strict=True))
 
     print(
         f"{title}, {len(birds)} recordings: stock top-1 {right(theirs, 1)}, top-3 {right(theirs, 3)}; "
-        f"ours top-1 {right(mine, 1)}, top-3 {right(mine, 3)}, named right {right(named, 1)}"
+        f"ours top-1 {right(mine, 1)}, top-3 {right(mine, 3)}, named {sum(map(bool, named))}, "
+        f"of which right {right(named, 1)}"
     )
+
+
+def degraded(birds: list[Recording], stock: Stock, ours: Ours) -> None:
+    def noisy(samples: Floats) -> Floats:
+        return samples + noise(np.random.default_rng(3), 13, 0.5, float(samples.std()) * 10**0.5)[: len(samples)]
+
+    for rate in (16_000, 8000):
+        narrow = [replace(bird, samples=Resampler(rate)(bird.samples, RATE), rate=rate) for bird in birds]
+        accuracy(f"At {rate // 1000} kHz", narrow, stock, ours)
+    accuracy("10 dB under pink noise", [replace(bird, samples=noisy(bird.samples)) for bird in birds], stock, ours)
 
 
 def false_species(recordings: list[Recording], stock: Stock, ours: Ours) -> None:
@@ -149,6 +162,7 @@ def main() -> None:
     if not tuning:
         accuracy(f"All but {FLATTERING}", [each for each in birds if each.source != FLATTERING], stock, ours)
         accuracy("All", birds, stock, ours)
+    degraded([each for each in half if each.species], stock, ours)
     false_species(half, stock, ours)
 
     soundscape = folder / "soundscape.mp3"

@@ -23,6 +23,7 @@ class Recording:
     name: str
     source: str
     samples: Floats
+    rate: int = RATE
 
     @property
     def tuning(self) -> bool:

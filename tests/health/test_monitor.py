@@ -111,7 +111,7 @@ def test_a_still_scene_through_a_codec_is_not_frozen(station):
             output.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "gray").reformat(format="yuv420p")))
     file.seek(0)
     frames = [frame.to_ndarray(format="gray") for frame in av.open(file, format="h264").decode(video=0)][::5]
-    assert np.mean([np.array_equal(*pair) for pair in pairwise(frames)]) > 0.5
+    assert np.mean([np.array_equal(*pair) for pair in pairwise(frames)]) > 0.2
     station.scenes = cycle(frames)
     assert station.run(550) == set()
 

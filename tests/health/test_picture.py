@@ -25,15 +25,19 @@ def noisy(picture):
 
 
 def test_working_cameras_have_no_fault(shared_data):
-    # Two clips open on a title card and on black.
-    clips = [path for path in (shared_data / "clips").glob("*.mp4") if path.stem not in {"close-hevc", "night-deer"}]
+    # The others have a title card, or fade to black.
+    clips = [
+        path
+        for path in (shared_data / "clips").glob("*.mp4")
+        if path.stem not in {"close-hevc", "night-deer", "tube-feeder"}
+    ]
     lumas = [last_luma(path) for path in clips]
     lumas += [cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in shared_data.glob("camera-traps/*/00.jpg")]
     assert len(lumas) > 50
     assert {judge(luma) for luma in lumas} == {None}
 
 
-@pytest.mark.parametrize("clip", ["ground-feeding", "night-raccoon", "close-feeding"])
+@pytest.mark.parametrize("clip", ["empty-rain-pan", "night-raccoon", "close-feeding"])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_each_fault_is_found_despite_a_printed_clock(shared_data, clip, fault):
     luma = noisy(FAULTS[fault](last_luma(shared_data / f"clips/{clip}.mp4")))

@@ -70,6 +70,7 @@ class Bouts:
     def __init__(self) -> None:
         self.runs: dict[str | None, Run] = {}
         self.out_of_season: Container[str] = ()
+        self.muffled = False  # the sample rate cuts off much of most songs, and models then guess wildly
         self._previous: list[Window] = []
 
     def add(self, window: Window) -> None:
@@ -110,7 +111,7 @@ class Bouts:
     def _needed(self, run: Run) -> float:
         if run.species is None:
             return SURELY_A_BIRD
-        return CONFIDENT if run.species in self.out_of_season else NAMED
+        return CONFIDENT if run.species in self.out_of_season else MODERATE if self.muffled else NAMED
 
     def _is_named(self, run: Run) -> bool:
         return run.species is not None and run.confidence >= self._needed(run) and run.stands_out
@@ -123,7 +124,7 @@ class Bouts:
         if run.species is None:
             reasons = ("It sounds like a bird, but two windows do not agree on a species.",)
             return Answer(Kind.BIRD, run.confidence, detail="low", candidates=tuple(rivals[:3]), reasons=reasons)
-        confidence, agreeing = run.confidence, sum(run.score(window) >= MODERATE for window in run.windows)
+        confidence = run.confidence
         word = "confident" if confidence >= CONFIDENT else "moderate" if confidence >= MODERATE else "low"
         unusual = run.species in self.out_of_season
         # A likelier species has a bout of its own, and is no runner-up to this one.
@@ -135,9 +136,10 @@ class Bouts:
             detail=word,
             candidates=(Candidate(run.species, confidence), *runners_up),
             unusual=unusual,
-            strong=confidence >= CONFIDENT and agreeing >= 3 and not unusual,
+            strong=confidence >= CONFIDENT and not unusual and not self.muffled,
             reasons=(
                 f"Heard in {len(run.present)} of the windows, at best with a score of {run.score(run.best):.2f}.",
                 *(["It is not expected here at this time of year."] if unusual else []),
+                *(["The sample rate is too low for most bird song."] if self.muffled else []),
             ),
         )

@@ -10,6 +10,8 @@ from ornimetrics.sound.bouts import Bouts, Run
 from ornimetrics.sound.gate import GATE, SAVER_GATE, Activity, measure
 from ornimetrics.sound.screen import Screen, Window
 
+FULL_BAND = 16_000  # the lowest sample rate that costs no accuracy
+
 
 class Listener:
     """Windows lie end to end. One that straddles two is heard only when it could confirm something."""
@@ -32,6 +34,7 @@ class Listener:
         return self._time(self._received)
 
     def feed(self, samples: Floats, rate: int) -> list[tuple[Run, Answer]]:
+        self._bouts.muffled = rate < FULL_BAND
         self._waiting.append(self._resample(samples, rate))
         self._received += len(self._waiting[-1])
         ended = []
