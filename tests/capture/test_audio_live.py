@@ -1,7 +1,9 @@
 import os
 import shutil
 import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -56,6 +58,13 @@ def test_alsa_reads_a_device(tmp_path, monkeypatch):
         assert pitch(next(blocks), None) == 700
     with pytest.raises(MediaError, match="no such ALSA device"):
         next(listen("alsa:elsewhere"))
+
+
+@pytest.mark.skipif(not Path("/usr/share/alsa").is_dir(), reason="needs libasound2-data")
+def test_alsa_knows_the_system_s_device_names():
+    # ALSA reads its configuration folder once in a process.
+    script = "from ornimetrics.capture.audio_live import listen; print(next(listen('alsa:null')).rate)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "48000\n"
 
 
 def test_alsa_names_that_reach_files_are_refused(tmp_path):

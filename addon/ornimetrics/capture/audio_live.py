@@ -52,6 +52,8 @@ def _play(path: str) -> Generator[Block]:
 def _alsa(source: str, device: str, channels: int) -> Generator[Block]:
     if not _ALSA_NAME.fullmatch(device):
         raise MediaError(f"{source}: an ALSA device is named like plughw:1,0.")
+    # PyAV's own copy of ALSA looks for its device names in the folder where it was built.
+    os.environ.setdefault("ALSA_CONFIG_DIR", "/usr/share/alsa")
     # `hw:` takes only the card's own number of channels, and a USB microphone may have one or two.
     for count in range(max(channels, 1), max(channels, 2) + 1):
         options = {"sample_rate": str(DEVICE_RATE), "channels": str(count), "ch_layout": f"{count}c"}

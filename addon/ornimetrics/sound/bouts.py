@@ -123,7 +123,7 @@ class Bouts:
         rivals = [each for each in rank(run.windows) if each.species != run.species]
         if run.species is None:
             reasons = ("It sounds like a bird, but two windows do not agree on a species.",)
-            return Answer(Kind.BIRD, run.confidence, detail="low", candidates=tuple(rivals[:3]), reasons=reasons)
+            return Answer(Kind.BIRD, run.confidence, candidates=tuple(rivals[:3]), reasons=reasons)
         confidence = run.confidence
         word = "confident" if confidence >= CONFIDENT else "moderate" if confidence >= MODERATE else "low"
         unusual = run.species in self.out_of_season
