@@ -48,6 +48,8 @@ def _sequence_folds() -> dict[str, int]:
 
 def fold(label: Label) -> int:
     """A burst, a fixed camera or a bird species is never split between folds."""
+    if generated := label.columns.get("fold"):
+        return int(generated)
     if sequence := label.columns.get("sequence"):
         return _sequence_folds()[sequence]
     if label.path.parent.name == "clips":

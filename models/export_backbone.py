@@ -11,7 +11,7 @@ from safetensors import safe_open
 
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
-from ornimetrics.sight.networks.backbone import GRAPH
+from ornimetrics.sight.networks.backbone import GRAPH, SIDE
 
 STRIDES = (1, 2, 2, 2, 1, 2)  # of the first block in each stage of EfficientNetV2-S
 
@@ -69,7 +69,7 @@ class Graph:
             for index in sorted(blocks):
                 y = self.block(x, f"blocks.{stage}.{index}", 1 if index else stride)
                 x = self.node("Add", x, y) if index or not stage else y
-        x = self.silu(self.normed(x, "conv_head", "bn2"))
+        x = self.node("Identity", self.silu(self.normed(x, "conv_head", "bn2")), output="cells")
         return self.node("Flatten", self.node("GlobalAveragePool", x), output="features")
 
     def logits(self, features: str) -> str:
@@ -82,12 +82,12 @@ class Graph:
         scale = self.node("Mul", "q_scale", self.weight("classifier.scale", [classes]))
         return self.node("Add", self.node("Mul", product, scale), self.weight("classifier.bias"), output="logits")
 
-    def model(self, side: int | str, outputs: dict[str, int]) -> onnx.ModelProto:
+    def model(self, side: int, outputs: dict[str, list[int]]) -> onnx.ModelProto:
         graph = helper.make_graph(
             self.nodes,
             "tf_efficientnetv2_s",
             [helper.make_tensor_value_info("image", TensorProto.FLOAT, [1, 3, side, side])],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, width]) for name, width in outputs.items()],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, *shape]) for name, shape in outputs.items()],
             self.weights,
         )
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
@@ -97,7 +97,8 @@ def main() -> None:
     graph = Graph(fetch(choose("backbone", {}))["weights"])
     graph.logits(graph.features("image"))
     classes, width = graph.shapes["classifier.weight"]
-    GRAPH.write_bytes(graph.model("side", {"features": width, "logits": classes}).SerializeToString())
+    outputs = {"features": [width], "logits": [classes], "cells": [width, SIDE // 32, SIDE // 32]}
+    GRAPH.write_bytes(graph.model(SIDE, outputs).SerializeToString())
 
 
 if __name__ == "__main__":

@@ -28,10 +28,10 @@ from ornimetrics.sight.kind import (
 )
 
 Table = dict[str, np.ndarray]
-KIND_PENALTY, PRESENCE_PENALTY = 0.03, 0.02
+KIND_PENALTY, PRESENCE_PENALTY = 0.03, 0.03
 REAL_WEIGHT = 1.5  # pictures from fixed cameras are the scarcest
 ANIMAL_SHARE = 0.35  # of what moves
-RECOGNISABLE = 0.2
+RECOGNISABLE = 0.3
 
 
 def encoded(fold: int) -> Table:
@@ -58,9 +58,12 @@ def fit(tables: list[Table]) -> KindHead:
     # Degrading leaves some animals past recognition, and those would teach that any smudge is one.
     usable = ~animal | real | (stock_presence(table["stock"]) > RECOGNISABLE)
     weight = np.where(real, REAL_WEIGHT, 1.0)
-    presence = _fit_presence({name: column[usable] for name, column in table.items()}, animal[usable], weight[usable])
+    features, cues = table["features"][usable], presence_cues(table["stock"][usable])
+    presence = _fit_presence(features, cues, animal[usable], weight[usable])
+    spot = _fit_presence(features, cues[:, :0], animal[usable], weight[usable])[:-1]
     animal &= usable
-    return KindHead(presence, *_fit_kinds({name: column[animal] for name, column in table.items()}, weight[animal]))
+    kinds = _fit_kinds({name: column[animal] for name, column in table.items()}, weight[animal])
+    return KindHead(presence, *kinds, spot)
 
 
 def _scaling(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,10 +71,11 @@ def _scaling(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return features.mean(axis=0), (spread + spread.mean()) / 2
 
 
-def _fit_presence(table: Table, animal: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    mean, spread = _scaling(table["features"])
-    mean, spread = np.append(mean, [0, 0]), np.append(spread, [0.05, 0.05])  # the stock cues are hardly penalised
-    inputs = ((np.hstack([table["features"], presence_cues(table["stock"])]) - mean) / spread).astype(np.float32)
+def _fit_presence(features: np.ndarray, cues: np.ndarray, animal: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    mean, spread = _scaling(features)
+    count = cues.shape[1]
+    mean, spread = np.append(mean, [0] * count), np.append(spread, [0.05] * count)  # the cues are hardly penalised
+    inputs = ((np.hstack([features, cues]) - mean) / spread).astype(np.float32)
     weight = weight * np.where(animal, ANIMAL_SHARE / weight[animal].sum(), (1 - ANIMAL_SHARE) / weight[~animal].sum())
     model = LogisticRegression(C=0.5 / PRESENCE_PENALTY, max_iter=300).fit(inputs, animal, weight)
     slope = model.coef_[0] / spread

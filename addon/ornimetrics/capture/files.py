@@ -1,6 +1,7 @@
 """Finds media files, and tells photos, videos and recordings apart."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 PHOTO_ENDINGS = frozenset(
@@ -25,12 +26,16 @@ def is_recording(path: Path) -> bool:
 
 
 def media_files(folder: Path) -> list[Path]:
-    """All media below a folder, with IMG_9 before IMG_10. Hidden files, such as macOS's `._` twins, are left out."""
-    found = (
+    """All media below a folder. Hidden files, such as macOS's `._` twins, are left out."""
+    return in_order(
         path
         for path in folder.rglob("*")
         if path.suffix.lower() in MEDIA_ENDINGS
         and not any(part.startswith(".") for part in path.relative_to(folder).parts)
         and path.is_file()
     )
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), str(path)))
+
+
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """With IMG_9 before IMG_10."""
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda number: number[0].zfill(20), str(path)))

@@ -29,7 +29,6 @@ class Outcome:
     path: Path
     findings: tuple[Finding, ...] = ()
     error: MediaError | None = None
-    burst: Path | None = None  # the first photo of the burst that this one is part of
 
 
 class Batch:
@@ -80,5 +79,5 @@ class Batch:
 
         for run in bursts(readable()):
             for photo, findings in zip(run, self._sight.photos(run), strict=True):
-                yield Outcome(photo.path, tuple(findings), burst=run[0].path if len(run) > 1 else None)
+                yield Outcome(photo.path, tuple(findings))
         yield from failed

@@ -10,6 +10,7 @@ LOOKS_A_FRAME = 3
 # Motion that turns out to be nothing is paid for from a purse, so that a storm costs little.
 PURSE, INCOME = 10.0, 0.6
 SALIENT = 14.0  # anything less may use only the top half of the purse
+FAINT, PERSISTENT = 5.0, 8  # less salience than the first is looked at only after that many frames
 CHECK_SECONDS, STILL_CHECK_SECONDS = 3.0, 30.0
 
 
@@ -32,6 +33,8 @@ class Attention:
             if not track.visit
             and track not in promising
             and (track.hits > 1 or step >= SLOW_FRAMES)
+            and (track.salience >= FAINT or track.hits >= PERSISTENT)
+            and not any(_is_scrap(track, other) for other in present if other.visit)
             and motion.is_news(Blob(track.box, track.salience))
             and self._purse >= (1 if track.salience >= SALIENT else PURSE / 2)
         ]
@@ -39,6 +42,11 @@ class Attention:
         known = [track for track in present if track.visit and _is_due(track, motion, at, hurried=hurried)]
         known.sort(key=lambda track: track.looked)
         return [*promising, *unknown[: 2 + (step >= SLOW_FRAMES)], *known][: LOOKS_A_FRAME + (step >= SLOW_FRAMES)]
+
+
+def _is_scrap(track: Track, animal: Track) -> bool:
+    """A tail, a shadow or spilled seed beside a known animal."""
+    return track.box.area < animal.box.area / 3 and bool(track.box.intersection(animal.box.grown(1.5)).area)
 
 
 def _is_due(track: Track, motion: Motion, at: float, *, hurried: bool) -> bool:

@@ -14,11 +14,12 @@ from ornimetrics.sight.imaging import grey, levelled, resized, sharpness
 from ornimetrics.sight.kind import LABELS, KindHead, stock_kinds
 from ornimetrics.sight.look import Look
 from ornimetrics.sight.naming import Namer
-from ornimetrics.sight.networks.backbone import Backbone
+from ornimetrics.sight.networks.backbone import Backbone, Encoding
 from ornimetrics.sight.networks.detector import Detection, Detector
 
 CROP_MARGIN, SMALLEST_CROP, LARGEST_CROP = 1.2, 32, 448
 SURE_PERSON = 0.5
+CLEAR = 0.85
 _BIRD, _PERSON, _NOTHING = (LABELS.index(label) for label in (Kind.BIRD, Kind.PERSON, NOTHING))
 
 
@@ -65,6 +66,19 @@ class Eyes:
         return kept
 
     def look(self, frame: Frame, box: Box, at: float, detection: Detection | None, lessons: Lessons | None) -> Look:
+        """A blob may hold shadows and clutter too. If the backbone is unsure and one part stands out, it looks closer."""
+        look, encoding = self._look(frame, box, at, detection, lessons)
+        wants_more = detection is None and look.certainty < CLEAR and min(look.crop.shape[:2]) > 2 * SMALLEST_CROP
+        if wants_more and (spot := self.head.spot(encoding)):
+            window = look.window
+            part = spot.scaled(window.width, window.height).shifted(window.left, window.top)
+            closer, _ = self._look(frame, part, at, None, lessons)
+            return max(look, closer, key=lambda each: each.certainty)
+        return look
+
+    def _look(
+        self, frame: Frame, box: Box, at: float, detection: Detection | None, lessons: Lessons | None
+    ) -> tuple[Look, Encoding]:
         animal = box.scaled(frame.width, frame.height)
         window = animal.window(max(animal.size * CROP_MARGIN, SMALLEST_CROP), frame.width, frame.height)
         crop = frame.window(window, LARGEST_CROP)
@@ -78,7 +92,7 @@ class Eyes:
             scores = dict(zip(LABELS, kinds.tolist(), strict=True))
             scores = lessons.adjust_kinds(scores, encoding.features[None], self.backbone.id)
             kinds = np.array([scores.get(label, 0.0) for label in LABELS])
-        return Look(
+        look = Look(
             at,
             box,
             round(animal.size),
@@ -91,6 +105,7 @@ class Eyes:
             frame.infrared,
             detection,
         )
+        return look, encoding
 
 
 def _starts(length: int, side: int) -> list[int]:
@@ -107,7 +122,7 @@ def _with_vote(kinds: Floats, stock: Floats, detection: Detection | None) -> Flo
         if detection.score >= SURE_PERSON:
             # The head has never seen a person and may take one for anything, so ask the stock classes.
             human = float(stock[_PERSON] + stock[_NOTHING])
-            if human > 0.7:
+            if human > 0.8 and kinds[_BIRD] < 0.7:
                 kinds *= 1 - human
                 kinds[_PERSON] += human
     else:

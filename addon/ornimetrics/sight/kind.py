@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.networks.backbone import CLASS_COUNT, DATA, Encoding, class_table
 
 LABELS = (*(kind.value for kind in Kind), NOTHING)
 HEAD = DATA / "kind_head.npz"
+SPOT_HEAT = 9.0
 ANIMALS = [index for index, label in enumerate(LABELS) if label not in {Kind.PERSON, NOTHING}]
 _HEDGEHOG = LABELS.index(Kind.HEDGEHOG)  # there were no photos, so only the stock class knows it
 FITTED = [index for index in ANIMALS if index != _HEDGEHOG]
@@ -58,11 +61,21 @@ class KindHead:
     presence_weights: Floats  # for the features, then `presence_cues`, then 1
     kind_weights: Floats  # for the features, then 1
     stock_weight: Floats  # for `kind_cues`
+    spot_weights: Floats  # for the features of one cell
 
     @classmethod
     def load(cls, path: Path = HEAD) -> "KindHead":
         with np.load(path) as arrays:
             return cls(**arrays)
+
+    def spot(self, encoding: Encoding) -> Box | None:
+        """The part of a crop, in fractions, that looks most like an animal, if it is only a part."""
+        heat = cv2.resize(np.tensordot(self.spot_weights, encoding.cells, 1), (28, 28), interpolation=cv2.INTER_CUBIC)
+        heat -= np.median(heat)
+        _, parts, stats, _ = cv2.connectedComponentsWithStats((heat > heat.max() * 0.42).astype(np.uint8))
+        left, top, width, height, _ = stats[parts.flat[heat.argmax()]].tolist()
+        box = Box(left, top, left + width, top + height).scaled(1 / 28, 1 / 28)
+        return box if box.size < 0.6 and heat.max() > SPOT_HEAT else None
 
     def score(self, features: Floats, stock: Floats) -> Floats:
         """Probabilities for `LABELS`, for one crop or a row of them."""

@@ -49,9 +49,14 @@ class Look:
         return float(self.kinds[_BIRD])
 
     @property
+    def certainty(self) -> float:
+        """How plainly it is one kind of animal."""
+        return float(self.kinds[:_NOTHING].max())
+
+    @property
     def worth(self) -> float:
         """For choosing the best pictures."""
-        return float(self.kinds[:_NOTHING].max()) * (0.3 + 0.7 * self.quality) * (1 if self.detection else 0.8)
+        return self.certainty * (0.3 + 0.7 * self.quality) * (1 if self.detection else 0.8)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from ornimetrics.capture.frames import shrunk
 from ornimetrics.geometry import Box
 
 WIDEST = 512
-LEAST_CHANGE = 8.0  # grey levels
+LEAST_CHANGE, LEAST_CHANGE_AT_NIGHT = 8.0, 4.5  # grey levels; in infrared, fur is much like the ground
+CAPTION = 0.07  # of the height, at the top and bottom, where cameras print the time
 SIGMAS = 3.5  # times a pixel's usual restlessness
 LEAST_AREA = 9
 MOST_BLOBS = 12
@@ -58,13 +59,13 @@ class Motion:
         self._restless = np.zeros_like(first)
         self._bored = np.zeros((self.height // 8 + 1, self.width // 8 + 1), np.float32)
         self._change = np.zeros_like(first)
-        self._age = 0.0
+        self._age, self._least = 0.0, LEAST_CHANGE
 
-    def find(self, image: Floats) -> list[Blob]:
-        self.image = image
+    def find(self, image: Floats, *, infrared: bool = False) -> list[Blob]:
+        self.image, self._least = image, LEAST_CHANGE_AT_NIGHT if infrared else LEAST_CHANGE
         self._follow_exposure()
         self._change = cv2.absdiff(image, self.background)
-        limit = cv2.max(self._restless * SIGMAS, LEAST_CHANGE)  # type: ignore[call-overload]
+        limit = cv2.max(self._restless * SIGMAS, self._least)  # type: ignore[call-overload]
         moving = cv2.compare(self._change, limit, cv2.CMP_GT)
         if self.ignored is not None:
             moving &= ~self.ignored
@@ -81,7 +82,8 @@ class Motion:
             mask = (parts[around] == part).view(np.uint8)
             if texture_change(image[around], self.background[around], mask) > LIGHT_ONLY:
                 strength = cv2.mean(self._change[around], mask)[0] / cv2.mean(limit[around], mask)[0]
-                blobs.append(Blob(box, math.sqrt(area) * min(strength, 4) * area / box.area))
+                caption = box.bottom < self.height * CAPTION or box.top > self.height * (1 - CAPTION)
+                blobs.append(Blob(box, math.sqrt(area) * min(strength, 4) * area / box.area / (10 if caption else 1)))
         return _joined(blobs)
 
     def learn(self, seconds: float, keep: Sequence[Box]) -> None:
@@ -96,7 +98,7 @@ class Motion:
         seconds = min(seconds, 0.34)
         quick = seconds / (self._age + 1.5)
         cv2.accumulateWeighted(self.image, self.background, max(seconds / BACKGROUND_SECONDS, quick / 2), free)
-        capped = cv2.min(self._change, self._restless * SIGMAS + LEAST_CHANGE)
+        capped = cv2.min(self._change, self._restless * SIGMAS + self._least)
         cv2.accumulateWeighted(capped, self._restless, max(seconds / RESTLESS_SECONDS, quick), free)
         self._bored *= 1 - seconds / BORED_SECONDS
 
@@ -115,7 +117,7 @@ class Motion:
     def differs(self, box: Box) -> bool:
         """Whether what is in a box is not the background: a good part has changed, and not only in its light."""
         area = box.intersection(self.bounds).slices
-        changed = self._change[area] > np.maximum(self._restless[area] * SIGMAS, LEAST_CHANGE)
+        changed = self._change[area] > np.maximum(self._restless[area] * SIGMAS, self._least)
         if changed.size < 4 or changed.mean() < 0.12:
             return False
         return texture_change(self.image[area], self.background[area]) > LIGHT_ONLY * 0.7

@@ -27,6 +27,7 @@ class Track:
     crowded: bool = False  # its blob is much larger than it is, so another animal may have joined it
     looks: list[Look] = field(default_factory=list)
     looked: float = -math.inf
+    detected: float | None = None  # when the detector last had a box for it alone
     misses: int = 0  # looks in a row that found nothing
     visit: Visit | None = None
     patch: tuple[Box, Floats] | None = None  # how it looked when it was last seen to be an animal

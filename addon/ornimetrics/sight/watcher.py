@@ -20,6 +20,7 @@ MOST_TRIES, MOST_TRACKS = 6, 24
 BOX_SCORE, NEW_ANIMAL_SCORE = 0.2, 0.35  # the detector's, to reshape a track and to start one
 LOST_SECONDS, CANDIDATE_SECONDS = 1.2, 6.0
 SCENERY_SECONDS = 120.0
+NEAR, HOP = 1.3, 6.0  # body lengths
 WHOLE, AT_THE_LENS = Box(0, 0, 1, 1), 0.9
 
 
@@ -53,7 +54,8 @@ class Watcher:
         if camera is not self._masked_for:
             self._masked_for, motion.ignored = camera, regions.masked_pixels(camera, motion.width, motion.height)
         self._attention.earn(step)
-        for blob in follow(self.tracks, motion.find(image), motion, at)[: max(MOST_TRACKS - len(self.tracks), 0)]:
+        blobs = motion.find(image, infrared=moment.coarse.infrared)
+        for blob in follow(self.tracks, blobs, motion, at)[: max(MOST_TRACKS - len(self.tracks), 0)]:
             self.tracks.append(Track(blob.box, at, at, blob.salience, moved=True))
         wanted = [track for track in self.tracks if track.visit or regions.counts(camera, self.fractions(track.box))]
         for track in self._attention.choose(wanted, motion, at, step, hurried=moment.hurried):
@@ -83,13 +85,13 @@ class Watcher:
         found = [each for each in eyes.survey(moment.fine, 2) if each.score >= NEW_ANIMAL_SCORE][:4]
         for detection in found:
             self._start(detection.box, detection, moment)
-        if not self.guests.visits and self._look(WHOLE, None, moment).clarity > AT_THE_LENS:
-            self._start(WHOLE, None, moment)
+        if not self.guests.visits and (look := self._look(WHOLE, None, moment)).certainty > AT_THE_LENS:
+            self._start(look.box, None, moment)
 
     def _start(self, box: Box, detection: Detection | None, moment: Moment) -> None:
         assert self.motion
         if regions.counts(self.outlook.camera, box):
-            track = Track(self._pixels(box), moment.at, moment.at)
+            track = Track(self._pixels(box), moment.at, moment.at, detected=moment.at if detection else None)
             track.moved = self.motion.differs(track.box)
             self.tracks.append(track)
             self._judge(track, self._look(box, detection, moment), moment)
@@ -97,7 +99,7 @@ class Watcher:
     def _look(self, box: Box, detection: Detection | None, moment: Moment) -> Look:
         return self.outlook.eyes.look(moment.fine, box, moment.at, detection, self.outlook.snapshot.lessons)
 
-    def _examine(self, track: Track, moment: Moment) -> None:
+    def _examine(self, track: Track, moment: Moment, *, verify: bool = False) -> None:
         assert self.motion
         eyes, box = self.outlook.eyes, self.fractions(track.box)
         # An animal that has its name needs only a glance, and the main stream can sleep.
@@ -108,7 +110,7 @@ class Watcher:
         others = [self.fractions(other.box) for other in self.tracks if other is not track and other.visit]
         free = [each for each in found if all(each.box.iou(other) <= max(each.box.iou(box), 0.3) for other in others)]
         match = self._match(track, free)
-        track.looked = moment.at
+        track.looked, track.detected = moment.at, moment.at if match else track.detected
         if glance and match and match.score >= NEW_ANIMAL_SCORE and match.kind is not Kind.PERSON:
             track.box = self._pixels(match.box)
             track.patch = track.snapshot(self.motion)
@@ -117,7 +119,7 @@ class Watcher:
             if match and look.presence < SOMETHING and match.box.iou(box) < 0.5:  # the detector's box was not the mover
                 look = eyes.look(frame, box, moment.at, None, self.outlook.snapshot.lessons)
             self._judge(track, look, moment, keep=not glance)
-        for each in free:
+        for each in () if verify else free:
             taken = (self.fractions(other.box) for other in self.tracks if other.visit or other.looked == moment.at)
             if (
                 each.score >= NEW_ANIMAL_SCORE
@@ -154,7 +156,7 @@ class Watcher:
             if track.misses >= (3 if not plain else 2 if track.visit or track.salience > 25 else 1):
                 self._dismiss(track)
             return
-        if look.detection and (box := self._pixels(look.box)).iou(track.box) < 0.9:
+        if (box := self._pixels(look.box)).iou(track.box) < 0.9:
             track.moved = (track.moved and (bool(track.visit) or box.iou(track.box) > 0.4)) or motion.differs(box)
             track.box = box
         track.misses, track.crowded, track.patch = 0, False, track.snapshot(motion)
@@ -178,30 +180,34 @@ class Watcher:
             if visit is None or other not in self.tracks:
                 continue
             overlap = max(track.box.inside(other.box), other.box.inside(track.box))
-            apart = detected and any(look.detection for look in visit.looks) and overlap < 0.7
-            touching = track.box.intersection(other.box.grown(1.4)).area
-            if overlap > 0.7 or (touching and not apart and visit.could_be(newcomer)):
+            near = gap(track.box, other.box) < NEAR or track.box.intersection(other.box.grown(1.3)).area
+            if visit.could_be(newcomer) and gap(track.box, other.box) < HOP and overlap <= 0.7:
+                # It may have hopped here, and left only its outline in the background.
+                if not other.is_unchanged(self.motion) or near:
+                    self._examine(other, moment, verify=True)
+                if other.misses or other not in self.tracks:
+                    self._dismiss(other)
+                    continue
+                overlap = max(track.box.inside(other.box), other.box.inside(track.box))
+            apart = detected and other.detected == moment.at and overlap < 0.6
+            if overlap > 0.7 or (near and not apart and visit.could_be(newcomer)):
                 self.tracks.remove(track)
+                if overlap <= 0.7:
+                    other.box = track.box if detected else other.box.union(track.box)
+                    other.patch = other.snapshot(self.motion)
                 self.guests.merge(visit, newcomer, moment, self.outlook)
                 return
-            if visit.could_be(newcomer) and gap(track.box, other.box) < 6 and not other.is_unchanged(self.motion):
-                # It may have hopped here, and left only its outline in the background.
-                look = self._look(self.fractions(other.box), None, moment)
-                if look.presence < GONE:
-                    self._dismiss(other)
-                else:
-                    self._judge(other, look, moment, keep=False)
         in_sight = {other.visit for other in self.tracks if other.visit and other.seen == moment.at}
         track.visit = self.guests.admit(newcomer, in_sight, moment, self.outlook)
         self.tracks = [other for other in self.tracks if other is track or other.visit is not track.visit]
 
     def _dismiss(self, track: Track) -> None:
         assert self.motion
-        self.tracks.remove(track)
+        self.tracks = [other for other in self.tracks if other is not track]
         animals = (other.box for other in self.tracks if other.visit)
         if not any(track.box.grown(1.2).intersection(animal).area for animal in animals):
             self.motion.absorb(track.box)
-        if not track.visit:
+        if not track.visit and all(look.presence < SOMETHING for look in track.looks):
             self.motion.dismiss(Blob(track.box, track.salience))
 
     def _tidy(self, at: float, step: float) -> None:

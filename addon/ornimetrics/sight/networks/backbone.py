@@ -27,6 +27,7 @@ FEATURES, CLASS_COUNT = 1280, 21843
 class Encoding:
     features: Floats
     logits: Floats
+    cells: Floats  # the features before they are averaged: one set for each of 7 x 7 places
 
 
 @cache
@@ -43,10 +44,9 @@ class Backbone:
         except (SafetensorError, ValueError) as error:
             raise ModelError(f"{path.name} does not hold the weights of {spec.title}: {error}") from error
 
-    def encode(self, crop: Pixels, side: int = SIDE) -> Encoding:
-        image = resized(crop, side, side).transpose(2, 0, 1)[None].astype(np.float32, order="C") / 127.5 - 1
-        features, logits = self._network.run(image)
-        return Encoding(features[0], logits[0])
+    def encode(self, crop: Pixels) -> Encoding:
+        image = resized(crop, SIDE, SIDE).transpose(2, 0, 1)[None].astype(np.float32, order="C") / 127.5 - 1
+        return Encoding(*(output[0] for output in self._network.run(image)))
 
 
 def _read_weights(path: Path) -> dict[str, NDArray[Any]]:
