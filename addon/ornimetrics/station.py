@@ -44,8 +44,6 @@ async def run_station(
         store = SettingsStore(options.data / "settings.yaml", _local_time_zone(), options.overrides)
         core = Core(options.data, store, senses, clock)
         stack.callback(core.records.close)
-        # What learns from visits is made here, before the board reads it: it listens to `core.evidence`,
-        # and answers with `core.teach` and `core.events`.
         board = Board(core)
         stack.push_async_callback(Publisher(core, board, options.port).close)
 
@@ -63,6 +61,7 @@ async def run_station(
         # A task that fails ends the station, which is better than one that seems to run.
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(core.run()).cancel)
+        stack.callback(tasks.create_task(core.studies.run()).cancel)
         if supervisor.is_add_on():
             stack.callback(tasks.create_task(supervisor.Supervisor(core, options.port).run()).cancel)
         yield core

@@ -12,6 +12,8 @@ from ornimetrics.core.identity import Identity
 from ornimetrics.core.records import Records
 from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.signals import Event, Signal
+from ornimetrics.core.studies.desk import Desk
+from ornimetrics.core.studies.studies import Studies
 from ornimetrics.core.visits import Visits
 from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
 from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Sighting
@@ -52,6 +54,9 @@ class Core:
         self._lessons: Lessons | None = None
         self._applied = self.settings
         self.sight, self.sound = SenseProcess("sight", senses["sight"]), SenseProcess("sound", senses["sound"])
+        desk = Desk(self.records, self.visits, self.events, lambda: self.settings, clock, self.teach, self.sight.ask)
+        self.studies = Studies(desk, data)
+        self.evidence.listen(self.studies.observe)
         self._connect("sight", self.sight)
         self._connect("sound", self.sound)
         self.sight.died.listen(lambda _: self.visits.abandon())
@@ -100,6 +105,7 @@ class Core:
             "storage": self.records.problem,
             "journal_damaged": self.records.journal.notice,
             "settings": self.store.problem,
+            "lessons": self.studies.teacher.problem,
             "broker": self.broker_problem,
         }
         return found | {code: reason for code, reason in own.items() if reason}

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ornimetrics.core.describe import summary
@@ -27,6 +27,7 @@ class Visits:
         self.present: dict[str, Sighting] = {}  # the open visits, by id
         self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as snapshots share it
         self._announced_heard: dict[str, float] = {}
+        self._corrected: dict[str, str] = {}  # the kinds that the user has given to open visits
         self._tests: set[str] = set()
         self._awaited_clips: dict[str, asyncio.Event] = {}
 
@@ -34,6 +35,7 @@ class Visits:
         before = self.present.pop(sighting.id, None)
         self._tests.discard(sighting.id)
         if sighting.phase is Phase.ENDED:
+            self._corrected.pop(sighting.id, None)
             asyncio.get_running_loop().call_later(CLIP_GRACE, self._settle_clip, sighting.id)
         else:
             self.present[sighting.id] = sighting
@@ -89,10 +91,21 @@ class Visits:
 
     def touch(self, visit_id: str) -> Visit | None:
         """Call it after changing a visit in the journal, so that counts, entities and pages follow."""
+        return next(iter(self.touch_all([visit_id])), None)
+
+    def touch_all(self, visit_ids: Iterable[str]) -> list[Visit]:
         self._records.changed()
-        if visit := self._records.get(visit_id):
+        visits = list(filter(None, map(self._records.get, visit_ids)))
+        for visit in visits:
+            self._corrected.pop(visit.id, None)
+            if visit.corrected and visit.id in self.present:
+                self._corrected[visit.id] = visit.kind
             self.updated.send(visit)
-        return visit
+        return visits
+
+    def kinds_in_view(self, camera: str | None) -> list[str]:
+        there = (sighting for sighting in self.present.values() if camera in {None, sighting.camera})
+        return [self._corrected.get(sighting.id, sighting.answer.kind) for sighting in there]
 
     def first_record(self, visit: Visit) -> None:
         self._announce("first_species", "seen" if visit.sense == "sight" else "heard", visit)

@@ -45,6 +45,7 @@ def expire_features(journal: Journal, now: float) -> None:
         database.execute(
             "DELETE FROM features WHERE visit IN ("  # noqa: S608 - constants
             "SELECT visit FROM features CROSS JOIN visits ON number = visit "
-            f"WHERE started < ? AND NOT {_PRECIOUS} LIMIT 20000)",
+            f"WHERE started < ? AND NOT {_PRECIOUS} "
+            "AND visit NOT IN (SELECT visit FROM screened UNION SELECT visit FROM portraits) LIMIT 20000)",
             (now - FEATURE_DAYS * 86400,),
         )

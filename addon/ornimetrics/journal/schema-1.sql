@@ -3,8 +3,13 @@
 CREATE TABLE individuals (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     species TEXT NOT NULL,
-    name TEXT
+    name TEXT,
+    settled INTEGER NOT NULL DEFAULT 0,        -- the user has named, merged or split it, so it never expires or merges
+    visits INTEGER NOT NULL DEFAULT 0,         -- triggers keep these three true
+    first_seen REAL,
+    last_seen REAL
 );
+CREATE INDEX individuals_by_species ON individuals (species);
 
 CREATE TABLE visits (
     number INTEGER PRIMARY KEY,
@@ -34,6 +39,8 @@ CREATE INDEX visits_of_individuals ON visits (individual, started) WHERE individ
 CREATE INDEX visits_to_review ON visits (started) WHERE review IS NOT NULL;
 CREATE INDEX visits_favoured ON visits (started) WHERE favourite;
 CREATE INDEX visits_open ON visits (started) WHERE open;
+CREATE INDEX visits_corrected ON visits (sense, kind, species, started) WHERE corrected;
+CREATE INDEX first_records ON visits (species) WHERE first_record;
 
 -- What the sense said, which no correction changes. It is apart so that the rows which filters scan stay narrow.
 CREATE TABLE observations (
@@ -80,6 +87,7 @@ CREATE TRIGGER media_added AFTER INSERT ON media BEGIN UPDATE media_total SET by
 CREATE TRIGGER media_removed AFTER DELETE ON media BEGIN UPDATE media_total SET bytes = bytes - old.bytes; END;
 
 -- A batch is one act of the user. Its rows hold what the visits were before it, which is what undo restores.
+CREATE TABLE batches (id INTEGER PRIMARY KEY AUTOINCREMENT);
 CREATE TABLE corrections (
     batch INTEGER NOT NULL,
     visit INTEGER NOT NULL REFERENCES visits ON DELETE CASCADE,
@@ -89,6 +97,7 @@ CREATE TABLE corrections (
     vouched INTEGER NOT NULL,
     corrected INTEGER NOT NULL,
     review TEXT,
+    individual INTEGER,
     PRIMARY KEY (batch, visit)
 ) WITHOUT ROWID;
 CREATE INDEX corrections_by_visit ON corrections (visit);
@@ -97,7 +106,27 @@ CREATE TABLE welfare_flags (
     visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE,
     raised REAL NOT NULL,
     reason TEXT NOT NULL,
-    dismissed REAL
+    dismissed REAL,
+    cause TEXT NOT NULL DEFAULT 'appearance'   -- or motionless
+);
+
+-- What each camera's welfare screen remembers: its baseline, and the odd visits that may be one bird coming back.
+CREATE TABLE screened (
+    visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE,
+    camera TEXT NOT NULL,
+    odd INTEGER NOT NULL
+);
+
+-- The visits that individuals are recognised by.
+CREATE TABLE portraits (visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE);
+
+-- Windows that the detector saw in capture mode. Each is the file captures/ID.jpg.
+CREATE TABLE captures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    camera TEXT NOT NULL,
+    at REAL NOT NULL,
+    animals TEXT NOT NULL,                     -- JSON: [visit id, [left, top, right, bottom]] for each
+    bytes INTEGER NOT NULL
 );
 
 -- Counted visits by quarter of an hour, which fits the days and hours of every time zone. No species is ''.
@@ -144,4 +173,22 @@ CREATE TRIGGER visit_changed AFTER UPDATE OF started, kind, species, sense, sour
     SELECT old.started, old.kind, old.species, old.sense, old.source, old.vouched, -1 WHERE old.counted;
     INSERT INTO count_change
     SELECT new.started, new.kind, new.species, new.sense, new.source, new.vouched, 1 WHERE new.counted;
+END;
+
+CREATE VIEW individual_change (individual, step) AS SELECT 0, 0;
+CREATE TRIGGER individual_changed INSTEAD OF INSERT ON individual_change BEGIN
+    UPDATE individuals SET
+        visits = visits + new.step,
+        first_seen = (SELECT min(started) FROM visits WHERE individual = new.individual),
+        last_seen = (SELECT max(started) FROM visits WHERE individual = new.individual)
+    WHERE id = new.individual;
+END;
+CREATE TRIGGER individual_visit_added AFTER INSERT ON visits WHEN new.individual IS NOT NULL BEGIN
+    INSERT INTO individual_change VALUES (new.individual, 1);
+END;
+CREATE TRIGGER individual_visit_removed AFTER DELETE ON visits WHEN old.individual IS NOT NULL BEGIN
+    INSERT INTO individual_change VALUES (old.individual, -1);
+END;
+CREATE TRIGGER individual_visit_moved AFTER UPDATE OF individual ON visits BEGIN
+    INSERT INTO individual_change VALUES (old.individual, -1), (new.individual, 1);
 END;

@@ -92,12 +92,16 @@ def _mark_first_record(journal: Journal, number: int, species: str | None) -> bo
     if species is None or not on_life_list(journal, species):
         return False
     journal.database.execute("UPDATE visits SET first_record = 1 WHERE number = ?", (number,))
+    stop_awaiting_first_record(journal, species)
+    return True
+
+
+def stop_awaiting_first_record(journal: Journal, species: str) -> None:
     journal.database.execute(
         "UPDATE visits INDEXED BY visits_to_review SET review = NULL "
         "WHERE review IS NOT NULL AND review = 'first_record' AND species = ?",
         (species,),
     )
-    return True
 
 
 def confirm(journal: Journal, visit: Visit) -> bool:

@@ -17,12 +17,8 @@ _SENSORS = {
 }
 
 
-def _in_view(kinds: Container[Kind], core: Core, device: Device) -> State:
-    there = [
-        sighting.answer.kind
-        for sighting in core.visits.present.values()
-        if sighting.answer.kind in kinds and device.source in {None, sighting.camera}
-    ]
+def _in_view(kinds: Container[str], core: Core, device: Device) -> State:
+    there = [kind for kind in core.visits.kinds_in_view(device.source) if kind in kinds]
     cameras = [camera.id for camera in core.settings.cameras if device.source in {None, camera.id}]
     # Seeing nothing means something only while every camera can see.
     can_tell = bool(cameras) and all(core.health.camera(camera).can_tell for camera in cameras)

@@ -1,0 +1,1 @@
+"""Runs what the station learns beside its visits. The arithmetic is done off the event loop."""

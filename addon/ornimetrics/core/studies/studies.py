@@ -1,0 +1,167 @@
+"""Takes evidence and corrections to what learns from them, one visit at a time."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from ornimetrics.core.studies.desk import Desk
+from ornimetrics.core.studies.individuals import Individuals
+from ornimetrics.core.studies.teacher import Teacher
+from ornimetrics.core.studies.welfare import Welfare
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.evidence.sense import ModelStatus
+from ornimetrics.evidence.sight import CameraMoved, CapturedWindow, Motionless, Phase, Sighting
+from ornimetrics.journal.journal import STORAGE_ERRORS
+from ornimetrics.learning import corrections, specimens
+from ornimetrics.learning.captures import Captures
+
+_LOGGER = logging.getLogger(__name__)
+WAKE_EVERY, TIDY_EVERY = 2.0, 3600.0  # seconds
+MOST_WAITING = 5000
+
+Job = Callable[[], Awaitable[None]]
+
+
+class Studies:
+    def __init__(self, desk: Desk, data: Path) -> None:
+        self._desk, self._records = desk, desk.records
+        self.teacher, self.welfare, self.individuals = Teacher(desk, data), Welfare(desk), Individuals(desk)
+        self.captures = Captures(desk.journal)
+        self._jobs: deque[Job] = deque(maxlen=MOST_WAITING)
+        self._wake, self._idle = asyncio.Event(), asyncio.Event()
+        self._model: str | None = None  # the backbone, once sight has named it
+        self._database = desk.journal.database
+        desk.visits.updated.listen(lambda visit: self._reteach() if visit.corrected else None)
+
+    def observe(self, evidence: object) -> None:
+        match evidence:
+            case Sighting(phase=Phase.ENDED, sample=False, crops=(best, *_)):
+                self._use(best.model)
+                self._later(partial(self._study, evidence.id))
+            case ModelStatus(role="backbone", state="ready"):
+                self._use(evidence.model)
+            case Motionless():
+                self.welfare.motionless(evidence)
+            case CameraMoved():
+                self._later(partial(self._relearn, evidence.camera))
+            case CapturedWindow():
+                self._records.attempt(lambda: self.captures.add(evidence, self._desk.settings().storage))
+
+    def correct(self, visits: Sequence[str], kind: str, species: str | None) -> int:
+        """Returns the id that undoes it."""
+        if any(visit.id in visits for visit in self._records.unsaved()):
+            raise OrnimetricsError("A visit has not been stored yet, so it cannot be corrected.")
+        batch, now = corrections.new_batch(self._desk.journal), self._desk.clock()
+        firsts = [corrections.correct(journal, batch, visits, kind, species, now) for journal in self._records.journals]
+        for visit in self._desk.visits.touch_all(visits):
+            if firsts[0] and visit.first_record and not visit.sample:
+                self._desk.visits.first_record(visit)
+        self._restudy(visits)
+        return batch
+
+    def undo(self, batch: int) -> list[str]:
+        """Returns the visits that it changed back."""
+        visits = [visit for journal in self._records.journals for visit in corrections.visits_in(journal, batch)]
+        for journal in self._records.journals:
+            corrections.undo(journal, batch)
+        self._desk.visits.touch_all(visits)
+        self._restudy(visits)
+        return visits
+
+    async def caught_up(self) -> None:
+        await self._idle.wait()
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        tidied = time.monotonic()
+        self._later(self._tidy)
+        while True:
+            self._wake.clear()
+            if self._database is not self._desk.journal.database:
+                self._database = self._desk.journal.database
+                self._forget()
+                self._reteach()
+            if time.monotonic() - tidied > TIDY_EVERY:
+                tidied = time.monotonic()
+                self._later(self._tidy)
+            self.welfare.save_waiting_flags()
+            await self._attempt(self.teacher.teach)
+            # A baseline that has only some of its features would be taken for all of it.
+            if self.teacher.renewing or self._jobs:
+                await self._attempt(self._renew if self.teacher.renewing else self._jobs.popleft())
+                await asyncio.sleep(0)
+            elif not self._wake.is_set():
+                self._idle.set()
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(WAKE_EVERY):
+                        await self._wake.wait()
+
+    async def _attempt(self, job: Job) -> None:
+        """Alerts must go on whatever happens to learning."""
+        try:
+            await job()
+        except STORAGE_ERRORS as error:
+            self._records.failed(error)
+            self._forget()
+        except Exception:
+            _LOGGER.exception("Learning from a visit failed")
+            self._forget()
+
+    async def _study(self, visit_id: str, *, screen: bool = True) -> None:
+        visit, model = self._records.get(visit_id), self._model
+        if visit is None or model is None or visit.test or visit.open:
+            return
+        if specimen := specimens.of_visit(self._desk.journal, model, visit_id):
+            if screen:
+                await self.welfare.examine(visit, specimen, model)
+                self._desk.visits.touch(visit_id)
+            await self.individuals.recognise(visit, specimen, model)
+
+    async def _relearn(self, camera: str) -> None:
+        self.welfare.relearn(camera)
+
+    async def _renew(self) -> None:
+        if await self.teacher.renew_features():
+            self._forget()
+
+    async def _tidy(self) -> None:
+        self.individuals.expire()
+        self._reteach()
+
+    def _restudy(self, visits: Sequence[str]) -> None:
+        self._forget()
+        self._reteach()
+        for visit in visits:
+            self._later(partial(self._study, visit, screen=False))
+        self._find_outdated()
+
+    def _use(self, model: str) -> None:
+        if model != self._model:
+            self._model = model
+            self._find_outdated()
+
+    def _find_outdated(self) -> None:
+        if self._model:
+            self._records.attempt(partial(self.teacher.find_outdated, self._model))
+            self._rouse()
+
+    def _forget(self) -> None:
+        self.welfare.forget()
+        self.individuals.forget()
+
+    def _reteach(self) -> None:
+        self.teacher.behind = True
+        self._rouse()
+
+    def _later(self, job: Job) -> None:
+        self._jobs.append(job)
+        self._rouse()
+
+    def _rouse(self) -> None:
+        self._idle.clear()
+        self._wake.set()

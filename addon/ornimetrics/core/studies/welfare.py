@@ -1,0 +1,101 @@
+"""Raises a flag when a person should look at a bird."""
+
+import asyncio
+from typing import Any
+
+from ornimetrics.core.days import iso
+from ornimetrics.core.describe import media_path, summary
+from ornimetrics.core.signals import Event
+from ornimetrics.core.studies.desk import Desk
+from ornimetrics.evidence.sight import Motionless
+from ornimetrics.journal.visit import Visit
+from ornimetrics.kinds import Kind
+from ornimetrics.learning import flags, stillness
+from ornimetrics.learning.appearance import NEEDED, Screen
+from ornimetrics.learning.flags import Flag
+from ornimetrics.learning.specimens import Specimen
+
+_REASONS = {
+    "extreme": "In every picture it looks very unlike the healthy birds at this camera.",
+    "returning": "It has come back several times, looking unlike the healthy birds at this camera.",
+}
+
+
+class Welfare:
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._records = desk, desk.records
+        self._screens: dict[str, Screen] = {}  # by camera; each can be read again from the journal
+        self._unsaved: dict[str, Flag] = {}  # a full disk never holds back an alert
+        self._last_raised: dict[str, None] = {}
+
+    def open_flags(self) -> list[Flag]:
+        """Newest first."""
+        stored = self._records.recall("flags", lambda: flags.open_flags(self._desk.journal)) or []
+        return sorted([*stored, *self._unsaved.values()], key=lambda flag: -flag.raised)
+
+    def describe(self, flag: Flag) -> dict[str, Any]:
+        visit = self._records.get(flag.visit)
+        about = summary(visit, self._desk.settings()) if visit else {"visit": flag.visit}
+        clip = media_path(flag.visit, "clip") if visit and not visit.withheld else None
+        return about | {"reason": flag.reason, "cause": flag.cause, "raised": iso(flag.raised), "clip": clip}
+
+    def baseline(self, camera: str) -> dict[str, Any]:
+        sizes = self._records.recall("baselines", lambda: flags.baseline_sizes(self._desk.journal)) or {}
+        visits = min(sizes.get(camera, 0), NEEDED)
+        status = "ready" if visits == NEEDED else f"learning, {visits} of {NEEDED} visits"
+        return {"ready": visits == NEEDED, "visits": visits, "needed": NEEDED, "status": status}
+
+    def dismiss(self, visit: str) -> None:
+        if self._unsaved.pop(visit, None) is None:
+            flags.dismiss(self._desk.journal, visit, self._desk.clock())
+        self._desk.visits.touch(visit)
+
+    def motionless(self, report: Motionless) -> None:
+        visit, journal = self._records.get(report.visit), self._desk.journal
+        if visit is None or visit.kind != Kind.BIRD or visit.sample or visit.id in self._last_raised:
+            return
+        limit = stillness.first_limit(visit)
+        if (species := visit.species) and report.seconds >= limit * stillness.SHORTEST:
+            stills = self._records.recall(("stills", species), lambda: flags.usual_stills(journal, species))
+            limit = stillness.limit(limit, stills or [])
+        if report.seconds >= limit:
+            reason = f"It has not moved for {report.seconds / 60:.0f} minutes."
+            self._raise(Flag(visit.id, self._desk.clock(), reason, "motionless"))
+
+    async def examine(self, visit: Visit, specimen: Specimen, model: str) -> None:
+        journal, camera = self._desk.journal, visit.source
+        if visit.id in self._last_raised:
+            return
+        screen = self._screens.get(camera)
+        if screen is None or screen.model != model:
+            healthy, odd = (flags.screened(journal, model, camera, odd=odd) for odd in (False, True))
+            screen = self._screens[camera] = Screen(model, healthy, odd, flags.flagged_numbers(journal))
+        verdict = await asyncio.to_thread(screen.examine, specimen)
+        if verdict.flag:
+            self._raise(Flag(visit.id, self._desk.clock(), _REASONS[verdict.flag], "appearance"))
+        flags.note_screened(journal, specimen, odd=verdict.odd, review=verdict.review)
+        flags.keep_screened(journal, camera, (one.number for one in (*screen.healthy, *screen.odd)))
+
+    def relearn(self, camera: str) -> None:
+        self._screens.pop(camera, None)
+        flags.keep_screened(self._desk.journal, camera, ())
+        self._records.changed()
+
+    def forget(self) -> None:
+        self._screens.clear()
+
+    def save_waiting_flags(self) -> None:
+        for flag in list(self._unsaved.values()):
+            self._save(flag)
+
+    def _save(self, flag: Flag) -> None:
+        if self._records.attempt(lambda: flags.raise_flag(self._desk.journal, flag)):
+            del self._unsaved[flag.visit]
+            self._records.changed()
+
+    def _raise(self, flag: Flag) -> None:
+        self._last_raised = dict.fromkeys([*self._last_raised, flag.visit][-1000:])
+        self._unsaved[flag.visit] = flag
+        self._save(flag)
+        self._desk.visits.touch(flag.visit)
+        self._desk.events.send(Event("welfare_alert", flag.cause, self.describe(flag)))

@@ -1,0 +1,1 @@
+"""What a station learns on site: corrections, welfare baselines and individuals."""

@@ -1,0 +1,106 @@
+"""Changes the answers of visits, in a way that can be undone. What the sense said is never touched."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal.counts import on_life_list
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.writing import stop_awaiting_first_record
+
+_CHOSEN = "id IN (SELECT value FROM json_each(:visits))"
+
+_REMEMBER = f"""
+INSERT INTO corrections SELECT :batch, number, :at, kind, species, vouched, corrected, review, individual
+FROM visits WHERE {_CHOSEN}
+"""  # noqa: S608 - constants
+
+_CORRECT = f"""
+UPDATE visits SET
+    first_record = first_record AND species IS :species,
+    individual = iif(species IS :species, individual, NULL),
+    review = iif(review = 'welfare' AND :kind = 'bird', review, NULL),
+    kind = :kind, species = :species, vouched = :species IS NOT NULL, corrected = 1
+WHERE {_CHOSEN}
+"""  # noqa: S608 - constants
+
+# A visit that was corrected while it went on gets the answer that its sense has reached since.
+_RESTORE = """
+UPDATE visits SET
+    first_record = first_record AND visits.species IS was.species AND was.vouched,
+    individual = iif(visits.species IS was.species, visits.individual,
+        (SELECT id FROM individuals WHERE id = was.individual)),
+    review = CASE
+        WHEN visits.review = 'welfare' OR number IN (SELECT visit FROM welfare_flags WHERE dismissed IS NULL)
+        THEN 'welfare' ELSE nullif(was.review, 'welfare') END,
+    kind = was.kind, species = was.species, vouched = was.vouched, corrected = was.corrected
+FROM (
+    SELECT old.visit, old.corrected, old.review, old.individual,
+        iif(old.corrected, old.kind, json_extract(answer, '$.kind')) AS kind,
+        iif(old.corrected OR open, old.species, json_extract(answer, '$.species')) AS species,
+        old.vouched OR (NOT old.corrected AND NOT open AND json_extract(answer, '$.strong')) AS vouched
+    FROM corrections AS old JOIN observations USING (visit) JOIN visits ON number = visit WHERE batch = ?
+) AS was
+WHERE number = was.visit
+"""
+
+
+class SupersededError(OrnimetricsError):
+    """A later correction covers the same visit."""
+
+
+def new_batch(journal: Journal) -> int:
+    with journal.database as database:
+        return int(database.execute("INSERT INTO batches DEFAULT VALUES RETURNING id").fetchone()[0])
+
+
+def correct(journal: Journal, batch: int, visits: Sequence[str], kind: str, species: str | None, at: float) -> bool:
+    """Returns whether that has put the species on the life list."""
+    values = {"batch": batch, "visits": json.dumps(visits), "kind": kind, "species": species, "at": at}
+    new_species = species is not None and not on_life_list(journal, species)
+    with journal.database as database:
+        database.execute(_REMEMBER, values)
+        database.execute(_CORRECT, values)
+        _settle_first_records(journal, {species, *_species_in(journal, batch)})
+    return new_species and on_life_list(journal, str(species))
+
+
+def visits_in(journal: Journal, batch: int) -> list[str]:
+    """Raises `SupersededError` if the batch cannot be undone yet."""
+    rows = journal.database.execute(
+        "SELECT id, (SELECT max(batch) FROM corrections WHERE visit = number) "
+        "FROM corrections JOIN visits ON number = visit WHERE batch = ?",
+        (batch,),
+    ).fetchall()
+    if (latest := max((row[1] for row in rows), default=batch)) != batch:
+        raise SupersededError(f"One of its visits has been corrected again. Undo correction {latest} first.")
+    return [row[0] for row in rows]
+
+
+def undo(journal: Journal, batch: int) -> None:
+    with journal.database as database:
+        before = _species_in(journal, batch)
+        database.execute(_RESTORE, (batch,))
+        _settle_first_records(journal, before | _species_in(journal, batch))
+        database.execute("DELETE FROM corrections WHERE batch = ?", (batch,))
+
+
+def _species_in(journal: Journal, batch: int) -> set[str | None]:
+    rows = journal.database.execute(
+        "SELECT corrections.species, visits.species FROM corrections JOIN visits ON number = visit WHERE batch = ?",
+        (batch,),
+    )
+    return {species for row in rows for species in row}
+
+
+def _settle_first_records(journal: Journal, changed: Iterable[str | None]) -> None:
+    """Each species on the life list has one first record, and no visit that still waits to be that."""
+    for species in filter(None, changed):
+        if on_life_list(journal, species):
+            journal.database.execute(
+                "UPDATE visits SET first_record = 1 WHERE number = ("
+                "SELECT number FROM visits WHERE species = :name AND vouched AND counted ORDER BY started LIMIT 1) "
+                "AND NOT EXISTS (SELECT 1 FROM visits INDEXED BY first_records WHERE first_record AND species = :name)",
+                {"name": species},
+            )
+            stop_awaiting_first_record(journal, species)

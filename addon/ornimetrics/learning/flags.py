@@ -1,0 +1,98 @@
+"""Welfare in the journal: flags, and the visits that each camera's screen remembers."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from ornimetrics.journal.journal import Journal
+from ornimetrics.learning import specimens
+from ornimetrics.learning.specimens import Specimen
+
+STILLS_KEPT = 500
+
+
+class Flag(NamedTuple):
+    visit: str
+    raised: float
+    reason: str
+    cause: Literal["motionless", "appearance"]
+
+
+def raise_flag(journal: Journal, flag: Flag) -> bool:
+    """Returns whether the visit is in the journal to take it."""
+    with journal.database as database:
+        database.execute(
+            "INSERT OR IGNORE INTO welfare_flags SELECT number, :raised, :reason, NULL, :cause "
+            "FROM visits WHERE id = :visit",
+            flag._asdict(),
+        )
+        return bool(database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (flag.visit,)).rowcount)
+
+
+def open_flags(journal: Journal) -> list[Flag]:
+    rows = journal.database.execute(
+        "SELECT id, raised, reason, cause FROM welfare_flags CROSS JOIN visits ON number = visit "
+        "WHERE dismissed IS NULL AND kind = 'bird'"
+    )
+    return [Flag(*row) for row in rows]
+
+
+def dismiss(journal: Journal, visit: str, at: float) -> None:
+    """Also takes an odd visit out of the review queue."""
+    with journal.database as database:
+        database.execute(
+            "UPDATE welfare_flags SET dismissed = coalesce(dismissed, ?) "
+            "WHERE visit = (SELECT number FROM visits WHERE id = ?)",
+            (at, visit),
+        )
+        database.execute("UPDATE visits SET review = NULL WHERE id = ? AND review = 'welfare'", (visit,))
+
+
+def usual_stills(journal: Journal, species: str) -> list[float]:
+    """The longest that the species kept still in each of its latest visits, leaving out flagged ones."""
+    rows = journal.database.execute(
+        "SELECT longest_still FROM visits INDEXED BY visits_by_species CROSS JOIN observations ON visit = number "
+        "WHERE species = ? AND sense = 'sight' AND counted AND NOT open "
+        "AND number NOT IN (SELECT visit FROM welfare_flags) ORDER BY started DESC LIMIT ?",
+        (species, STILLS_KEPT),
+    )
+    return [row[0] for row in rows]
+
+
+def baseline_sizes(journal: Journal) -> dict[str, int]:
+    rows = journal.database.execute(
+        "SELECT camera, count(*) FROM screened CROSS JOIN visits ON number = visit "
+        "WHERE NOT odd AND kind = 'bird' GROUP BY camera"
+    )
+    return dict(rows)
+
+
+def screened(journal: Journal, model: str, camera: str, *, odd: bool) -> list[Specimen]:
+    numbers = "SELECT visit FROM screened WHERE camera = :camera AND odd = :odd"
+    return specimens.read(journal, model, numbers, {"camera": camera, "odd": odd})
+
+
+def flagged_numbers(journal: Journal) -> set[int]:
+    return {row[0] for row in journal.database.execute("SELECT visit FROM welfare_flags")}
+
+
+def note_screened(journal: Journal, specimen: Specimen, *, odd: bool, review: bool) -> None:
+    with journal.database as database:
+        database.execute(
+            "INSERT OR REPLACE INTO screened SELECT number, source, ? FROM visits WHERE number = ?",
+            (odd, specimen.number),
+        )
+        if review:
+            database.execute("UPDATE visits SET review = 'welfare' WHERE number = ?", (specimen.number,))
+
+
+def keep_screened(journal: Journal, camera: str, kept: Iterable[int]) -> None:
+    """Forgets the camera's other visits. Odd ones that nobody has looked at by now leave the review queue."""
+    with journal.database as database:
+        stored = {row[0] for row in database.execute("SELECT visit FROM screened WHERE camera = ?", (camera,))}
+        gone = [(number,) for number in stored.difference(kept)]
+        database.executemany("DELETE FROM screened WHERE visit = ?", gone)
+        database.executemany(
+            "UPDATE visits SET review = NULL WHERE number = ? AND review = 'welfare' "
+            "AND number NOT IN (SELECT visit FROM welfare_flags)",
+            gone,
+        )

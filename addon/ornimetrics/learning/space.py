@@ -1,0 +1,47 @@
+"""Takes out of a model's features what changes with background, light and pose."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ornimetrics.arrays import Floats
+
+DATA = Path(__file__).parent / "data"
+
+
+def unit(rows: Floats) -> Floats:
+    rows = np.asarray(rows, np.float32)
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9))
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    centre: Floats
+    nuisance: Floats  # one direction a row, as long as the root of the share of it that is taken out
+    postures: Floats  # one direction a row, in which a fluffed or fallen bird differs from a healthy one
+
+
+@cache
+def space_of(model: str) -> Space | None:
+    """None for a model that the station has no data for. Its features are then used as they are."""
+    path = DATA / f"{model}.npz"
+    if not path.is_file():
+        return None
+    with np.load(path) as arrays:
+        return Space(**{name: array.astype(np.float32) for name, array in arrays.items()})
+
+
+def steadied(features: Floats, model: str) -> Floats:
+    """Rows of length 1, so that a product of two is their cosine."""
+    rows = unit(features)
+    if space := space_of(model):
+        rows = rows - space.centre
+        rows -= rows @ space.nuisance.T @ space.nuisance
+    return unit(rows)
+
+
+def likeness(features: Floats, model: str) -> Floats:
+    """One vector for all of a visit's crops."""
+    return unit(steadied(features, model).mean(axis=0))

@@ -1,0 +1,53 @@
+"""How many different birds come."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ornimetrics.core import days
+from ornimetrics.core.core import Core
+from ornimetrics.learning import roster
+from ornimetrics.mqtt.entity import Device, Entity, Role, State
+
+_counter = partial(
+    Entity, platform="sensor", roles=(Role.STATION,), state_class="measurement", unit_of_measurement="birds"
+)
+
+
+def _most_at_once(core: Core) -> int | None:
+    span = days.today(core.clock(), core.settings.time_zone)
+    return core.records.recall(("most at once", span), lambda: roster.most_at_once(core.records.journal, *span))
+
+
+def _estimate(count: Callable[[roster.Census, int], int], core: Core, _: Device) -> State:
+    midnight = days.today(core.clock(), core.settings.time_zone)[0]
+    census = core.records.recall(("census", midnight), lambda: roster.census(core.records.journal, midnight))
+    return State(census and count(census, _most_at_once(core) or 0), {"estimate": True})
+
+
+_ESTIMATES: dict[str, tuple[str, Callable[[roster.Census, int], int]]] = {
+    "today": ("Individuals today", lambda census, certain: max(census.new + census.returning, certain)),
+    "known": ("Known individuals", lambda census, _: census.known),
+    "new": ("New individuals today", lambda census, _: census.new),
+    "returning": ("Returning individuals today", lambda census, _: census.returning),
+}
+
+ENTITIES = (
+    *(
+        _counter(key=f"individuals_{key}", name=name, icon="mdi:approximately-equal", state=partial(_estimate, count))
+        for key, (name, count) in _ESTIMATES.items()
+    ),
+    _counter(
+        key="most_at_once",
+        name="Most birds at once today",
+        icon="mdi:counter",
+        state=lambda core, _: State(_most_at_once(core)),
+    ),
+    Entity(
+        key="named_bird",
+        platform="event",
+        name="Named bird",
+        roles=(Role.STATION,),
+        icon="mdi:tag-heart",
+        event_types=("returned",),
+    ),
+)

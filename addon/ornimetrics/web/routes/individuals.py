@@ -1,0 +1,79 @@
+"""Individual birds."""
+
+from typing import Any
+
+import voluptuous as vol
+from aiohttp import web
+
+from ornimetrics.core.days import iso
+from ornimetrics.core.describe import media_path
+from ornimetrics.learning import roster
+from ornimetrics.taxonomy import names
+from ornimetrics.web.context import API, CORE, RefusalError, read_json, read_query
+from ornimetrics.web.routes.corrections import VISITS
+
+routes = web.RouteTableDef()
+_ONE = f"{API}/individuals/{{id:[0-9]{{1,15}}}}"
+_NUMBER = vol.All(vol.Coerce(int), vol.Range(0, 1 << 62))
+LONGEST_NAME = 60
+
+
+def _describe(bird: roster.Individual) -> dict[str, Any]:
+    return {
+        "id": bird.id,
+        "name": bird.name,
+        "species": bird.species,
+        "common_name": names.common_name(bird.species),
+        "visits": bird.visits,
+        "first_seen": iso(bird.first_seen),
+        "last_seen": iso(bird.last_seen),
+        "picture": bird.pictured and media_path(bird.pictured, "picture"),
+    }
+
+
+def _requested(request: web.Request, individual: int | None = None) -> roster.Individual:
+    individual = int(request.match_info["id"]) if individual is None else individual
+    if bird := roster.get(request.app[CORE].records.journal, individual):
+        return bird
+    raise RefusalError(404, f"There is no individual {individual}.")
+
+
+@routes.get(f"{API}/individuals")
+async def page(request: web.Request) -> web.StreamResponse:
+    fields = {
+        vol.Optional("species", default=""): lambda name: names.find(name) or name or None,
+        vol.Optional("before", default=0): _NUMBER,
+        vol.Optional("limit", default=50): vol.All(vol.Coerce(int), vol.Range(1, 500)),
+    }
+    query = read_query(request, fields)
+    skip, limit = query["before"], query["limit"]
+    found = roster.page(request.app[CORE].records.journal, query["species"], skip, limit + 1)
+    following = str(skip + limit) if len(found) > limit else None
+    return web.json_response({"individuals": list(map(_describe, found[:limit])), "next": following})
+
+
+@routes.get(_ONE)
+async def one(request: web.Request) -> web.StreamResponse:
+    return web.json_response(_describe(_requested(request)))
+
+
+@routes.patch(_ONE)
+async def rename(request: web.Request) -> web.StreamResponse:
+    body = await read_json(request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=LONGEST_NAME)), None)})
+    name = " ".join((body["name"] or "").encode(errors="replace").decode().split())
+    request.app[CORE].studies.individuals.rename(_requested(request), name or None)
+    return await one(request)
+
+
+@routes.post(f"{API}/individuals/merge")
+async def merge(request: web.Request) -> web.StreamResponse:
+    body = await read_json(request, {vol.Required("individuals"): vol.All([_NUMBER], vol.Unique(), vol.Length(2, 100))})
+    keeper = request.app[CORE].studies.individuals.merge([_requested(request, each) for each in body["individuals"]])
+    return web.json_response(_describe(_requested(request, keeper)))
+
+
+@routes.post(f"{_ONE}/split")
+async def split(request: web.Request) -> web.StreamResponse:
+    body = await read_json(request, {vol.Required("visits"): VISITS})
+    other = request.app[CORE].studies.individuals.split(_requested(request), body["visits"])
+    return web.json_response(_describe(_requested(request, other)), status=201)
