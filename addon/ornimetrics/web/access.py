@@ -5,9 +5,15 @@ import hmac
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from ornimetrics.web.context import CORE, RefusalError
+from ornimetrics.web.context import API, CORE, RefusalError
 
 _YEAR = 365 * 86400
+PANEL_PATH = f"{API}/today.png"
+
+
+def panel_key(token: str) -> str:
+    """Opens the panel's picture and nothing else, since a panel's firmware is easy to read."""
+    return hmac.new(token.encode(), b"panel", "sha256").hexdigest()[:32]
 
 
 def guard(ingress: str | None) -> Middleware:
@@ -18,8 +24,8 @@ def guard(ingress: str | None) -> Middleware:
         identity = request.app[CORE].identity
         cookie = f"ornimetrics_{identity.id}"
 
-        def is_token(text: str) -> bool:
-            return hmac.compare_digest(text.encode(errors="replace"), identity.token.encode())
+        def is_token(text: str, token: str = identity.token) -> bool:
+            return hmac.compare_digest(text.encode(errors="replace"), token.encode())
 
         if request.path == "/" and is_token(request.query.get("token", "")):
             # The link that `serve` prints. The token moves to a cookie, out of the address bar.
@@ -28,9 +34,11 @@ def guard(ingress: str | None) -> Middleware:
             return response
         # A browser also sends its cookie for pages on other ports of this host, and names them in Origin.
         own_page = request.headers.get("Origin", f"//{request.host}").partition("//")[2] == request.host
+        bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if (
             (ingress is not None and request.remote == ingress)
-            or is_token(request.headers.get("Authorization", "").removeprefix("Bearer "))
+            or is_token(bearer)
+            or (request.path == PANEL_PATH and is_token(bearer, panel_key(identity.token)))
             or (own_page and is_token(request.cookies.get(cookie, "")))
         ):
             return await handler(request)

@@ -15,11 +15,13 @@ from ornimetrics.redaction import redact
 from ornimetrics.settings.text import explain
 from ornimetrics.web.access import guard
 from ornimetrics.web.context import BOARD, CONVERTING, CORE, STREAMS, RefusalError
-from ornimetrics.web.routes import ROUTES
+from ornimetrics.web.routes import ROUTES, uploads
 
 LARGEST_REQUEST = 1 << 20
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; frame-ancestors 'self'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; frame-ancestors 'self'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
@@ -31,6 +33,7 @@ def make_app(core: Core, board: Board, ingress: str | None = None) -> web.Applic
     app[CORE], app[BOARD], app[STREAMS], app[CONVERTING] = core, board, set(), asyncio.Lock()
     app.add_routes(ROUTES)
     app.on_response_prepare.append(_add_headers)
+    app.on_startup.append(uploads.clear)  # what a power cut left
     app.on_shutdown.append(_end_streams)
     return app
 

@@ -1,13 +1,18 @@
 """What every route needs."""
 
 import asyncio
-from typing import Any
+import contextlib
+from collections.abc import Callable
+from datetime import date
+from typing import Any, TypeVar
 
 import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.reader import Reader
 from ornimetrics.mqtt.board import Board
 
 API_VERSION = 1
@@ -16,6 +21,10 @@ CORE = web.AppKey("core", Core)
 BOARD = web.AppKey("board", Board)
 CONVERTING = web.AppKey("converting", asyncio.Lock)  # one clip at a time
 STREAMS = web.AppKey("streams", set[asyncio.Task[Any]])
+DAY = vol.All(
+    date.fromisoformat, vol.Range(date(1900, 1, 1), date(9000, 1, 1)), msg="expected a day such as 2027-01-31"
+)
+Result = TypeVar("Result")
 
 
 class RefusalError(OrnimetricsError):
@@ -41,11 +50,21 @@ def read_query(request: web.Request, fields: dict[Any, Any]) -> dict[str, Any]:
     return dict(vol.Schema(fields)(dict(request.query)))
 
 
+async def off_the_loop(core: Core, query: Callable[[Journal], Result]) -> Result:
+    """For a read that may take long enough to delay an alert."""
+
+    def run() -> Result:
+        with contextlib.closing(Reader(core.data)) as journal:
+            return query(journal)
+
+    return await asyncio.to_thread(run)
+
+
 def open_stream(request: web.Request, kind: str, most: int) -> None:
     """Marks a request that has no end: it counts towards a limit, and is cut off when the station stops."""
     streams, task = request.app[STREAMS], asyncio.current_task()
     if sum(stream.get_name() == kind for stream in streams) >= most:
-        raise RefusalError(429, f"There are already {most} {kind}, which is the limit.")
+        raise RefusalError(429, f"There {'is' if most == 1 else 'are'} already {most} {kind}, which is the limit.")
     assert task
     task.set_name(kind)
     streams.add(task)

@@ -75,10 +75,15 @@ async def add_source(request: web.Request) -> web.StreamResponse:
     return web.json_response(secrets.hide({group: [source]})[group][0], status=201)
 
 
-async def _take_still(request: web.Request) -> Still:
-    core, camera, view = request.app[CORE], request.match_info["camera"], read_query(request, _VIEW)
-    if all(camera != known.id for known in core.settings.cameras):
+def requested_camera(request: web.Request) -> str:
+    camera = request.match_info["camera"]
+    if all(camera != known.id for known in request.app[CORE].settings.cameras):
         raise RefusalError(404, "There is no such camera.")
+    return camera
+
+
+async def _take_still(request: web.Request) -> Still:
+    core, camera, view = request.app[CORE], requested_camera(request), read_query(request, _VIEW)
     try:
         still = await core.sight.ask(
             TakeStill(camera, view["width"], (view["x"], view["y"]) if "x" in view else None), 15

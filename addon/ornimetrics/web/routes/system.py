@@ -1,5 +1,7 @@
 """The station itself."""
 
+import asyncio
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, get_args
 
@@ -9,7 +11,8 @@ from aiohttp import web
 from ornimetrics import __version__
 from ornimetrics.core.identity import Owner
 from ornimetrics.health.problems import Health
-from ornimetrics.inference.manifest import known_models
+from ornimetrics.inference.manifest import ModelSpec, known_models
+from ornimetrics.inference.store import locate
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
 
 routes = web.RouteTableDef()
@@ -67,11 +70,20 @@ async def status(request: web.Request) -> web.StreamResponse:
 
 
 @routes.get(f"{API}/models")
-async def models(_: web.Request) -> web.StreamResponse:
-    facts = ("id", "role", "title", "licence", "commercial", "default", "without")
-    return web.json_response(
-        {"models": [{fact: getattr(spec, fact) for fact in facts} for spec in known_models().values()]}
-    )
+async def models(request: web.Request) -> web.StreamResponse:
+    choices = request.app[CORE].settings.models
+    described = await asyncio.to_thread(lambda: [_model(spec, choices) for spec in known_models().values()])
+    return web.json_response({"models": described})
+
+
+def _model(spec: ModelSpec, choices: Mapping[str, str]) -> dict[str, Any]:
+    facts = ("id", "pack", "role", "title", "licence", "commercial", "default", "without")
+    absent = [file for file in spec.files.values() if locate(file) is None]
+    return {fact: getattr(spec, fact) for fact in facts} | {
+        "chosen": choices[spec.role] == spec.id if spec.role in choices else spec.default,
+        "download_bytes": sum(file.size for file in absent if file.url or file.hub),
+        "needs": [file.name for file in absent if not (file.url or file.hub)],
+    }
 
 
 @routes.put(f"{API}/handover")

@@ -1,7 +1,7 @@
 """Visits."""
 
 from dataclasses import asdict
-from datetime import date, datetime
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import voluptuous as vol
@@ -16,7 +16,7 @@ from ornimetrics.journal import reading
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, RefusalError, read_json, read_query
+from ornimetrics.web.context import API, CORE, DAY, RefusalError, read_json, read_query
 
 routes = web.RouteTableDef()
 _KINDS = [kind.value for kind in Kind]
@@ -36,11 +36,10 @@ def read_filter(request: web.Request) -> tuple[reading.Filter, int]:
         return given.replace(tzinfo=given.tzinfo or ZoneInfo(zone)).timestamp()
 
     time = vol.All(moment, msg="expected a time such as 2027-01-31T08:00")
-    day = vol.All(date.fromisoformat, vol.Range(max=date(9000, 1, 1)), msg="expected a day such as 2027-01-31")
     query = read_query(
         request,
         {
-            "day": day,
+            "day": DAY,
             "since": time,
             "until": time,
             "before": _cursor,

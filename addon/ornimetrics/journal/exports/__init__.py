@@ -1,0 +1,39 @@
+"""Visits in the formats of other programs. Each writer yields its file in pieces, so memory stays flat."""
+
+import contextlib
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ornimetrics.journal.exports import camtrap, ebird, spreadsheet
+from ornimetrics.journal.reader import Reader
+from ornimetrics.journal.reading import Filter
+from ornimetrics.settings.model import Settings
+
+PIECE = 1 << 16
+
+
+class Format(NamedTuple):
+    write: Callable[[Reader, Filter, Settings], Iterator[bytes]]
+    file_name: str
+    content_type: str
+
+
+FORMATS = {
+    "csv": Format(spreadsheet.write, "ornimetrics-visits.csv", "text/csv; charset=utf-8"),
+    "ebird": Format(ebird.write, "ornimetrics-ebird.csv", "text/csv; charset=utf-8"),
+    "camtrap-dp": Format(camtrap.write, "ornimetrics-camtrap-dp.zip", "application/zip"),
+}
+
+
+def export(name: str, data: Path, wanted: Filter, settings: Settings) -> Generator[bytes, None, None]:
+    """Whatever refuses an export does so before its first piece. Tests and non-animals are left out."""
+    with contextlib.closing(Reader(data)) as journal:
+        piece = bytearray()
+        for part in FORMATS[name].write(journal, replace(wanted, counted=True), settings):
+            piece += part
+            if len(piece) >= PIECE:
+                yield bytes(piece)
+                piece.clear()
+        yield bytes(piece)

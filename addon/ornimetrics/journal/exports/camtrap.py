@@ -1,0 +1,165 @@
+"""A Camera Trap Data Package, zipped: each camera is a deployment, and each visit an event with its picture."""
+
+import contextlib
+import io
+import json
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import IO, Any
+
+from ornimetrics import __version__
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal.exports.camtrap_standard import HOME, TABLES, TAXA
+from ornimetrics.journal.exports.cells import line, local, place_for, source_name
+from ornimetrics.journal.reader import Reader
+from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.visit import Visit
+from ornimetrics.kinds import Kind
+from ornimetrics.settings.model import Settings
+
+# A package is made to be shared, and the feeder is at somebody's home.
+DECIMALS, UNCERTAINTY_METRES = 2, 800
+
+
+class _Pipe(io.RawIOBase):
+    """It cannot seek, so zipfile writes each byte once."""
+
+    def __init__(self) -> None:
+        self._waiting: list[bytes] = []
+
+    def write(self, content: Any) -> int:  # noqa: ANN401 - any buffer
+        self._waiting.append(bytes(content))
+        return len(self._waiting[-1])
+
+    def drain(self) -> bytes:
+        waiting, self._waiting = self._waiting, []
+        return b"".join(waiting)
+
+
+def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
+    pipe = _Pipe()
+    with contextlib.ExitStack() as stack:
+        package = _Package(settings, {name: stack.enter_context(tempfile.TemporaryFile()) for name in TABLES})
+        archive = stack.enter_context(zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
+        for visit in journal.visits(replace(wanted, sense="sight")):
+            package.observe(visit)
+            role = next((role for role in ("frame", "picture") if role in visit.media), None)
+            if role and visit.kind != Kind.PERSON and (jpeg := journal.media.read(visit.id, role)):
+                archive.writestr(package.add_picture(visit), jpeg, zipfile.ZIP_STORED)
+                yield pipe.drain()
+        archive.writestr("datapackage.json", json.dumps(package.finish(), indent=2, ensure_ascii=False))
+        for name, table in package.tables.items():
+            table.seek(0)
+            with archive.open(f"{name}.csv", "w", force_zip64=True) as member:
+                while piece := table.read(1 << 20):
+                    member.write(piece)
+                    yield pipe.drain()
+    yield pipe.drain()
+
+
+class _Package:
+    def __init__(self, settings: Settings, tables: dict[str, IO[bytes]]) -> None:
+        place = place_for("Camtrap DP", settings)
+        self._latitude, self._longitude = round(place.latitude, DECIMALS), round(place.longitude, DECIMALS)
+        self._settings, self.tables = settings, tables
+        self._spans: dict[str, tuple[float, float]] = {}
+        self._taxa: dict[str, dict[str, object]] = {}
+        for name, columns in TABLES.items():
+            tables[name].write(line(columns))
+
+    def observe(self, visit: Visit) -> None:
+        first, last = self._spans.get(visit.source, (visit.started, visit.last_seen))
+        self._spans[visit.source] = min(first, visit.started), max(last, visit.last_seen)
+        taxon, rank = (visit.species, "species") if visit.species else TAXA[visit.kind]
+        common = {"vernacularNames": {"eng": visit.common_name}} if visit.species else {}
+        self._taxa[taxon] = {"scientificName": taxon, "taxonRank": rank, **common}
+        self._add(
+            "observations",
+            observationID=visit.id,
+            deploymentID=visit.source,
+            eventID=visit.id,
+            eventStart=self._time(visit.started),
+            eventEnd=self._time(visit.last_seen),
+            observationLevel="event",
+            observationType="human" if visit.kind == Kind.PERSON else "animal",
+            scientificName=taxon,
+            count=1,
+            classificationMethod="human" if visit.corrected else "machine",
+            classifiedBy=None if visit.corrected else "Ornimetrics",
+            classificationProbability=None if visit.corrected else round(visit.answer.confidence, 3),
+        )
+
+    def add_picture(self, visit: Visit) -> str:
+        path = f"media/{visit.id}.jpg"
+        self._add(
+            "media",
+            mediaID=visit.id,
+            deploymentID=visit.source,
+            captureMethod="activityDetection",
+            timestamp=self._time(visit.started),
+            filePath=path,
+            filePublic=False,
+            fileMediatype="image/jpeg",
+            favorite=visit.favourite,
+        )
+        return path
+
+    def finish(self) -> dict[str, object]:
+        """Adds the deployments, and returns the descriptor."""
+        if not self._spans:
+            raise OrnimetricsError("No camera saw a visit in that time, and Camtrap DP needs at least one.")
+        for camera, (first, last) in sorted(self._spans.items()):
+            self._add(
+                "deployments",
+                deploymentID=camera,
+                locationID=camera,
+                locationName=source_name(camera, self._settings),
+                latitude=self._latitude,
+                longitude=self._longitude,
+                coordinateUncertainty=UNCERTAINTY_METRES,
+                deploymentStart=self._time(first),
+                deploymentEnd=self._time(last),
+                cameraID=camera,
+                baitUse=True,
+                deploymentComments="At a bird feeder. The start and end are those of the first and last visit.",
+            )
+        starts, ends = zip(*self._spans.values(), strict=True)
+        return {
+            "profile": f"{HOME}/camtrap-dp-profile.json",
+            "name": "ornimetrics",
+            "created": self._time(time.time()),
+            "contributors": [{"title": self._settings.name, "role": "contributor"}],
+            "sources": [{"title": "Ornimetrics", "version": __version__}],
+            "project": {
+                "title": self._settings.name,
+                "samplingDesign": "targeted",
+                "captureMethod": ["activityDetection"],
+                "individualAnimals": False,
+                "observationLevel": ["event"],
+            },
+            "coordinatePrecision": 10**-DECIMALS,
+            "spatial": {"type": "Point", "coordinates": [self._longitude, self._latitude]},
+            "temporal": {"start": self._time(min(starts))[:10], "end": self._time(max(ends))[:10]},
+            "taxonomic": [self._taxa[name] for name in sorted(self._taxa)],
+            "resources": [
+                {
+                    "name": name,
+                    "path": f"{name}.csv",
+                    "profile": "tabular-data-resource",
+                    "format": "csv",
+                    "mediatype": "text/csv",
+                    "encoding": "utf-8",
+                    "schema": f"{HOME}/{name}-table-schema.json",
+                }
+                for name in TABLES
+            ],
+        }
+
+    def _add(self, table: str, **cells: object) -> None:
+        self.tables[table].write(line(map(cells.get, TABLES[table])))
+
+    def _time(self, moment: float) -> str:
+        return local(moment, self._settings).isoformat()

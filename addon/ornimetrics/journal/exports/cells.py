@@ -1,0 +1,40 @@
+"""What the formats share."""
+
+import csv
+import io
+from collections.abc import Iterable
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.settings.model import Place, Settings
+
+
+def line(cells: Iterable[object]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerow(map(_cell, cells))
+    return text.getvalue().encode()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    # A spreadsheet would run this as a formula.
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value
+
+
+def local(moment: float, settings: Settings) -> datetime:
+    return datetime.fromtimestamp(int(moment), ZoneInfo(settings.time_zone))
+
+
+def source_name(source: str, settings: Settings) -> str:
+    names = {one.id: one.name for one in settings.cameras} | {one.id: one.name for one in settings.microphones}
+    return names.get(source, source)
+
+
+def place_for(title: str, settings: Settings) -> Place:
+    if settings.place is None:
+        raise OrnimetricsError(f"{title} needs the feeder's latitude and longitude. Give the place in the settings.")
+    return settings.place

@@ -1,0 +1,36 @@
+"""CSV, one row a visit."""
+
+import codecs
+from collections.abc import Callable, Iterator
+
+from ornimetrics.journal.exports.cells import line, local, source_name
+from ornimetrics.journal.reader import Reader
+from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.visit import Visit
+from ornimetrics.settings.model import Settings
+
+COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
+    "date": lambda visit, settings: local(visit.started, settings).date(),
+    "time": lambda visit, settings: local(visit.started, settings).time(),
+    "started": lambda visit, settings: local(visit.started, settings).isoformat(),
+    "seconds": lambda visit, _: round(visit.last_seen - visit.started, 1),
+    "sense": lambda visit, _: visit.sense,
+    "source": lambda visit, settings: source_name(visit.source, settings),
+    "kind": lambda visit, _: visit.kind,
+    "common_name": lambda visit, _: visit.common_name,
+    "species": lambda visit, _: visit.species,
+    "confidence": lambda visit, _: None if visit.corrected else round(visit.answer.confidence, 3),
+    "checked": lambda visit, _: visit.corrected,
+    "model_kind": lambda visit, _: visit.answer.kind.value,
+    "model_species": lambda visit, _: visit.answer.species,
+    "individual": lambda visit, _: visit.individual,
+    "first_record": lambda visit, _: visit.first_record,
+    "favourite": lambda visit, _: visit.favourite,
+    "visit": lambda visit, _: visit.id,
+}
+
+
+def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8 + line(COLUMNS)  # without the mark, Excel garbles accents
+    for visit in journal.visits(wanted):
+        yield line(cell(visit, settings) for cell in COLUMNS.values())

@@ -1,0 +1,36 @@
+"""A second look at a journal, for long reads beside a running station."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal import reading
+from ornimetrics.journal.database import VERSION
+from ornimetrics.journal.journal import FILE, Journal
+from ornimetrics.journal.visit import Visit
+
+PAGE = 500
+
+
+class Reader(Journal):
+    """Neither creates, repairs nor changes anything. Threads may use it in turn."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.sample, self.notice, self.failure = folder, False, None, None
+        path = (folder / FILE).absolute()
+        if not path.is_file():
+            raise OrnimetricsError(f"There is no journal in {folder}.")
+        database = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        database.row_factory = sqlite3.Row
+        self._use(database)
+        if (found := database.execute("PRAGMA user_version").fetchone()[0]) != VERSION:
+            self.close()
+            raise OrnimetricsError(f"{path} has format {found}, and this release reads {VERSION}.")
+
+    def visits(self, wanted: reading.Filter) -> Iterator[Visit]:
+        """Newest first. No transaction outlasts a page, so a slow download does not make the log grow."""
+        while page := reading.find(self, wanted, PAGE):
+            yield from page
+            wanted = replace(wanted, before=(page[-1].started, page[-1].id), until=None)

@@ -1,0 +1,85 @@
+"""Today's counts, as data and as a picture for a panel."""
+
+import asyncio
+from collections import Counter, defaultdict
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import voluptuous as vol
+from aiohttp import web
+
+from ornimetrics.core import days
+from ornimetrics.core.core import Core
+from ornimetrics.journal import counts
+from ornimetrics.kinds import Kind
+from ornimetrics.taxonomy.names import common_name
+from ornimetrics.web.access import PANEL_PATH, panel_key
+from ornimetrics.web.context import API, CORE, open_stream, read_query
+
+routes = web.RouteTableDef()
+_SIDE = vol.All(vol.Coerce(int), vol.Range(32, 4096))
+_PICTURE = {
+    vol.Optional("width", default=250): _SIDE,
+    vol.Optional("height", default=122): _SIDE,
+    vol.Optional("bits", default=8): vol.All(vol.Coerce(int), vol.In([1, 8])),
+    vol.Optional("invert", default=False): vol.Boolean("expected true or false"),
+}
+
+
+def _today(core: Core) -> dict[str, Any]:
+    journal, now, zone = core.records.journal, core.clock(), core.settings.time_zone
+    birds = [tally for tally in counts.tallies(journal, *days.today(now, zone)) if tally.kind == Kind.BIRD]
+    night = counts.tallies(journal, *days.tonight(now, zone))
+    by_species: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for tally in birds:
+        if tally.species:
+            by_species[tally.species][tally.sense] += tally.visits
+    listed = {tally.species for tally in birds if tally.on_life_list}
+    return {
+        "day": datetime.fromtimestamp(now, ZoneInfo(zone)).date().isoformat(),
+        "seen": sum(tally.visits for tally in birds if tally.sense == "sight"),
+        "heard": sum(tally.visits for tally in birds if tally.sense == "sound"),
+        "rodents_tonight": sum(tally.visits for tally in night if tally.kind == Kind.RODENT),
+        "species": [
+            {
+                "species": species,
+                "common_name": common_name(species),
+                "sight": senses["sight"],
+                "sound": senses["sound"],
+                "confirmed": species in listed,
+            }
+            for species, senses in sorted(by_species.items(), key=lambda item: (-item[1].total(), item[0]))
+        ],
+    }
+
+
+def _warning(core: Core) -> str | None:
+    """A panel is read at a glance, and its zeros must not pass for a quiet day."""
+    if core.records.problem:
+        return "Cannot store visits"
+    if not all(core.health.camera(camera.id).can_tell for camera in core.settings.cameras):
+        return "A camera cannot see"
+    if not all(core.health.microphone(ear.id).can_tell for ear in core.settings.microphones):
+        return "A microphone cannot hear"
+    return None
+
+
+@routes.get(f"{API}/today")
+async def today(request: web.Request) -> web.StreamResponse:
+    return web.json_response(_today(request.app[CORE]))
+
+
+@routes.get(PANEL_PATH)
+async def picture(request: web.Request) -> web.StreamResponse:
+    from ornimetrics.web.panel import draw  # noqa: PLC0415 - few stations have a panel, and Pillow takes memory
+
+    core, options = request.app[CORE], read_query(request, _PICTURE)
+    open_stream(request, "panel pictures being drawn", 4)
+    png = await asyncio.to_thread(draw, _today(core), _warning(core), **options)
+    return web.Response(body=png, content_type="image/png")
+
+
+@routes.get(f"{API}/panel")
+async def panel(request: web.Request) -> web.StreamResponse:
+    return web.json_response({"key": panel_key(request.app[CORE].identity.token)})

@@ -1,0 +1,86 @@
+"""Answers for a file that the user brings. Nothing is kept."""
+
+import asyncio
+import shutil
+from dataclasses import asdict
+from pathlib import Path, PurePath
+from typing import Any
+
+import voluptuous as vol
+from aiohttp import web
+
+from ornimetrics.capture.files import MEDIA_ENDINGS, is_recording
+from ornimetrics.errors import MediaError
+from ornimetrics.evidence.finding import AnalyzeFile, Finding
+from ornimetrics.taxonomy.names import common_name
+from ornimetrics.web.context import API, CORE, RefusalError, open_stream, read_query
+
+routes = web.RouteTableDef()
+LARGEST_UPLOAD, SPARE_DISK, LONGEST_PAUSE, LONGEST_ANALYSIS = 500_000_000, 100_000_000, 60.0, 900.0
+FOLDER = "upload"  # in the data folder, since the temporary one may be memory
+
+
+async def clear(app: web.Application) -> None:
+    await asyncio.to_thread(shutil.rmtree, app[CORE].data / FOLDER, ignore_errors=True)
+
+
+@routes.post(f"{API}/analyze")
+async def analyze(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    name = read_query(request, {vol.Required("name"): vol.All(str, vol.Length(max=255))})["name"]
+    if (ending := PurePath(name).suffix.lower()) not in MEDIA_ENDINGS:
+        raise MediaError(f"{name}: it is not a photo, a video or a recording, by its ending.")
+    _check_size(request.content_length or 0, shutil.disk_usage(core.data).free)
+    open_stream(request, "file being analysed", 1)
+    path = core.data / FOLDER / f"file{ending}"
+    try:
+        await _receive(request, path)
+        sense = core.sound if is_recording(path) else core.sight
+        findings = await sense.ask(AnalyzeFile(path), LONGEST_ANALYSIS)
+    except MediaError as error:
+        raise MediaError(str(error).replace(str(path), name)) from None
+    finally:
+        await clear(request.app)
+    assert isinstance(findings, tuple)
+    return web.json_response({"findings": [_describe(finding) for finding in findings]})
+
+
+def _check_size(size: int, free: int) -> None:
+    if size > LARGEST_UPLOAD:
+        raise RefusalError(413, f"The file is over {LARGEST_UPLOAD // 1_000_000} MB, which is the limit.")
+    if size > free - SPARE_DISK:
+        raise RefusalError(507, "The station's disk has no room for the file.")
+
+
+async def _receive(request: web.Request, path: Path) -> None:
+    try:
+        path.parent.mkdir(exist_ok=True)
+        free = shutil.disk_usage(path.parent).free
+        with path.open("wb") as file:
+            while piece := await asyncio.wait_for(request.content.read(1 << 20), LONGEST_PAUSE):
+                _check_size(file.tell() + len(piece), free)
+                await asyncio.to_thread(file.write, piece)
+    except (TimeoutError, ConnectionError):
+        raise RefusalError(408, "The upload was cut off.") from None
+    except OSError as error:
+        raise RefusalError(507, f"The file cannot be written to the station's disk: {error.strerror}.") from None
+
+
+def _describe(finding: Finding) -> dict[str, Any]:
+    answer = finding.answer
+    name = common_name(answer.species) if answer.species else None
+    return asdict(answer) | {
+        "sense": finding.sense,
+        "common_name": name,
+        "label": name or (answer.group or answer.kind).capitalize(),
+        "confidence": float(answer.confidence),
+        "unusual": bool(answer.unusual),
+        "strong": bool(answer.strong),
+        "candidates": [
+            {"species": one.species, "common_name": common_name(one.species), "confidence": float(one.confidence)}
+            for one in answer.candidates
+        ],
+        "start": float(finding.start),
+        "end": float(finding.end),
+        "box": finding.box and [float(side) for side in finding.box],
+    }
