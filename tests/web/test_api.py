@@ -11,23 +11,7 @@ from ornimetrics import supervisor
 from ornimetrics.evidence.sight import Clip, Phase
 from ornimetrics.web.routes import ROUTES
 from ornimetrics.web.routes.cameras import MOST_VIEWERS
-from tests.support.scripted import TIT, scripted_station, sighting
-
-
-@pytest.fixture
-async def api(tmp_path):
-    # The station's task group must be left by the task that entered it.
-    ready, done = asyncio.Future(), asyncio.Event()
-
-    async def run():
-        async with scripted_station(tmp_path) as station:
-            ready.set_result(station)
-            await done.wait()
-
-    task = asyncio.create_task(run())
-    yield await ready
-    done.set()
-    await task
+from tests.support.scripted import TIT, sighting
 
 
 def mp4(codec):

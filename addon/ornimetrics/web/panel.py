@@ -9,13 +9,14 @@ from PIL import Image, ImageDraw, ImageFont
 
 # Lengths are in the pixels of a 250 x 122 panel, and grow with the picture.
 MARGIN, HEADER, FIGURES, ROW = 5, 19, 46, 14
+BOLDER = 0.15  # thin strokes break up in 1 bit
 SMALLEST = (190, 122)
 
 
 class _Sheet:
-    def __init__(self, width: int, height: int, mode: str, *, invert: bool) -> None:
+    def __init__(self, width: int, height: int, *, invert: bool) -> None:
         self.ink, self.paper = (255, 0) if invert else (0, 255)
-        self.image = Image.new(mode, (width, height), self.paper)
+        self.image = Image.new("L", (width, height), self.paper)
         self.pen = ImageDraw.Draw(self.image)
         self.scale = min(width / SMALLEST[0], height / SMALLEST[1], max((width * height / 250 / 122) ** 0.4, 1))
         self.width, self.height = width / self.scale, height / self.scale
@@ -29,11 +30,18 @@ class _Sheet:
         text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()  # the font has no accents
         while len(text) > 2 and self.pen.textlength(text, font) > room * self.scale:
             text = f"{text[:-2].rstrip()}."
-        self.pen.text((round(at[0] * self.scale), round(at[1] * self.scale)), text, colour, font, anchor=f"{side}s")
+        self.pen.text(
+            (round(at[0] * self.scale), round(at[1] * self.scale)),
+            text,
+            colour,
+            font,
+            anchor=f"{side}s",
+            stroke_width=BOLDER * self.scale,
+        )
 
 
 def draw(today: dict[str, Any], warning: str | None, *, width: int, height: int, bits: int, invert: bool) -> bytes:
-    sheet = _Sheet(width, height, "1" if bits == 1 else "L", invert=invert)
+    sheet = _Sheet(width, height, invert=invert)
     species = [one for one in today["species"] if one["confirmed"]]
     day, right = date.fromisoformat(today["day"]), sheet.width - MARGIN
     sheet.band(0, HEADER - 1)
@@ -56,5 +64,7 @@ def draw(today: dict[str, Any], warning: str | None, *, width: int, height: int,
         sheet.text((MARGIN, baseline), name, 12, right - 40, "l", sheet.ink)
         sheet.text((right, baseline), visits, 12, 40, "r", sheet.ink)
     png = io.BytesIO()
-    sheet.image.save(png, "PNG")
+    # A threshold keeps small digits apart, which the font's own 1-bit forms do not.
+    image = sheet.image.convert("1", dither=Image.Dither.NONE) if bits == 1 else sheet.image
+    image.save(png, "PNG")
     return png.getvalue()

@@ -1,7 +1,6 @@
 """Favourites, and deleting visits."""
 
 import asyncio
-from typing import Any
 
 import voluptuous as vol
 from aiohttp import web
@@ -10,16 +9,15 @@ from ornimetrics.core.core import Core
 from ornimetrics.journal import curating
 from ornimetrics.journal.visit import Visit
 from ornimetrics.web.context import API, CORE, RefusalError, read_json
+from ornimetrics.web.routes.corrections import VISITS
 
 routes = web.RouteTableDef()
-MOST_VISITS = 500
-_VISITS: dict[Any, Any] = {vol.Required("visits"): vol.All(list, vol.Length(1, MOST_VISITS), [str])}
 
 
 def _stored(core: Core, ids: list[str]) -> list[Visit]:
     """All of them, or a refusal before anything is changed."""
-    visits = [visit for visit in map(core.records.get, dict.fromkeys(ids)) if visit]
-    if len(visits) < len(set(ids)):
+    visits = [visit for visit in map(core.records.get, ids) if visit]
+    if len(visits) < len(ids):
         raise RefusalError(404, "There is no such visit.")
     if {visit.id for visit in core.records.unsaved()} & set(ids):
         raise RefusalError(503, "A visit has not been stored yet, so it cannot be changed.")
@@ -29,7 +27,7 @@ def _stored(core: Core, ids: list[str]) -> list[Visit]:
 @routes.post(f"{API}/visits/favourite")
 async def favourite(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    body = await read_json(request, _VISITS | {vol.Optional("favourite", default=True): bool})
+    body = await read_json(request, {vol.Required("visits"): VISITS, vol.Optional("favourite", default=True): bool})
     visits = _stored(core, body["visits"])
     for visit in visits:
         curating.set_favourite(core.records.holding(visit.id), visit.id, favourite=body["favourite"])
@@ -41,12 +39,15 @@ async def favourite(request: web.Request) -> web.StreamResponse:
 @routes.post(f"{API}/visits/delete")
 async def delete(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    visits = _stored(core, (await read_json(request, _VISITS))["visits"])
+    visits = _stored(core, (await read_json(request, {vol.Required("visits"): VISITS}))["visits"])
     if any(visit.open for visit in visits):
         raise RefusalError(409, "A visit that is still going on cannot be deleted.")
     for visit in visits:
         curating.delete(core.records.holding(visit.id), visit.id)
         core.visits.touch(visit.id)
+        core.studies.welfare.forget()
+        core.studies.individuals.forget()
+        core.studies.teacher.behind |= visit.corrected
         await asyncio.sleep(0)
     core.refresh()
     return web.json_response({"deleted": len(visits)})

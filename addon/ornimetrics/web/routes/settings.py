@@ -1,15 +1,18 @@
 """The settings, with their passwords hidden."""
 
+import json
 import re
+from dataclasses import asdict
 
 from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import SettingsError
 from ornimetrics.settings import secrets
-from ornimetrics.settings.model import SAMPLE_SOURCE
+from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
 from ornimetrics.settings.schema import Document
 from ornimetrics.settings.store import checked
+from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, read_json
 
 routes = web.RouteTableDef()
@@ -38,8 +41,16 @@ def change(core: Core, changes: Document) -> None:
 @routes.get(f"{API}/settings")
 async def read(request: web.Request) -> web.StreamResponse:
     store = request.app[CORE].store
+    rules = store.settings.species
     return web.json_response(
-        {"settings": secrets.hide(store.document), "effective": secrets.hide(store.effective), "problem": store.problem}
+        {
+            "settings": secrets.hide(store.document),
+            "effective": secrets.hide(store.effective),
+            "defaults": asdict(Settings()),
+            "common_names": {species: common_name(species) for species in rules.allow | rules.block},
+            "problem": store.problem,
+        },
+        dumps=lambda reply: json.dumps(reply, default=sorted),  # sets become lists
     )
 
 

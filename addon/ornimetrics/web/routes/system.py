@@ -9,10 +9,12 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics import __version__
+from ornimetrics.core.core import Core
 from ornimetrics.core.identity import Owner
 from ornimetrics.health.problems import Health
 from ornimetrics.inference.manifest import ModelSpec, known_models
 from ornimetrics.inference.store import locate
+from ornimetrics.settings.model import Power
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
 
 routes = web.RouteTableDef()
@@ -45,6 +47,12 @@ def _source(name: str, health: Health, report: object, facts: tuple[str, ...]) -
     } | {fact: getattr(report, fact, None) for fact in facts}
 
 
+def _is_streaming(core: Core, camera: str) -> bool:
+    report = core.camera_reports.get(camera)
+    watching = core.sight.running and core.settings.power is not Power.PAUSED
+    return watching and report is not None and report.problem is None
+
+
 @routes.get(f"{API}/status")
 async def status(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
@@ -56,6 +64,7 @@ async def status(request: web.Request) -> web.StreamResponse:
             "senses": {sense.name: {"running": sense.running, "pid": sense.pid} for sense in (core.sight, core.sound)},
             "cameras": {
                 one.id: _source(one.name, core.health.camera(one.id), core.camera_reports.get(one.id), _CAMERA_FACTS)
+                | {"streaming": _is_streaming(core, one.id)}
                 for one in cameras
             },
             "microphones": {

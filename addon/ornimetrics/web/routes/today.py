@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -11,13 +12,16 @@ from aiohttp import web
 
 from ornimetrics.core import days
 from ornimetrics.core.core import Core
-from ornimetrics.journal import counts
+from ornimetrics.core.describe import summary
+from ornimetrics.journal import counts, reading
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.access import PANEL_PATH, panel_key
 from ornimetrics.web.context import API, CORE, open_stream, read_query
+from ornimetrics.web.routes.species import readable_journal
 
 routes = web.RouteTableDef()
+INTRUDER_HOURS = 16
 _SIDE = vol.All(vol.Coerce(int), vol.Range(32, 4096))
 _PICTURE = {
     vol.Optional("width", default=250): _SIDE,
@@ -28,7 +32,7 @@ _PICTURE = {
 
 
 def _today(core: Core) -> dict[str, Any]:
-    journal, now, zone = core.records.journal, core.clock(), core.settings.time_zone
+    journal, now, zone = readable_journal(core), core.clock(), core.settings.time_zone
     birds = [tally for tally in counts.tallies(journal, *days.today(now, zone)) if tally.kind == Kind.BIRD]
     night = counts.tallies(journal, *days.tonight(now, zone))
     by_species: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -54,10 +58,20 @@ def _today(core: Core) -> dict[str, Any]:
     }
 
 
+def _intruders(core: Core) -> list[dict[str, Any]]:
+    """The latest visit of each kind, newest first. Last evening's still matter at breakfast."""
+    lately = reading.Filter(since=core.clock() - INTRUDER_HOURS * 3600, counted=True)
+    latest = [visit for kind in core.settings.intruders for visit in core.records.find(replace(lately, kind=kind), 1)]
+    latest.sort(key=lambda visit: -visit.started)
+    return [summary(visit, core.settings) | {"open": visit.open} for visit in latest]
+
+
 def _warning(core: Core) -> str | None:
     """A panel is read at a glance, and its zeros must not pass for a quiet day."""
     if core.records.problem:
         return "Cannot store visits"
+    if not core.settings.cameras and not core.settings.microphones:
+        return "No camera yet"
     if not all(core.health.camera(camera.id).can_tell for camera in core.settings.cameras):
         return "A camera cannot see"
     if not all(core.health.microphone(ear.id).can_tell for ear in core.settings.microphones):
@@ -67,7 +81,8 @@ def _warning(core: Core) -> str | None:
 
 @routes.get(f"{API}/today")
 async def today(request: web.Request) -> web.StreamResponse:
-    return web.json_response(_today(request.app[CORE]))
+    core = request.app[CORE]
+    return web.json_response(_today(core) | {"intruders": _intruders(core)})
 
 
 @routes.get(PANEL_PATH)

@@ -1,0 +1,46 @@
+// Words for numbers and times. Times are the home's, wherever the browser is.
+import { station } from "./station.js";
+
+export const KINDS = "bird rodent squirrel cat dog raccoon opossum fox deer bear hedgehog person animal".split(" ");
+const DAY = 86_400_000;
+const formats = new Map();
+
+function format(time, options, locale) {
+  const all = { timeZone: station.info.time_zone, ...options };
+  const key = JSON.stringify([all, locale]);
+  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(locale, all));
+  return formats.get(key).format(new Date(time));
+}
+
+export const clock = (time) => format(time, { timeStyle: "short" });
+export const date = (time) => format(time, { dateStyle: "medium" });
+export const hourName = (hour) =>
+  format(hour * 3_600_000, { timeStyle: "short", timeZone: "UTC" }).replace(/:00(?=\s[AP]M)/i, "");
+
+/** As 2027-01-31, which is how Swedish writes it. */
+export const dayOf = (time = Date.now()) => format(time, { dateStyle: "short" }, "sv");
+export const addDays = (day, days) => new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
+export const shortDay = (day) => format(day, { day: "numeric", month: "short", timeZone: "UTC" });
+
+export function longDay(day) {
+  const year = day.slice(0, 4) === dayOf().slice(0, 4) ? undefined : "numeric";
+  return format(day, { weekday: "long", day: "numeric", month: "long", year, timeZone: "UTC" });
+}
+
+export const dayName = (day) => ({ [dayOf()]: "Today", [addDays(dayOf(), -1)]: "Yesterday" })[day] ?? longDay(day);
+
+export function hoursOf(time) {
+  const [hours, minutes] = format(time, { timeStyle: "short" }, "en-GB").split(":");
+  return Number(hours) + minutes / 60;
+}
+
+export const number = (value) => value.toLocaleString(undefined, { maximumFractionDigits: 1 });
+export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+export const percent = (fraction) => `${Math.floor(fraction * 100 + 1e-9)}%`;
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const duration = (seconds) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`);
+
+export function bytes(size) {
+  const [unit, step] = size >= 1e9 ? ["GB", 1e9] : size >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
+  return `${number(size / step)} ${unit}`;
+}

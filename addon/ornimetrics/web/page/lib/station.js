@@ -1,0 +1,37 @@
+// The line to the station: what it says of itself, and its news as events.
+import { address, get } from "./api.js";
+
+const RETRY = 3000;
+
+/** Events: "visit", "event" and "state" from the station, "returned" after a break, and "deleted" from this page. */
+export const news = new EventTarget();
+export const announce = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
+export const station = { info: null };
+
+export async function refreshInfo() {
+  station.info = await get("info");
+}
+
+/** Resolves once the station has answered. `report` hears whether it can be reached. */
+export async function connect(report) {
+  try {
+    await refreshInfo();
+  } catch {
+    report(false);
+    await new Promise((resolve) => setTimeout(resolve, RETRY));
+    return connect(report);
+  }
+  report(true);
+  const url = new URL(address("ws"), location.href);
+  const socket = new WebSocket(url.href.replace(/^http/, "ws"));
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    // Whatever came between a view's own calls and this greeting was missed.
+    if (message.type === "hello") announce("returned");
+    else announce(message.type, message.type === "visit" ? message.visit : message);
+  };
+  socket.onclose = () => {
+    report(false);
+    setTimeout(() => connect(report), RETRY);
+  };
+}

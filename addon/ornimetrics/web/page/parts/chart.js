@@ -1,0 +1,65 @@
+// Column charts, made of plain elements so that their text stays sharp at any width.
+import { h, share } from "../lib/dom.js";
+import { count, hourName, number, shortDay } from "../lib/format.js";
+
+/** `columns` have a `label`, a `title`, their `marks` and perhaps a `tone`. `scale` runs from the top down. */
+export function chart(name, columns, scale, labels = 5) {
+  const step = Math.ceil(columns.length / labels);
+  const reading = h("figcaption.muted", { "aria-live": "polite" });
+  let at = -1;
+  const read = (index) => {
+    at = Math.min(index, columns.length - 1);
+    reading.textContent = columns[at]?.title ?? "";
+    drawn.forEach((column, other) => column.classList.toggle("read", other === at));
+  };
+  const drawn = columns.map(({ label, marks, tone = "" }, index) =>
+    h(`div.column.${tone}`, { onpointerenter: () => read(index) }, marks, index % step === 0 && h("span.tick", label)),
+  );
+  const onkeydown = ({ key }) => {
+    const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
+    if (move) read(Math.max(at + move, 0));
+  };
+  const about = { role: "img", "aria-label": `${name}. The arrow keys read each value.`, tabindex: 0 };
+  const plot = h(
+    "div.plot",
+    { ...about, onkeydown, onpointerleave: (event) => event.pointerType === "mouse" && read(-1) },
+    drawn,
+  );
+  return h(
+    "figure.chart",
+    h(
+      "div.scale",
+      scale.map((text) => h("span", text)),
+    ),
+    plot,
+    reading,
+  );
+}
+
+/** Here each column has `values` by series, which are stacked. */
+export function bars(name, columns, labels) {
+  const most = Math.max(2, ...columns.map(({ values }) => Object.values(values).reduce((sum, one) => sum + one, 0)));
+  const unit = Math.max(2, 10 ** Math.floor(Math.log10(most)) / 5);
+  const top = Math.ceil(most / unit) * unit;
+  const bar = ([series, value]) => value > 0 && h(`i.bar.${series}`, { style: { height: share(value / top) } });
+  const marked = columns.map((column) => ({ ...column, marks: Object.entries(column.values).map(bar) }));
+  return chart(name, marked, [top, top / 2, 0].map(number), labels);
+}
+
+export const legend = (series) =>
+  h(
+    "p.legend",
+    Object.entries(series).map(([name, text]) => h("span", h(`i.${name}`), text)),
+  );
+
+function bySense(name, rows, labelOf, labels, prefix = "") {
+  const columns = rows.map(({ sight, sound, ...when }) => ({
+    label: labelOf(when),
+    title: `${prefix}${labelOf(when)}: ${count(sight, "visit")} seen, ${number(sound)} heard`,
+    values: { sight, sound },
+  }));
+  return [legend({ sight: "Seen", sound: "Heard" }), bars(name, columns, labels)];
+}
+
+export const byHour = (hours) => bySense("Visits by hour", hours, ({ hour }) => hourName(hour), 4);
+export const byWeek = (weeks) => bySense("Visits by week", weeks, ({ week }) => shortDay(week), 4, "Week of ");

@@ -1,0 +1,40 @@
+// What is wrong, or not ready yet.
+import { h } from "../lib/dom.js";
+import { capital, percent } from "../lib/format.js";
+import { badge, link, meter, notice } from "./blocks.js";
+
+export const sourcesOf = (status) => [...Object.values(status.cameras), ...Object.values(status.microphones)];
+const hasProblems = (source) => Object.keys(source.problems).length > 0;
+
+export function sourceBadge(source) {
+  if (hasProblems(source))
+    return badge(source.can_tell ? "Needs a look" : "Not working", source.can_tell ? "warning" : "danger");
+  return source.can_tell ? badge("Working", "good") : badge("Waiting");
+}
+
+/** Only what `healthNotices` shows, so that a changing frame rate does not redraw it. */
+export function healthOf(status) {
+  const sources = sourcesOf(status).map((one) => ({
+    name: one.name,
+    reason: one.reason,
+    tone: !hasProblems(one) ? "info" : one.can_tell ? "warning" : "danger",
+  }));
+  const downloads = Object.values(status.models).filter((model) => model.state === "downloading");
+  return { problems: Object.values(status.problems), sources, downloads };
+}
+
+export function healthNotices({ problems, sources, downloads }) {
+  const download = ({ role, progress }) =>
+    notice("info", [`Downloading the ${role} model: ${percent(progress)}`, meter(progress, `${capital(role)} model`)]);
+  return [
+    problems.map((reason) => notice("danger", reason)),
+    sources.map(({ name, reason, tone }) => reason && notice(tone, [h("strong", `${name}. `), reason])),
+    downloads.map(download),
+  ];
+}
+
+export function healthSummary({ problems, sources }) {
+  if (!sources.length) return link("setup", "Add a camera", "primary");
+  if (problems.length || sources.some((one) => one.reason)) return null;
+  return h("a.badge.good", { href: "#/system" }, "All is working");
+}

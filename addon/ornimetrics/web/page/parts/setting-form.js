@@ -1,0 +1,51 @@
+// A form for some of the settings.
+import { send } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { refreshInfo } from "../lib/station.js";
+import { notice } from "./blocks.js";
+import { field, form } from "./fields.js";
+
+/** `read(data)` gives top-level settings. Only those that the user has changed are sent, so defaults stay defaults. */
+export function settingForm(content, read) {
+  const element = form(content, h("button.primary", "Save"), async (data) => {
+    const now = read(data);
+    const changes = Object.entries(now).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(saved[key]));
+    const { settings, effective } = await send("PATCH", "settings", Object.fromEntries(changes));
+    saved = now;
+    await refreshInfo();
+    const overridden = changes.some(
+      ([key]) => key in settings && JSON.stringify(settings[key]) !== JSON.stringify(effective[key]),
+    );
+    return overridden
+      ? notice("warning", "Saved, but the command line overrides it for this run.")
+      : notice("good", "Saved.");
+  });
+  let saved = read(new FormData(element));
+  return element;
+}
+
+export function placeForm(place) {
+  const degrees = (label, name, most, example) =>
+    field(label, {
+      name,
+      type: "number",
+      step: "any",
+      min: -most,
+      max: most,
+      value: place?.[name],
+      placeholder: `Such as ${example}`,
+    });
+  return settingForm(
+    [
+      h(
+        "p.muted",
+        "With the feeder's place, the station favours the species that live there. It does not leave the house.",
+      ),
+      h("div.fields", degrees("Latitude", "latitude", 90, 52.2), degrees("Longitude", "longitude", 180, 0.12)),
+    ],
+    (data) => {
+      const [latitude, longitude] = ["latitude", "longitude"].map((name) => data.get(name) || null);
+      return { place: latitude || longitude ? { latitude, longitude } : null };
+    },
+  );
+}

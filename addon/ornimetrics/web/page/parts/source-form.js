@@ -1,0 +1,93 @@
+// Adds or changes a camera or a microphone, and tries it.
+import { changeSource, get, send } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { openDialog, toast } from "../lib/feedback.js";
+import { meter, notice } from "./blocks.js";
+import { field, form, toggle } from "./fields.js";
+
+const SILENCE = -90;
+
+const GROUPS = {
+  cameras: {
+    noun: "camera",
+    name: "Feeder",
+    example: "rtsp://user:password@192.168.1.20/stream",
+    hint: "An RTSP or HTTP address, which the camera's manual gives. Type the password as it is.",
+    fields: (source) => [
+      field(
+        "Substream",
+        { name: "substream", value: source.substream },
+        "Optional: the address of its small stream, which saves CPU.",
+      ),
+      toggle("Listen through its microphone too", { name: "listen", checked: source.listen }),
+    ],
+    read: (data) => ({ substream: data.get("substream").trim() || null, listen: data.has("listen") }),
+    proof: ({ picture, width, height }) => [
+      h("div.scene", h("img", { src: picture, alt: "A frame from the camera" })),
+      notice("good", `It works, at ${width} × ${height} pixels.`),
+    ],
+  },
+  microphones: {
+    noun: "microphone",
+    name: "Garden",
+    example: "plughw:1,0",
+    hint: "A device, “pulse” for the system's own input, or an RTSP or HTTP address.",
+    fields: (source) =>
+      field(
+        "Channel",
+        { name: "channel", type: "number", min: 1, max: 64, value: source.channel },
+        "Optional. By default all are mixed.",
+      ),
+    read: (data) => ({ channel: Number(data.get("channel")) || null }),
+    proof: ({ level, clipped }) => {
+      if (level < SILENCE) return notice("warning", "It answers, but gives only silence. Is it muted?");
+      if (clipped > 0.01) return notice("warning", "It works, but the sound clips. Turn the gain down.");
+      return notice("good", [`It works, at a level of ${Math.round(level)} dB.`, meter(1 - level / SILENCE, "Level")]);
+    },
+  },
+};
+
+/** With a `source` that has an id, that one is changed. */
+export async function openSourceForm(group, source, done) {
+  const { noun, name, example, hint, fields, read, proof } = GROUPS[group];
+  const devices = (await get("devices"))[group];
+
+  async function submit(data, button) {
+    const given = { id: source.id, name: data.get("name").trim(), source: data.get("source").trim(), ...read(data) };
+    if (button?.name === "test") return proof(await send("POST", `${group}/try`, given));
+    if (source.id) await changeSource(group, source.id, (stored) => ({ ...stored, ...given }));
+    else await send("POST", group, given);
+    dialog.close();
+    toast(`${given.name} ${source.id ? "saved" : "added"}.`);
+    done();
+  }
+
+  const device = (one) =>
+    h("button.chip", { type: "button", onclick: () => (element.elements.source.value = one.source) }, one.name);
+  const element = form(
+    [
+      field(
+        "Address",
+        {
+          name: "source",
+          value: source.source,
+          placeholder: example,
+          required: true,
+          autofocus: true,
+          autocapitalize: "off",
+        },
+        hint,
+      ),
+      h(
+        "div.row.tight",
+        h("small.muted", devices.length ? "Or one that is plugged in:" : `No USB ${noun} is plugged in.`),
+        devices.map(device),
+      ),
+      field("Name", { name: "name", value: source.name ?? name, required: true, maxlength: 80 }),
+      fields(source),
+    ],
+    [h("button", { name: "test" }, "Test"), h("button.primary", source.id ? "Save" : `Add ${noun}`)],
+    submit,
+  );
+  const dialog = openDialog(source.id ? source.name : `Add a ${noun}`, element);
+}

@@ -1,0 +1,62 @@
+// What a user can do to one visit or many.
+import { send } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { action, confirmed, openDialog, toast } from "../lib/feedback.js";
+import { KINDS, capital, count } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { announce } from "../lib/station.js";
+import { nameSearch } from "./name-search.js";
+
+const KIND_NAMES = { bird: "Some bird", animal: "Other animal" };
+const idsOf = (visits) => visits.map((visit) => visit.visit);
+
+function correct(visits, done) {
+  async function apply(change, words) {
+    const { id } = await send("POST", "corrections", { visits: idsOf(visits), ...change });
+    dialog.close();
+    done();
+    const undo = () => send("DELETE", `corrections/${id}`);
+    toast(`${count(visits.length, "visit")} changed to ${words}.`, { undo });
+  }
+  const kindButton = (kind, name = KIND_NAMES[kind] ?? capital(kind)) =>
+    action("button.chip", name, () => apply({ kind }, name.toLowerCase()));
+  const dialog = openDialog(visits.length === 1 ? "What was it?" : `What were these ${visits.length}?`, [
+    nameSearch("Species", (bird) => apply({ species: bird.species }, bird.common_name), visits[0].answer.candidates),
+    h("h3", "Or something else"),
+    h(
+      "div.row.tight",
+      KINDS.map((kind) => kindButton(kind)),
+      action("button.chip", "Not an animal", () => apply({ not_an_animal: true }, "not an animal")),
+    ),
+  ]);
+  dialog.querySelector("input").focus();
+}
+
+async function confirm(visits, done) {
+  for (const id of idsOf(visits)) await send("POST", `visits/${id}/confirm`);
+  done();
+  toast(`${count(visits.length, "visit")} confirmed.`);
+}
+
+async function remove(visits, done) {
+  const text = "Pictures, clips and recordings go too, and the counts change. This cannot be undone.";
+  if (!(await confirmed(`Delete ${count(visits.length, "visit")}?`, text, "Delete"))) return;
+  await send("POST", "visits/delete", { visits: idsOf(visits) });
+  announce("deleted", idsOf(visits));
+  done();
+  toast(`${count(visits.length, "visit")} deleted.`);
+}
+
+/** `done` is called once the answer has been settled, or the visits are gone. */
+export function visitActions(visits, done = () => {}) {
+  const favourite = visits.every((visit) => visit.favourite);
+  const star = () => send("POST", "visits/favourite", { visits: idsOf(visits), favourite: !favourite });
+  const button = (style, name, text, work, more) =>
+    action(`button.${style}`, [icon(name), h("span", text)], work, { name: text, ...more });
+  return [
+    visits.some((visit) => !visit.corrected) && button("", "check", "Confirm", () => confirm(visits, done)),
+    button("", "edit", "Correct", () => correct(visits, done)),
+    button("brief", "star", "Favourite", star, { "aria-pressed": String(favourite) }),
+    button("brief", "trash", "Delete", () => remove(visits, done)),
+  ];
+}

@@ -1,0 +1,101 @@
+// Each camera as it is now.
+import { get } from "../lib/api.js";
+import { fill, h, redrawer } from "../lib/dom.js";
+import { number } from "../lib/format.js";
+import { empty, heading, link, notice } from "../parts/blocks.js";
+import { focusAid } from "../parts/focus-aid.js";
+import { sourceBadge } from "../parts/health.js";
+import { box } from "../parts/scene.js";
+import { outlines, zoneEditor } from "../parts/zone-editor.js";
+
+const FRAME_PAUSE = 250;
+
+function describe({ width, height, codec, frame_rate, infrared }) {
+  if (!width) return "";
+  return [`${width} × ${height}`, codec.toUpperCase(), `${number(frame_rate)} frames a second`, infrared && "infrared"]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function cameraCard(page, camera, stateOf) {
+  const [picture, boxes, veil] = [
+    h("img", { alt: `What ${camera.name} sees`, hidden: true }),
+    h("div.layer"),
+    h("div.veil", "Connecting…"),
+  ];
+  const scene = h("div.scene", picture, boxes, h("div"), veil);
+  const [about, trouble, tools] = [h("div.row.tight"), h("div"), h("div")];
+  const showAbout = redrawer(about, (state) => [
+    h("h2", camera.name),
+    sourceBadge(state),
+    h("small.muted", describe(state)),
+  ]);
+  const showTrouble = redrawer(trouble, (reason) => reason && notice("warning", reason));
+  let refreshTool = null;
+
+  const MODES = {
+    Watch: (layer) => void fill(layer, outlines(camera)),
+    "Zones and masks": (layer) => zoneEditor(camera, layer, () => use("Watch")),
+    "Focus aid": (layer) => {
+      const [panel, refresh] = focusAid(camera, layer);
+      refreshTool = refresh;
+      return panel;
+    },
+  };
+  const buttons = Object.keys(MODES).map((mode) => h("button", { onclick: () => use(mode) }, mode));
+
+  function use(mode) {
+    const layer = h("div.layer");
+    boxes.nextSibling.replaceWith(layer);
+    refreshTool = null;
+    fill(tools, MODES[mode](layer));
+    for (const button of buttons) button.ariaPressed = String(button.textContent === mode);
+  }
+
+  async function look() {
+    const state = stateOf();
+    showAbout(state);
+    showTrouble(state.streaming && state.reason);
+    try {
+      if (!state.streaming) throw new Error(state.reason ?? "Connecting…");
+      const width = Math.min(Math.max(Math.round(scene.clientWidth * devicePixelRatio), 640), 1280);
+      const [view] = await Promise.all([get(`cameras/${camera.id}/view`, { width }), refreshTool?.()]);
+      Object.assign(picture, { src: view.picture, hidden: false });
+      fill(
+        boxes,
+        view.boxes.map((one) => box(one.box, one.label)),
+      );
+      veil.hidden = true;
+    } catch (error) {
+      // An old picture must not pass for a live one.
+      Object.assign(veil, { textContent: error.message, hidden: false });
+      fill(boxes);
+    }
+  }
+
+  use("Watch");
+  page.repeat(FRAME_PAUSE, look);
+  return h("section.card.camera", h("header.row", about, h("div.switch", buttons)), scene, trouble, tools);
+}
+
+export default async function live(page) {
+  const { effective } = await get("settings");
+  if (!effective.cameras.length) {
+    return [
+      heading("Live"),
+      empty(
+        "camera",
+        "No camera yet",
+        "Add one, and watch the feeder from here.",
+        link("setup", "Add a camera", "primary"),
+      ),
+    ];
+  }
+  let status;
+  await page.repeat(1500, async () => (status = await get("status")));
+  const removed = { problems: {}, reason: "This camera has been removed." };
+  return [
+    heading("Live"),
+    effective.cameras.map((camera) => cameraCard(page, camera, () => status.cameras[camera.id] ?? removed)),
+  ];
+}

@@ -1,0 +1,165 @@
+// The settings, apart from sources and models. The station checks each change.
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { KINDS, capital } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { card, heading, notice } from "../parts/blocks.js";
+import { choice, field, toggle } from "../parts/fields.js";
+import { nameSearch } from "../parts/name-search.js";
+import { placeForm, settingForm } from "../parts/setting-form.js";
+
+const POWER = [
+  ["normal", "Normal"],
+  ["saver", "Saver: does less, and may miss brief visits"],
+  ["paused", "Paused: neither watches nor listens"],
+];
+const texts = (data, ...names) => Object.fromEntries(names.map((name) => [name, data.get(name).trim() || null]));
+
+function general({ name, time_zone, power }) {
+  const zones = h(
+    "datalist",
+    { id: "zones" },
+    Intl.supportedValuesOf("timeZone").map((value) => h("option", { value })),
+  );
+  return settingForm(
+    [
+      field("Name", { name: "name", value: name, maxlength: 80 }),
+      field("Time zone", { name: "time_zone", value: time_zone, list: "zones" }, "It says when “today” starts."),
+      zones,
+      choice("Power", { name: "power", value: power }, POWER),
+    ],
+    (data) => texts(data, "name", "time_zone", "power"),
+  );
+}
+
+function intruders({ intruders: chosen }) {
+  const option = (kind) =>
+    toggle(kind === "animal" ? "Other animal" : capital(kind), {
+      name: "intruders",
+      value: kind,
+      checked: chosen.includes(kind),
+    });
+  return settingForm(
+    [h("p.muted", "These visitors raise an alert in Home Assistant."), h("div.options", KINDS.map(option))],
+    (data) => ({
+      intruders: data.getAll("intruders"),
+    }),
+  );
+}
+
+function species({ species: rules }, commonNames) {
+  function birds(label, name) {
+    const chip = (value, text = commonNames[value] ?? value) => {
+      const remove = h(
+        "button.chip",
+        { type: "button", "aria-label": `Remove ${text}`, onclick: () => holder.remove() },
+        text,
+        icon("close"),
+      );
+      const holder = h("span", h("input", { type: "hidden", name, value }), remove);
+      return holder;
+    };
+    const chips = h(
+      "div.row.tight",
+      rules[name].map((value) => chip(value)),
+    );
+    return [nameSearch(label, (bird) => chips.append(chip(bird.species, bird.common_name))), chips];
+  }
+  const range = toggle(
+    "Favour species that live here",
+    { name: "use_range", checked: rules.use_range },
+    "By the place and the time of year.",
+  );
+  return settingForm([range, birds("Always count as living here", "allow"), birds("Never name", "block")], (data) => ({
+    species: {
+      use_range: data.has("use_range"),
+      allow: [...new Set(data.getAll("allow"))],
+      block: [...new Set(data.getAll("block"))],
+    },
+  }));
+}
+
+function privacy({ privacy: keep, capture_mode }) {
+  return settingForm(
+    [
+      toggle("Keep pictures and clips of people", { name: "keep_people", checked: keep.keep_people }),
+      toggle("Keep recordings that hold speech", { name: "keep_speech", checked: keep.keep_speech }),
+      toggle(
+        "Capture mode",
+        { name: "capture_mode", checked: capture_mode },
+        "Keeps what the detector saw, as a data set for training.",
+      ),
+    ],
+    (data) => ({
+      privacy: { keep_people: data.has("keep_people"), keep_speech: data.has("keep_speech") },
+      capture_mode: data.has("capture_mode"),
+    }),
+  );
+}
+
+function storage({ storage: limits }) {
+  const gigabytes = (label, name) =>
+    field(label, { name, type: "number", min: 0, step: "any", value: limits[name], required: true });
+  return settingForm(
+    [
+      h(
+        "p.muted",
+        "Past a limit the oldest clips go first, then pictures. Favourites go last, and the visits themselves stay.",
+      ),
+      h("div.fields", gigabytes("Most for media, GB", "max_gb"), gigabytes("Keep free, GB", "keep_free_gb")),
+    ],
+    (data) => ({ storage: texts(data, "max_gb", "keep_free_gb") }),
+  );
+}
+
+function broker(stored = {}, inUse) {
+  const text = (label, name, properties, hint) => field(label, { name, value: stored[name], ...properties }, hint);
+  return settingForm(
+    [
+      text(
+        "Address",
+        "url",
+        { placeholder: inUse?.url ?? "mqtt://homeassistant.local:1883" },
+        "The add-on finds Home Assistant's broker by itself. Use mqtts:// for TLS.",
+      ),
+      h(
+        "div.fields",
+        text("User name", "username"),
+        text("Password", "password", { type: "password", autocomplete: "new-password" }),
+      ),
+      h(
+        "div.fields",
+        text("Certificate file", "ca_file"),
+        text("Discovery prefix", "discovery_prefix", { placeholder: "homeassistant" }),
+      ),
+    ],
+    (data) => {
+      const given = {
+        ...texts(data, "url", "username", "ca_file", "discovery_prefix"),
+        password: data.get("password") || null,
+      };
+      return { mqtt: Object.values(given).some(Boolean) ? given : null };
+    },
+  );
+}
+
+export default async function settings() {
+  const { settings: stored, effective, defaults, common_names, problem } = await get("settings");
+  const now = { ...defaults, ...effective };
+  for (const section of ["species", "privacy", "storage"])
+    now[section] = { ...defaults[section], ...effective[section] };
+  return [
+    heading("Settings", "Changes apply within seconds."),
+    problem && notice("danger", problem),
+    h(
+      "div.pair",
+      card("Station", general(now)),
+      card("Intruders", intruders(now)),
+      card("Place", placeForm(now.place)),
+      card("Storage", storage(now)),
+      card("Species", species(now, common_names)),
+      card("MQTT broker", broker(stored.mqtt, effective.mqtt)),
+      card("Privacy", privacy(now)),
+    ),
+  ];
+}

@@ -1,0 +1,113 @@
+// The first run, and later the list of cameras and microphones.
+import { changeSource, get, send } from "../lib/api.js";
+import { h, redrawer } from "../lib/dom.js";
+import { action, confirmed } from "../lib/feedback.js";
+import { capital, percent } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { badge, card, heading, link, meter } from "../parts/blocks.js";
+import { fileDrop } from "../parts/file-drop.js";
+import { sourceBadge } from "../parts/health.js";
+import { placeForm } from "../parts/setting-form.js";
+import { openSourceForm } from "../parts/source-form.js";
+
+function sourceRow(page, group, source, state, editable) {
+  async function remove() {
+    if (!(await confirmed(`Remove ${source.name}?`, "Its entities leave Home Assistant. Its visits stay.", "Remove")))
+      return;
+    await changeSource(group, source.id, () => null);
+    page.reload();
+  }
+  const buttons = [
+    action("button.plain", icon("edit"), () => openSourceForm(group, source, page.reload), {
+      "aria-label": `Change ${source.name}`,
+    }),
+    action("button.plain", icon("trash"), remove, { "aria-label": `Remove ${source.name}` }),
+  ];
+  return h(
+    "li",
+    h(
+      "div.caption",
+      h("span.row.tight", h("strong", source.name), state && sourceBadge(state)),
+      h("small.muted", editable ? source.source : `${source.source} (from the command line)`),
+      state?.reason && h("small", state.reason),
+    ),
+    editable && buttons,
+  );
+}
+
+function modelRows(models) {
+  const states = { ready: () => badge("Ready", "good"), missing: () => badge("Missing", "danger") };
+  const row = ({ role, state, progress, problem, cost }) =>
+    h(
+      "li",
+      h(
+        "div.caption",
+        h("strong", `${capital(role)} model`),
+        state === "downloading" && meter(progress, role),
+        problem && h("small", `${problem} ${cost ?? ""}`),
+      ),
+      states[state]?.() ?? badge(percent(progress)),
+    );
+  return models.length
+    ? h("ul.list", models.map(row))
+    : h("p.muted", "They are fetched once, when a camera, a microphone or a file first needs them.");
+}
+
+function welcome(page) {
+  const trySample = () =>
+    send("POST", "cameras", { name: "Sample", source: "sample" }).then(() => (location.hash = "#/today"));
+  return h(
+    "section.welcome",
+    icon("bird"),
+    h("h1", { tabindex: -1 }, "Who comes to your feeder?"),
+    h(
+      "p",
+      "Point a camera at it, and Ornimetrics names each bird and tells you when a rat turns up. Nothing leaves the house.",
+    ),
+    h(
+      "div.row",
+      action("button.primary", "Add your camera", () => openSourceForm("cameras", {}, page.reload)),
+      action("button", "Try the sample camera", trySample),
+    ),
+  );
+}
+
+export default async function setup(page) {
+  const { settings, effective } = await get("settings");
+  const updates = [];
+
+  function sources(group, noun, text) {
+    const list = h("ul.list");
+    const stored = (source) => (settings[group] ?? []).some((one) => one.id === source.id);
+    const show = redrawer(list, (states) =>
+      effective[group].map((one, index) => sourceRow(page, group, one, states[index], stored(one))),
+    );
+    const steady = (state) => state && { can_tell: state.can_tell, reason: state.reason, problems: state.problems };
+    updates.push((status) => show(effective[group].map((one) => steady(status[group][one.id]))));
+    const add = action("button", [icon("plus"), `Add a ${noun}`], () => openSourceForm(group, {}, page.reload));
+    return card(capital(group), effective[group].length ? list : h("p.muted", text), h("div.row", add));
+  }
+
+  const models = h("div");
+  const showModels = redrawer(models, modelRows);
+  const cards = [
+    sources(
+      "cameras",
+      "camera",
+      "A network or USB camera close to the feeder. With infrared, it sees rats at night too.",
+    ),
+    sources("microphones", "microphone", "Optional. A microphone names the birds that sing nearby but never land."),
+    card("Place", placeForm(effective.place)),
+    card("Models", models),
+  ];
+  await page.repeat(1500, async () => {
+    const status = await get("status");
+    for (const update of updates) update(status);
+    showModels(Object.values(status.models));
+  });
+  const first = !effective.cameras.length && !effective.microphones.length;
+  const top = first
+    ? welcome(page)
+    : heading("Set up", null, effective.cameras.length > 0 && link("live", "Watch live", "primary"));
+  return [top, h("div.pair", cards), first && card("Or try a file", fileDrop(page))];
+}

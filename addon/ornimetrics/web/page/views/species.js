@@ -1,0 +1,54 @@
+// The life list.
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { addDays, count, date, dayOf, number } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { badge, card, empty, heading, photo } from "../parts/blocks.js";
+import { byHour, byWeek } from "../parts/chart.js";
+import { choice } from "../parts/fields.js";
+import { lifeList } from "../parts/life-list.js";
+
+const ORDERS = {
+  visits: ["Most visits", (one, other) => other.visits + other.heard - one.visits - one.heard],
+  last: ["Latest visit", (one, other) => other.last.localeCompare(one.last)],
+  first: ["Newest species", (one, other) => other.first.localeCompare(one.first)],
+  name: ["Name", (one, other) => one.common_name.localeCompare(other.common_name)],
+};
+
+function tile(bird) {
+  const tally = [bird.visits > 0 && `${number(bird.visits)} seen`, bird.heard > 0 && `${number(bird.heard)} heard`];
+  const isNew = dayOf(bird.first) > addDays(dayOf(), -7);
+  return h(
+    "a.tile",
+    { href: `#/species/${encodeURIComponent(bird.species)}` },
+    photo(bird.picture, icon(bird.visits ? "bird" : "sound")),
+    h(
+      "span.caption",
+      h("strong", bird.common_name),
+      h("small.muted", tally.filter(Boolean).join(" · ")),
+      h("small.muted", `First ${date(bird.first)}`),
+      h("small.muted", `Last ${date(bird.last)}`),
+    ),
+    h("span.marks", isNew && badge("New", "gold")),
+  );
+}
+
+export default async function species(page) {
+  const [birds, { hours, weeks }] = await Promise.all([lifeList(), get("activity")]);
+  if (!birds.length) {
+    const text = "A species joins the list when the station is sure of it, or when you confirm it.";
+    return [heading("Life list"), empty("bird", "The first bird is still to come", text)];
+  }
+  const order = Object.hasOwn(ORDERS, page.query.order) ? page.query.order : "visits";
+  const sorting = { name: "order", value: order, onchange: ({ target }) => page.choose({ order: target.value }) };
+  const options = Object.entries(ORDERS).map(([key, [text]]) => [key, text]);
+  return [
+    heading(
+      "Life list",
+      `${count(birds.length, "species", "species")} at this feeder`,
+      choice("Order", sorting, options),
+    ),
+    h("div.tiles.large", birds.sort(ORDERS[order][1]).map(tile)),
+    h("div.pair", card("All birds, by hour", byHour(hours)), card("The past year, by week", byWeek(weeks))),
+  ];
+}

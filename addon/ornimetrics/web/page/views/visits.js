@@ -1,0 +1,63 @@
+// The contact sheet, with its filters.
+import { get } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { KINDS, capital } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { empty, heading, link } from "../parts/blocks.js";
+import { contactSheet } from "../parts/contact-sheet.js";
+import { choice, dayFilter } from "../parts/fields.js";
+
+export default async function visits(page) {
+  const { day, species, kind, source, sense, favourite } = page.query;
+  const filter = { day, species, kind, source, sense, favourite };
+  const filtered = Object.values(filter).some(Boolean);
+  const nothing = filtered
+    ? empty("grid", "No visit fits", "Try another day, or fewer filters.", link("visits", "Show all"))
+    : empty("grid", "No visits yet", "Every animal that is seen or heard gets a place here.");
+  const [sheet, lifeList, status] = await Promise.all([
+    contactSheet(page, filter, nothing),
+    get("species"),
+    get("status"),
+  ]);
+
+  const control = (name) => ({
+    name,
+    value: filter[name] ?? "",
+    onchange: ({ target }) => page.choose({ [name]: target.value }),
+  });
+  function select(label, name, options) {
+    const unlisted =
+      filter[name] && !options.some(([value]) => value === filter[name]) ? [[filter[name], filter[name]]] : [];
+    return choice(label, control(name), [["", "Any"], ...unlisted, ...options]);
+  }
+  const birds = lifeList.species
+    .map((one) => [one.species, one.common_name])
+    .sort((one, other) => one[1].localeCompare(other[1]));
+  const sources = Object.entries({ ...status.microphones, ...status.cameras }).map(([id, one]) => [id, one.name]);
+  const starred = {
+    name: "favourite",
+    "aria-pressed": String(Boolean(favourite)),
+    onclick: () => page.choose({ favourite: !favourite }),
+  };
+  return [
+    heading(
+      "Visits",
+      null,
+      filtered && link("visits", "Clear filters", "plain"),
+      h("button", starred, icon("star"), "Favourites"),
+    ),
+    h(
+      "div.filters",
+      { role: "search" },
+      dayFilter(page, "Day", "day"),
+      select("Species", "species", birds),
+      select("Kind", "kind", [...KINDS.map((one) => [one, capital(one)]), ["nothing", "Not an animal"]]),
+      select("Source", "source", sources),
+      select("Sense", "sense", [
+        ["sight", "Seen"],
+        ["sound", "Heard"],
+      ]),
+    ),
+    sheet,
+  ];
+}

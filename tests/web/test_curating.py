@@ -1,0 +1,43 @@
+import time
+
+from ornimetrics.evidence.sight import Phase
+from ornimetrics.journal import retention
+from tests.support.scripted import TIT, sighting
+
+
+async def test_deleting_takes_the_files_and_counts_and_passes_on_a_first_record(api):
+    first, second = (sighting(species=TIT, strong=True) for _ in range(2))
+    present = sighting(phase=Phase.ARRIVED, picture=None, frame=None, crops=())
+    await api.emit(first, second, present)
+    await api.api("POST", "visits/delete", {"visits": [first.id, present.id]}, 409)
+    await api.api("POST", "visits/delete", {"visits": [first.id, "unknown"]}, 404)
+    await api.api("POST", "visits/delete", {"visits": [first.id]})
+    await api.get(f"visits/{first.id}", 404)
+    assert (await api.get(f"visits/{second.id}"))["first_record"]
+    assert (await api.get("today"))["seen"] == 2
+    assert {path.name[:32] for path in api.core.data.glob("media/*/*")} == {second.id}
+
+
+async def test_features_of_old_visits_expire_unless_the_user_has_touched_them(api):
+    plain, starred, corrected = (sighting(at=time.time() - 40 * 86400, crops=sighting().crops) for _ in range(3))
+    await api.emit(plain, starred, corrected)
+    await api.api("POST", "visits/favourite", {"visits": [starred.id]})
+    await api.api("POST", "corrections", {"visits": [corrected.id], "kind": "cat"}, 201)
+    journal = api.core.records.journal
+    await api.core.studies.caught_up()
+    api.core.studies.welfare.relearn("feeder")  # a baseline keeps the features of its visits
+    retention.expire_features(journal, time.time())
+    kept = {row[0] for row in journal.database.execute("SELECT id FROM features JOIN visits ON number = visit")}
+    assert kept == {starred.id, corrected.id}
+
+
+async def test_names_are_found_as_people_type_them(api):
+    async def found(text):
+        return [name["common_name"] for name in (await api.get(f"names?q={text}"))["names"]]
+
+    await api.emit(sighting(species=TIT))
+    assert await found("") == ["Eurasian Blue Tit"]
+    assert (await found("tit"))[0] == "Eurasian Blue Tit"
+    assert (await found("annas humming"))[0] == "Anna's Hummingbird"
+    assert (await found("Coloeus monedula"))[0] == "Eurasian Jackdaw"
+    assert await found("zzzz") == []

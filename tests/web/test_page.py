@@ -1,0 +1,163 @@
+"""The views in Chromium, on a station whose visits the test decides."""
+
+import re
+import time
+
+from playwright.async_api import expect
+
+from ornimetrics.evidence.sight import Motionless, Phase
+from ornimetrics.kinds import Kind
+from ornimetrics.learning import roster
+from tests.support.scripted import TIT, bout, eventually, sighting
+from tests.web.browsing import button, expect_refusal
+
+VIEWS = "today live visits review species individuals identify rodents setup settings system export".split()  # noqa: SIM905
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+async def show(page, api, view):
+    await page.goto(f"{api.url}/?token={api.core.identity.token}#/{view}")
+    await expect(page.locator("h1")).to_be_visible()
+
+
+def enrol(api, *visits):
+    journal = api.core.records.journal
+    individual = roster.enrol(journal, TIT)
+    with journal.database as database:
+        database.executemany("UPDATE visits SET individual = ? WHERE id = ?", [(individual, one.id) for one in visits])
+    return individual
+
+
+async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(api, page):
+    async def walk(views):
+        for view in views:
+            await page.evaluate(
+                "view => { document.querySelector('main').ariaBusy = true; location.hash = view }", f"#/{view}"
+            )
+            await expect(page.locator("main[aria-busy=false] h1")).to_have_count(1)
+            assert await page.evaluate("document.documentElement.scrollWidth") == 360, view
+            assert await page.locator("img[src=x]").count() == 0
+            assert not re.search("undefined|null|false|NaN|object Object", await page.inner_text("main")), view
+
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await show(page, api, "export")
+    await walk(VIEWS)
+    await api.api("PATCH", "settings", {"cameras": [{"id": "feeder", "name": MARKUP, "source": "rtsp://127.0.0.1:9"}]})
+    tit = sighting(species=TIT, strong=True, crops=())
+    await api.emit(tit, sighting(), sighting(Kind.RODENT), sighting(Kind.PERSON, picture=None), bout(TIT, time.time()))
+    individual = enrol(api, tit)
+    await api.api("PATCH", f"individuals/{individual}", {"name": MARKUP})
+    details = [f"visits/{tit.id}", f"species/{TIT}", "rodents?around=2026-01-01", f"individuals/{individual}"]
+    await walk(VIEWS + details)
+    await expect(page.locator("h1")).to_have_text(MARKUP)
+
+
+async def test_today_follows_visits_alerts_and_flags_as_they_come(api, page):
+    await show(page, api, "today")
+    await expect(page.get_by_text("No visitor yet today")).to_be_visible()
+    still = sighting(species=TIT, phase=Phase.IDENTIFIED)
+    await api.emit(still, Motionless(still.id, "feeder", time.time(), 3600), sighting(Kind.RODENT))
+    await expect(page.locator(".moment")).to_have_count(2)
+    await expect(page.locator(".notice.danger", has_text="Rodent at Feeder")).to_be_visible()
+    await expect(page.get_by_text("It has not moved for 60 minutes.")).to_be_visible()
+    await button(page, "Dismiss").click()
+    await expect(button(page, "Dismiss")).to_be_hidden()
+    assert (await api.get("welfare"))["flags"] == []
+
+
+async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api, page):
+    await api.emit(*(sighting(species=TIT, at=time.time() - age) for age in range(65)))
+    await show(page, api, "visits")
+    tiles, boxes = page.locator(".tile"), page.get_by_role("checkbox")
+    await button(page, "Show more").click()
+    await expect(tiles).to_have_count(65)
+    await boxes.nth(0).click()
+    await boxes.nth(2).click(modifiers=["Shift"])
+    await button(page, "Correct").click()
+    await button(page, "Squirrel").click()
+    await expect(tiles.filter(has_text="Squirrel")).to_have_count(3)
+    await button(page, "Undo").click()
+    await expect(tiles.filter(has_text="Blue Tit")).to_have_count(65)
+
+    await boxes.nth(1).click()
+    await button(page, "Favourite").click()
+    await expect(page.locator(".starred")).to_have_count(1)
+    await button(page, "Favourites").click()
+    await expect(tiles).to_have_count(1)
+    await tiles.click()
+    await button(page, "Delete").click()
+    await button(page.get_by_role("dialog", name="Delete 1 visit?"), "Delete").click()
+    await expect(page.get_by_text("No visit fits")).to_be_visible()
+    assert len((await api.get("visits?limit=100"))["visits"]) == 64
+
+
+async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
+    await api.emit(sighting(species=TIT, at=time.time() - 9), sighting(Kind.ANIMAL))
+    await show(page, api, "review")
+    await page.locator(".tile").first.press("Enter")
+    await button(page, "Correct").press("Enter")
+    await button(page, "Not an animal").press("Enter")
+    await expect(page.get_by_role("heading", name="Eurasian Blue Tit")).to_be_visible()
+    await button(page, "Confirm").press("Enter")
+    await expect(page.get_by_text("Nothing to review")).to_be_visible()
+    assert [bird["species"] for bird in (await api.get("species"))["species"]] == [TIT]
+
+    await page.get_by_role("link", name="Live").press("Enter")
+    for name in ("Zones and masks", "Add mask", "Use a rectangle"):
+        await button(page, name).press("Enter")
+    await button(page, "Mask 1, corner 1").press("Shift+ArrowLeft")
+    await button(page, "Save").press("Enter")
+    (mask,) = await eventually(lambda: api.core.settings.cameras[0].masks)
+    assert mask[0] == (0.25, 0.3)
+    assert "s3cr#t" in api.core.settings.cameras[0].source
+
+
+async def test_individuals_are_merged_named_and_split(api, page):
+    visits = [sighting(species=TIT, strong=True, crops=()) for _ in range(3)]
+    await api.emit(*visits)
+    enrol(api, *visits[:2])
+    enrol(api, visits[2])
+    await show(page, api, "individuals")
+    for index in (0, 1):
+        await page.get_by_role("checkbox").nth(index).click()
+    await button(page, "Merge").click()
+    await button(page.get_by_role("dialog"), "Merge").click()
+    await page.locator(".tile", has_text="3 visits").click()
+    await page.get_by_label("Name").fill("Pip")
+    await button(page, "Save name").click()
+    await expect(page.locator("h1")).to_have_text("Pip")
+    await page.get_by_role("checkbox").first.click()
+    await button(page, "Another bird").click()
+    await expect(page.locator(".tile")).to_have_count(2)
+    birds = (await api.get("individuals"))["individuals"]
+    assert [(bird["name"], bird["visits"]) for bird in birds] == [("Pip", 2), (None, 1)]
+
+
+async def test_settings_are_checked_and_only_changes_are_stored(api, page):
+    await show(page, api, "settings")
+    general, species = (page.locator("form", has_text=text) for text in ("Time zone", "Never name"))
+    await page.get_by_label("Time zone").fill("Middle/Earth")
+    await button(general, "Save").click()
+    await expect(general).to_contain_text("expected a time zone such as")
+    await expect_refusal(page, "settings")
+    await page.get_by_label("Time zone").fill("Asia/Tokyo")
+    await button(general, "Save").click()
+    await expect(general).to_contain_text("Saved.")
+    await page.get_by_label("Never name").fill("Great Tit")
+    await page.keyboard.press("Enter")
+    await expect(button(page, "Remove Great Tit")).to_be_visible()
+    await button(species, "Save").click()
+    await expect(species).to_contain_text("Saved.")
+
+    await page.get_by_role("link", name="System").click()
+    await expect(page.locator("li", has_text="BirdNET 2.4 range model")).to_contain_text("Non-commercial")
+    await button(page, "Use Perch 2.0").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("Apache-2.0")
+    await button(page, "Use it").click()
+    await button(page, "Use BirdNET 2.4").wait_for()
+    stored = api.core.store.document
+    assert stored.keys() == {"cameras", "time_zone", "species", "models"}
+    assert (stored["species"]["block"], stored["models"]) == (["Parus major"], {"sound": "perch"})
+    await button(page, "Use BirdNET 2.4").click()
+    await button(page, "Use it").click()
+    await eventually(lambda: not api.core.settings.models)
