@@ -8,10 +8,11 @@ import aiohttp
 import pytest
 import requests
 
-from tests.support.process import ENVIRONMENTS, Server, until
+from tests.support.process import ENVIRONMENTS, ROOT, Server, until
 
 PYTHON = ENVIRONMENTS / "home-assistant/bin/python"
-BASE = "homeassistant: {name: Test, latitude: 52.2, longitude: 0.12, country: GB, time_zone: UTC}\n"
+INTEGRATION = ROOT / "custom_components" / "ornimetrics"
+HOME = {"name": "Test", "latitude": 52.2, "longitude": 0.12, "country": "GB", "time_zone": "UTC"}
 
 
 class HomeAssistant(Server):
@@ -23,13 +24,13 @@ class HomeAssistant(Server):
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
-    def start(self, configuration="", components=(), broker=None):
+    def start(self, configuration="", components=(), broker=None, home=HOME):
         """The arguments count at the first start only. `components` are folders of custom integrations."""
         if not PYTHON.exists():
             pytest.skip("needs the Home Assistant environment, which scripts/test sets up")
         first = self.tokens is None
         if first:
-            self._configure(configuration, components)
+            self._configure(f"homeassistant: {json.dumps(home)}\n{configuration}", components)
         self.launch(PYTHON, "-m", "homeassistant", "--config", self.folder, "--skip-pip")
         if first:
             self._onboard()
@@ -40,9 +41,10 @@ class HomeAssistant(Server):
         return self
 
     def _configure(self, configuration, components):
-        (self.folder / "configuration.yaml").write_text(BASE + configuration)
+        (self.folder / "configuration.yaml").write_text(configuration)
         for component in components:
             shutil.copytree(component, self.folder / "custom_components" / component.name)
+        shutil.copytree(ROOT / "blueprints", self.folder / "blueprints")
         # Only the stored setting keeps it on loopback: `http:` in YAML is a five-minute trial.
         stable = {
             "server_host": ["127.0.0.1"],
@@ -95,6 +97,17 @@ class HomeAssistant(Server):
             result = self.api("POST", f"/api/config/config_entries/flow/{result['flow_id']}", step)
         assert result["type"] == "create_entry", result
         return result["result"]["entry_id"]
+
+    def connect(self, station):
+        """Sets the integration up, and returns its entry's id."""
+        return self.flow("ornimetrics", {"url": station.url, "token": station.token})
+
+    def add_dashboard(self, *sections):
+        """Each section is a list of cards. Returns the address."""
+        self.ws("lovelace/dashboards/create", url_path="bird-feeder", title="Bird feeder", icon="mdi:bird")
+        view = {"title": "Bird feeder", "type": "sections", "sections": [{"cards": cards} for cards in sections]}
+        self.ws("lovelace/config/save", url_path="bird-feeder", config={"views": [view]})
+        return f"{self.url}/bird-feeder/0"
 
     def states(self):
         return {state["entity_id"]: state for state in self.api("GET", "/api/states")}

@@ -1,0 +1,119 @@
+"""A station's HTTP API and WebSocket."""
+
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from http import HTTPStatus
+
+import aiohttp
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+
+from .const import API_VERSION, DOMAIN
+from .models import Data, Info, Species
+
+TIMEOUT = 20.0
+HEARTBEAT = 20.0
+
+
+class StationError(HomeAssistantError):
+    """The station cannot be reached, or cannot answer now."""
+
+    key = "cannot_connect"
+
+    def __init__(self, reason: str, status: int = HTTPStatus.BAD_GATEWAY) -> None:
+        super().__init__(
+            translation_domain=DOMAIN, translation_key=self.key, translation_placeholders={"reason": reason}
+        )
+        self.reason, self.status = reason, status
+
+
+class TokenError(StationError):
+    key = "invalid_auth"
+
+
+class RefusedError(StationError, ServiceValidationError):
+    """The station has understood, and says why not."""
+
+    key = "refused"
+
+
+class StationClient:
+    def __init__(self, session: aiohttp.ClientSession, url: str, token: str) -> None:
+        self._session, self._base = session, f"{url}/api/v{API_VERSION}/"
+        self._login = {"Authorization": f"Bearer {token}"}
+
+    @asynccontextmanager
+    async def open(
+        self,
+        method: str,
+        path: str,
+        body: Data | None = None,
+        *,
+        query: Data | None = None,
+        headers: Mapping[str, str] | None = None,
+        patience: float = TIMEOUT,
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """A reply that is not an error. `patience` is the longest silence, so a stream may last."""
+        try:
+            async with self._session.request(
+                method,
+                self._base + path,
+                json=body,
+                params=query,
+                headers={**(headers or {}), **self._login},
+                timeout=aiohttp.ClientTimeout(connect=TIMEOUT, sock_read=patience),
+                allow_redirects=False,
+            ) as reply:
+                if not reply.ok:
+                    raise await _failure(reply)
+                yield reply
+        except (aiohttp.ClientError, TimeoutError) as error:
+            raise StationError(str(error) or "It does not answer.") from error
+
+    async def call(
+        self, method: str, path: str, body: Data | None = None, *, query: Data | None = None, patience: float = TIMEOUT
+    ) -> Data:
+        async with self.open(method, path, body, query=query, patience=patience) as reply:
+            return dict(await reply.json())
+
+    async def get(self, path: str, **query: str | int) -> Data:
+        return await self.call("GET", path, query=query)
+
+    async def read(self, path: str, **query: str | int) -> bytes:
+        async with self.open("GET", path, query=query) as reply:
+            return await reply.read()
+
+    async def info(self) -> Info:
+        try:
+            return Info.parse(await self.get("info"))
+        except (RefusedError, TypeError, ValueError) as error:
+            reason = "What answers there is not an Ornimetrics station of a version that this integration knows."
+            raise StationError(reason) from error
+
+    async def species(self) -> list[Species]:
+        return [Species.parse(one) for one in (await self.get("species"))["species"]]
+
+    async def hand_over(self, owner: str) -> None:
+        await self.call("PUT", "handover", {"owner": owner})
+
+    async def connect(self) -> tuple[aiohttp.ClientWebSocketResponse, Data]:
+        """The WebSocket, and its first message."""
+        socket = None
+        try:
+            socket = await self._session.ws_connect(
+                f"{self._base}ws?client=integration", headers=self._login, heartbeat=HEARTBEAT
+            )
+            return socket, await socket.receive_json(timeout=TIMEOUT)
+        except (aiohttp.ClientError, TimeoutError, TypeError) as error:
+            if socket:
+                await socket.close()
+            # Not the error's own text, which may hold the request's headers.
+            raise StationError(f"Its WebSocket cannot be opened ({type(error).__name__}).") from None
+
+
+async def _failure(reply: aiohttp.ClientResponse) -> StationError:
+    reason = f"HTTP {reply.status} {reply.reason}."
+    with suppress(aiohttp.ClientError, ValueError, KeyError, TypeError):
+        reason = (await reply.json())["error"]
+    if reply.status == HTTPStatus.UNAUTHORIZED:
+        return TokenError(reason)  # 401 must not reach a phone, which would take it for its own login
+    return (RefusedError if reply.status < HTTPStatus.INTERNAL_SERVER_ERROR else StationError)(reason, reply.status)

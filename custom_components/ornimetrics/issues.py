@@ -1,0 +1,93 @@
+"""Repairs: a camera that cannot see, trouble with a model, and versions that differ."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from functools import partial
+
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers import sun
+from homeassistant.helpers.event import async_track_time_interval
+from homeassistant.loader import async_get_integration
+
+from .const import API_VERSION, DOMAIN
+from .models import Data, Info
+from .station import HEALTH, Station
+
+PAUSE = 1.0
+LOOK_AGAIN = timedelta(minutes=15)  # the sun rises with no word from the station
+VERSION = "version_mismatch"
+
+
+async def check_version(hass: HomeAssistant, entry: ConfigEntry, info: Info) -> None:
+    ours = str((await async_get_integration(hass, DOMAIN)).version)
+    if info.api == API_VERSION and info.version.split(".")[:2] == ours.split(".")[:2]:
+        ir.async_delete_issue(hass, DOMAIN, _issue_id(entry, VERSION))
+    else:
+        severity = ir.IssueSeverity.WARNING if info.api == API_VERSION else ir.IssueSeverity.ERROR
+        _raise(hass, entry, VERSION, VERSION, severity, station_version=info.version, integration_version=ours)
+
+
+@callback
+def follow(station: Station) -> None:
+    refresher = station.follow(HEALTH, partial(_check_health, station), PAUSE)
+    station.entry.async_on_unload(async_track_time_interval(station.hass, refresher.request, LOOK_AGAIN))
+
+
+@callback
+def clear(hass: HomeAssistant, entry: ConfigEntry, keep: Collection[str] = ()) -> None:
+    kept = {_issue_id(entry, subject) for subject in keep}
+    for domain, issue in list(ir.async_get(hass).issues):
+        if domain == DOMAIN and issue.startswith(entry.entry_id) and issue not in kept:
+            ir.async_delete_issue(hass, DOMAIN, issue)
+
+
+async def _check_health(station: Station) -> None:
+    hass, entry, status = station.hass, station.entry, await station.client.get("status")
+    keep = [VERSION]
+    for key, camera in status["cameras"].items():
+        # A missing model has its own repair, and the night needs none.
+        excused = {"model_missing"} if sun.is_up(hass) else {"model_missing", "too_dark"}
+        if not camera["can_tell"] and camera["problems"].keys() - excused:
+            keep.append(f"camera_{key}")
+            _raise(
+                hass,
+                entry,
+                keep[-1],
+                "camera_blind",
+                ir.IssueSeverity.ERROR,
+                camera=camera["name"],
+                reason=camera["reason"],
+            )
+    if reason := status["problems"].get("model_missing"):
+        keep.append("model_missing")
+        _raise(hass, entry, keep[-1], keep[-1], ir.IssueSeverity.ERROR, reason=reason)
+    if reason := _fallbacks(status):
+        keep.append("model_fallback")
+        _raise(hass, entry, keep[-1], keep[-1], ir.IssueSeverity.WARNING, reason=reason)
+    clear(hass, entry, keep)
+
+
+def _fallbacks(status: Data) -> str:
+    told = [why for code, why in status["problems"].items() if "model" in code and code != "model_missing"]
+    standing_by = [one["problem"] for one in status["models"].values() if one["state"] == "ready" and one["problem"]]
+    return " ".join(told or standing_by)
+
+
+def _issue_id(entry: ConfigEntry, subject: str) -> str:
+    return f"{entry.entry_id}_{subject}"
+
+
+def _raise(
+    hass: HomeAssistant, entry: ConfigEntry, subject: str, key: str, severity: ir.IssueSeverity, **words: str
+) -> None:
+    ir.async_create_issue(
+        hass,
+        DOMAIN,
+        _issue_id(entry, subject),
+        is_fixable=False,
+        severity=severity,
+        translation_key=key,
+        translation_placeholders={"station": entry.title, **words},
+    )

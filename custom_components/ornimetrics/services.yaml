@@ -1,0 +1,79 @@
+get_visits:
+  fields:
+    day:
+      selector:
+        date:
+    since: &moment
+      selector:
+        datetime:
+    until: *moment
+    kind: &kind
+      selector:
+        select:
+          translation_key: kind
+          options: [bird, rodent, squirrel, cat, dog, raccoon, opossum, fox, deer, bear, hedgehog, person, animal]
+    species: &species
+      example: Eurasian Blue Tit
+      selector:
+        text:
+    sense:
+      selector:
+        select:
+          translation_key: sense
+          options: [sight, sound]
+    source: &text
+      selector:
+        text:
+    individual:
+      selector: &individual
+        number: {min: 1, mode: box}
+    limit:
+      default: 50
+      selector:
+        number: {min: 1, max: 500, mode: box}
+    before: *text
+    config_entry_id: &station
+      selector:
+        config_entry:
+          integration: ornimetrics
+
+get_visitors:
+  fields:
+    config_entry_id: *station
+
+correct_visit:
+  fields:
+    visit: &required_text
+      required: true
+      selector:
+        text:
+    species: *species
+    kind: *kind
+    not_an_animal:
+      selector:
+        boolean:
+    config_entry_id: *station
+
+dismiss_welfare_flag:
+  fields:
+    visit: *text
+    config_entry_id: *station
+
+name_individual:
+  fields:
+    individual:
+      required: true
+      selector: *individual
+    name: *required_text
+    config_entry_id: *station
+
+send_test_visit:
+  fields:
+    kind: *kind
+    species: *species
+    camera: *text
+    seconds:
+      default: 10
+      selector:
+        number: {min: 0, max: 300, unit_of_measurement: s}
+    config_entry_id: *station

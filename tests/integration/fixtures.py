@@ -1,0 +1,54 @@
+import pytest
+import pytest_socket
+from pytest_homeassistant_custom_component.common import MockConfigEntry
+from pytest_homeassistant_custom_component.syrupy import HomeAssistantSnapshotExtension
+
+from custom_components.ornimetrics import card, handover, issues, refresher, species, statistics
+from custom_components.ornimetrics import station as station_module
+from tests.integration.helpers import DOMAIN, NOON, login, set_up
+from tests.support.puppet import Puppet, Puppeteer
+
+
+@pytest.fixture(autouse=True)
+def hurry(monkeypatch):
+    for module in (card, issues, species, statistics):
+        monkeypatch.setattr(module, "PAUSE", 0.02)
+    monkeypatch.setattr(station_module, "RECONNECT_AFTER", 0.05)
+    monkeypatch.setattr(refresher, "RETRY", 0.05)
+    monkeypatch.setattr(handover, "UNLOAD_WITHIN", 0.2)
+
+
+@pytest.fixture
+def snapshot(snapshot):
+    return snapshot.use_extension(HomeAssistantSnapshotExtension)
+
+
+@pytest.fixture
+def expected_lingering_timers():
+    return True
+
+
+@pytest.fixture(scope="session")
+def puppeteer(tmp_path_factory):
+    pytest_socket.enable_socket()
+    with Puppeteer(tmp_path_factory.mktemp("puppeteer")) as server:
+        yield server
+
+
+@pytest.fixture
+def station(socket_enabled, puppeteer, tmp_path):
+    with Puppet(tmp_path / "station", puppeteer, now=NOON) as puppet:
+        yield puppet
+
+
+@pytest.fixture
+async def new_entry(station, hass, enable_custom_integrations):
+    await hass.config.async_set_time_zone("UTC")
+    yield MockConfigEntry(domain=DOMAIN, title="Ornimetrics", unique_id=station.identity["id"], data=login(station))
+    for entry in hass.config_entries.async_loaded_entries(DOMAIN):
+        await hass.config_entries.async_unload(entry.entry_id)
+
+
+@pytest.fixture
+async def entry(hass, new_entry):
+    return await set_up(hass, new_entry)

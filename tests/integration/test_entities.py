@@ -1,0 +1,98 @@
+import pytest
+from homeassistant.components import camera, image
+from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import entity_registry as er
+from pytest_homeassistant_custom_component.common import async_capture_events
+from syrupy.filters import props
+
+from tests.integration.helpers import act, becomes, eventually, row, set_up
+from tests.support.puppet import CAMERA, ROBIN, TIT, WREN
+
+TIT_SENSOR, WREN_SENSOR = "sensor.ornimetrics_eurasian_blue_tit", "sensor.ornimetrics_eurasian_wren"
+
+
+async def test_all_entities(hass, station, new_entry, snapshot):
+    station.api("PUT", "home", {"time_zone": "UTC"})
+    station.do("report")
+    station.do("see", species=TIT, id="tit", ago=600, crops=[])
+    station.do("see", kind="rodent", id="rat", ago=60, phases=["arrived"])
+    await set_up(hass, new_entry)
+    await becomes(hass, TIT_SENSOR, "1")
+    rows = er.async_entries_for_config_entry(er.async_get(hass), new_entry.entry_id)
+    assert {one["unique_id"] for one in station.get("catalogue")["entities"]} < {one.unique_id for one in rows}
+    shown = {}
+    for one in rows:
+        state = hass.states.get(one.entity_id)
+        # The station's own problems depend on the machine's disk and temperature.
+        steady = state and one.translation_key != "problem"
+        shown[one.entity_id] = {"unique_id": one.unique_id, "category": one.entity_category} | (
+            {"state": state.state, **state.attributes} if steady else {}
+        )
+    assert shown == snapshot(exclude=props("access_token", "entity_picture"))
+
+
+async def test_species_come_and_go(hass, station, entry, hass_client_no_auth):
+    station.do("see", species=ROBIN, strong=False)
+    station.do("hear", species=WREN)
+    visit = station.do("see", species=TIT)
+    tit = await becomes(hass, TIT_SENSOR, "1")
+    picture = await (await hass_client_no_auth()).get(tit.attributes["entity_picture"])
+    assert await picture.text() == f"picture of {visit}"
+    assert row(hass, WREN_SENSOR).disabled_by is er.RegistryEntryDisabler.INTEGRATION
+    assert row(hass, "sensor.ornimetrics_european_robin") is None
+
+    second = station.do("see", species=TIT)
+    await becomes(hass, TIT_SENSOR, "2")
+    await act(hass, "correct_visit", visit=[visit, second], species="Eurasian Wren")
+    await eventually(lambda: row(hass, TIT_SENSOR) is None and not row(hass, WREN_SENSOR).disabled)
+
+
+async def test_an_outage_makes_entities_unavailable_and_replays_nothing(hass, station, entry, caplog):
+    visit = station.do("see", kind="rodent")
+    alert = "event.ornimetrics_intruder_alert"
+    await eventually(lambda: hass.states.get(alert).attributes.get("visit") == visit)
+    fired = hass.states.get(alert).state
+    station.stop()
+    await becomes(hass, alert, "unavailable")
+    assert {state.state for state in hass.states.async_all()} == {"unavailable"}
+    with pytest.raises(HomeAssistantError, match="cannot answer"):
+        await act(hass, "get_visits")
+
+    changes = async_capture_events(hass, "state_changed")
+    station.start()
+    await becomes(hass, "sensor.ornimetrics_rodent_visits_tonight", "1")
+    await hass.async_block_till_done()
+    assert [change.data["new_state"].state for change in changes if change.data["entity_id"] == alert] == [fired]
+    assert caplog.text.count("Ornimetrics is unavailable") == 1
+
+
+async def test_cameras_are_added_and_removed_without_a_reload(hass, station, entry):
+    before, gate = entry.runtime_data, {"name": "Gate", "source": "rtsp://127.0.0.1:9/gate"}
+    for _ in range(2):
+        station.api("PATCH", "settings", {"cameras": [CAMERA, gate]})
+        await becomes(hass, "camera.gate", "idle")
+        await becomes(hass, "sensor.gate_bird_visits_today", "0")
+        station.api("PATCH", "settings", {"cameras": [CAMERA]})
+        await eventually(lambda: not [state for state in hass.states.async_all() if "gate" in state.entity_id])
+    devices = dr.async_entries_for_config_entry(dr.async_get(hass), entry.entry_id)
+    assert [device.name for device in devices] == ["Ornimetrics", "Feeder"]
+    assert entry.runtime_data is before
+
+
+async def test_pictures_live_view_and_power(hass, station, entry, hass_client):
+    assert (await camera.async_get_image(hass, "camera.feeder")).content == b"still"
+    live = await (await hass_client()).get("/api/camera_proxy_stream/camera.feeder")
+    assert live.content_type == "multipart/x-mixed-replace"
+    assert (await live.content.readuntil(b"still")).startswith(b"--frame")
+    live.close()
+
+    with pytest.raises(HomeAssistantError):
+        await image.async_get_image(hass, "image.feeder_last_visit")
+    visit = station.do("see")
+    await becomes(hass, "image.feeder_last_visit", "2027-01-15T12:00:02+00:00")
+    assert (await image.async_get_image(hass, "image.feeder_last_visit")).content == f"picture of {visit}".encode()
+
+    power = {"entity_id": "select.ornimetrics_power", "option": "saver"}
+    await hass.services.async_call("select", "select_option", power, blocking=True)
+    await becomes(hass, "select.ornimetrics_power", "saver")

@@ -1,0 +1,25 @@
+from homeassistant.components.recorder.statistics import statistics_during_period
+from homeassistant.util import dt as dt_util
+
+from tests.integration.helpers import NOON, act, eventually, set_up
+from tests.support.puppet import TIT
+
+RODENTS, TITS = "ornimetrics:a1b2c3d4_rodent", "ornimetrics:a1b2c3d4_cyanistes_caeruleus"
+
+
+async def test_statistics_follow_the_journal_and_its_corrections(recorder_mock, hass, station, new_entry):
+    async def recorded(wanted):
+        def read():
+            found = statistics_during_period(
+                hass, dt_util.utc_from_timestamp(0), None, {RODENTS, TITS}, "hour", None, {"sum"}
+            )
+            return {key: {(row["start"] - NOON) // 3600: row["sum"] for row in found[key]} for key in found}
+
+        return await recorder_mock.async_add_executor_job(read) == wanted
+
+    leaf, _ = (station.do("see", kind="rodent", ago=ago) for ago in (7200, 60))
+    tit = station.do("see", species=TIT)
+    await set_up(hass, new_entry)
+    await eventually(lambda: recorded({RODENTS: {-3: 0, -2: 1, -1: 2}, TITS: {-1: 0, 0: 1}}))
+    await act(hass, "correct_visit", visit=[leaf, tit], not_an_animal=True)
+    await eventually(lambda: recorded({RODENTS: {-3: 0, -2: 0, -1: 1}}))

@@ -1,0 +1,84 @@
+"""Runs scripted stations for tests in other processes. Usage: python -m tests.support.puppeteer PORT"""
+
+import asyncio
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from aiohttp import web
+
+from ornimetrics.evidence.sense import ModelStatus
+from ornimetrics.evidence.sight import CameraReport, Clip, Motionless, Phase
+from ornimetrics.kinds import Kind
+from ornimetrics.learning import roster
+from ornimetrics.station import Options, run_station
+from tests.support.scripted import Emit, bout, sighting
+
+SENSES = dict.fromkeys(("sight", "sound"), "tests.support.scripted:ScriptedSense")
+
+
+class Stage:
+    """Each method is an order that a test can give."""
+
+    async def start(self, data, port, now=None):
+        started, self._stop = asyncio.Event(), asyncio.Event()
+
+        async def run():
+            options, clock = Options(Path(data), "127.0.0.1", port), time.time if now is None else lambda: now
+            async with run_station(options, SENSES, clock) as self.core:
+                started.set()
+                await self._stop.wait()
+
+        self._running = asyncio.create_task(run())
+        await asyncio.wait_for(started.wait(), 60)
+
+    async def stop(self):
+        self._stop.set()
+        await self._running
+
+    async def _emit(self, *evidence):
+        await self.core.sight.ask(Emit(evidence))
+
+    async def see(self, kind="bird", species=None, ago=0, phases=tuple(Phase), **fields):
+        """Its picture is "picture of ID"."""
+        one = sighting(Kind(kind), species, at=self.core.clock() - ago, **{"strong": True} | fields)
+        await self._emit(
+            *(replace(one, phase=Phase(phase), picture=f"picture of {one.id}".encode()) for phase in phases)
+        )
+        return one.id
+
+    async def hear(self, species):
+        await self._emit(bout(species, self.core.clock()))
+
+    async def clip(self, visit):
+        await self._emit(Clip(visit, b"stsd\0\0\0\0\0\0\0\x01....avc1 " + visit.encode()))
+
+    async def freeze(self, visit):
+        await self._emit(Motionless(visit, "feeder", self.core.clock(), 3600))
+
+    async def report(self, problem=None):
+        await self._emit(CameraReport("feeder", self.core.clock(), problem))
+
+    async def model(self, **status):
+        await self._emit(ModelStatus(**status))
+
+    async def enrol(self, visit):
+        journal = self.core.records.journal
+        bird = roster.enrol(journal, self.core.records.get(visit).species)
+        with journal.database as database:
+            database.execute("UPDATE visits SET individual = ? WHERE id = ?", (bird, visit))
+        return bird
+
+
+async def obey(request):
+    order = await request.json()
+    stage = request.app["stages"].setdefault(request.match_info["stage"], Stage())
+    return web.json_response(await getattr(stage, request.match_info["order"])(**order))
+
+
+if __name__ == "__main__":
+    app = web.Application()
+    app["stages"] = {}
+    app.router.add_post("/{stage}/{order}", obey)
+    web.run_app(app, host="127.0.0.1", port=int(sys.argv[1]))
