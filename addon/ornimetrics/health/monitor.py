@@ -122,6 +122,7 @@ class HealthMonitor:
             self._machine_read = now
             self._machine.update(read_machine(self._data, self._sysfs), now)
         models = [_missing(status) for status in self._models.values() if self._is_missed(status)]
+        models += [_fallback(status) for status in self._models.values() if status.state == "ready" and status.problem]
         return Health((*self._dead.values(), *models, *self._machine.problems()))
 
     def _is_missed(self, status: ModelStatus) -> bool:
@@ -156,6 +157,10 @@ class HealthMonitor:
 def _addresses(settings: Settings) -> set[tuple[str, str]]:
     cameras = {(camera.id, camera.source) for camera in settings.cameras}
     return cameras | {(microphone.id, microphone.source) for microphone in settings.microphones}
+
+
+def _fallback(status: ModelStatus) -> Problem:
+    return Problem(Code.MODEL_FALLBACK, f"{status.problem} The default {status.role} model runs in its place.")
 
 
 def _missing(status: ModelStatus) -> Problem:

@@ -10,6 +10,7 @@ class Code(StrEnum):
     SENSE_DOWN = "sense_down"
     OFFLINE = "offline"
     MODEL_MISSING = "model_missing"
+    MODEL_FALLBACK = "model_fallback"
     FROZEN = "frozen"
     TOO_DARK = "too_dark"
     WASHED_OUT = "washed_out"

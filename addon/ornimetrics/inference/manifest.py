@@ -1,44 +1,19 @@
 """Models as data: the packs in `packs/` list each model's files, checksums, licence and contract."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from ornimetrics.errors import ModelError
+from ornimetrics.inference import chip
+from ornimetrics.inference.own import own_models
+from ornimetrics.inference.spec import ModelFile, ModelSpec
+
+__all__ = ["ModelFile", "ModelSpec", "all_models", "choose", "known_models", "manifest_problems"]
 
 PACKS = Path(__file__).parent / "packs"
-
-
-@dataclass(frozen=True)
-class ModelFile:
-    """One of `url`, `hub` and `package` says where it comes from; with none, the user supplies it."""
-
-    name: str
-    size: int = 0
-    sha256: str | None = None
-    url: str | None = None
-    hub: str | None = None  # a Hugging Face repository
-    revision: str | None = None
-    package: str | None = None  # an installed distribution
-    path: str | None = None  # inside the repository or distribution
-
-
-@dataclass(frozen=True)
-class ModelSpec:
-    id: str
-    pack: str
-    role: str
-    title: str
-    licence: str
-    files: Mapping[str, ModelFile]  # by purpose, such as "model" and "labels"
-    without: str  # what its absence costs
-    default: bool = False
-    commercial: bool = True  # whether the licence allows commercial use
-    contract: Mapping[str, Any] = field(default_factory=dict)  # inputs and outputs, read by the role's adapter
 
 
 def read_pack(path: Path) -> list[ModelSpec]:
@@ -46,22 +21,46 @@ def read_pack(path: Path) -> list[ModelSpec]:
         ModelSpec(
             id=model_id,
             pack=path.stem,
-            **(entry | {"files": {purpose: ModelFile(**file) for purpose, file in entry["files"].items()}}),
+            **{"without": ""} | entry | {"files": {use: ModelFile(**file) for use, file in entry["files"].items()}},
         )
         for model_id, entry in yaml.safe_load(path.read_bytes()).items()
     ]
 
 
 @cache
+def _packed() -> dict[str, ModelSpec]:
+    specs = [spec for path in sorted(PACKS.glob("*.yaml")) for spec in read_pack(path)]
+    return {spec.id: spec for spec in sorted(specs, key=lambda spec: not spec.default)}
+
+
+def all_models() -> Mapping[str, ModelSpec]:
+    own = {name: spec for name, spec in own_models().items() if isinstance(spec, ModelSpec) and name not in _packed()}
+    return _packed() | own
+
+
 def known_models() -> Mapping[str, ModelSpec]:
-    return {spec.id: spec for path in sorted(PACKS.glob("*.yaml")) for spec in read_pack(path)}
+    """Those that this machine can run."""
+    return {name: spec for name, spec in all_models().items() if not spec.needs_hailo or chip.is_present()}
+
+
+def manifest_problems() -> dict[str, str]:
+    """Why each of the user's manifests that is not in use was refused."""
+    return {
+        name: f"'{name}' is the id of a built-in model. Rename its manifest." if name in _packed() else str(model)
+        for name, model in own_models().items()
+        if name in _packed() or isinstance(model, ModelError)
+    }
 
 
 def choose(role: str, choices: Mapping[str, str]) -> ModelSpec:
     """The model that the settings name for a role, or the role's default."""
-    offered = {spec.id: spec for spec in known_models().values() if spec.role == role}
+    defaults = {spec.role: spec for spec in _packed().values() if spec.default}
+    if role not in defaults:
+        raise ModelError(f"There is no role called '{role}'. Choose from: {', '.join(defaults)}.")
     if role not in choices:
-        return next(spec for spec in offered.values() if spec.default)
+        return defaults[role]
+    offered = {spec.id: spec for spec in all_models().values() if spec.role == role}
     if choices[role] not in offered:
-        raise ModelError(f"There is no {role} model called '{choices[role]}'. Choose from: {', '.join(offered)}.")
+        unknown = f"There is no {role} model called '{choices[role]}'. Choose from: {', '.join(offered)}."
+        raise ModelError(manifest_problems().get(choices[role], unknown))
     return offered[choices[role]]

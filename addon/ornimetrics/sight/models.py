@@ -1,33 +1,92 @@
 """Gets the sight models, and makes do with those it has."""
 
+import logging
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from ornimetrics.errors import ModelError
 from ornimetrics.evidence.sense import Send
-from ornimetrics.inference.manifest import choose
-from ornimetrics.inference.slot import Slot
+from ornimetrics.inference.manifest import ModelSpec
+from ornimetrics.inference.role import Role
 from ornimetrics.settings.model import Settings
 from ornimetrics.sight.eyes import Eyes
 from ornimetrics.sight.kind import KindHead
 from ornimetrics.sight.naming import Namer
 from ornimetrics.sight.networks.backbone import Backbone
+from ornimetrics.sight.networks.contract import Replaceable
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.species import SpeciesModel
 from ornimetrics.taxonomy.range import RangeModel
 
+_LOGGER = logging.getLogger(__name__)
+PATIENCE = 3.0  # how long a live station waits for downloads before it goes on with what it has
+_Model = TypeVar("_Model", bound=Replaceable)
+
 
 class Models:
-    def __init__(self, send: Send) -> None:
+    """When `live`, a default takes over from a chosen model that fails. Otherwise that is an error."""
+
+    def __init__(self, send: Send, *, live: bool = False) -> None:
         self.eyes: Eyes | None = None  # None without the backbone
-        self._backbone, self._detector = Slot(Backbone, send), Slot(Detector, send)
-        self._species, self._ranges = Slot(SpeciesModel, send), Slot(RangeModel, send)
+        self._live = live
+        self._backbone, self._detector = Role("backbone", Backbone, send), Role("detector", self._load_detector, send)
+        self._species, self._ranges = Role("species", SpeciesModel, send), Role("range", RangeModel, send)
+        self._roles = (self._backbone, self._detector, self._species, self._ranges)
         self._parts: tuple[object, ...] = ()
+        self._problems: set[str] = set()
+
+    @property
+    def fetching(self) -> bool:
+        return any(role.fetching for role in self._roles)
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether a model is on its way or could fail, so that `refresh` should be called again soon."""
+        return self.fetching or any(role.chosen for role in self._roles)
 
     def refresh(self, settings: Settings) -> Eyes | None:
         """Loads what the settings newly want, and tries again for what is missing."""
-        backbone = self._backbone.fill(choose("backbone", settings.models))
-        detector = self._detector.fill(choose("detector", settings.models))
-        species = self._species.fill(choose("species", settings.models))
-        wants_range = settings.place and settings.species.use_range
-        ranges = self._ranges.fill(choose("range", settings.models)) if wants_range else self._ranges.model
+        self._fill(settings)
+        backbone, ranges = self._backbone.model, self._ranges.model
+        detector, species = self._detector.model, self._species.model
         if (parts := (backbone, detector, species, ranges)) != self._parts:
             self._parts = parts
-            self.eyes = backbone and Eyes(backbone, KindHead.load(), Namer(species, ranges, backbone.id), detector)
+            self.eyes = None
+            if backbone:
+                self.eyes = Eyes(backbone, KindHead.load(), Namer(species, ranges, backbone.id), detector)
         return self.eyes
+
+    def _fill(self, settings: Settings) -> None:
+        roles = self._roles if settings.place and settings.species.use_range else self._roles[:-1]
+        for role in roles:
+            role.want(settings.models)
+        deadline = time.monotonic() + PATIENCE
+        for role in roles:
+            role.fill(max(deadline - time.monotonic(), 0) if self._live else None)
+        if self._live:
+            _stand_by(self._detector)
+            _stand_by(self._species)
+        problems = {role.problem for role in roles if role.problem}
+        if problems and not self._live:
+            raise ModelError(min(problems))
+        for problem in problems - self._problems:
+            _LOGGER.warning("%s The default runs in its place.", problem)
+        self._problems = problems
+
+    def _load_detector(self, spec: ModelSpec, files: Mapping[str, Path]) -> Detector:
+        """Frames and clips are kept only after a check for people, which a detector trained on birds would pass."""
+        detector = Detector(spec, files)
+        if not detector.finds_people:
+            detector.people = self._detector.usual
+            if detector.people is None:
+                raise ModelError("It needs the default detector, to look for people.")
+        return detector
+
+
+def _stand_by(role: Role[_Model]) -> None:
+    if role.chosen:
+        role.chosen.standby = role.usual
+        if role.chosen.failure:
+            role.fail(role.chosen.failure)

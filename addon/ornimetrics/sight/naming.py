@@ -32,6 +32,11 @@ class Circumstances:
     at: float | None = None  # None for a file, whose time is not now
 
 
+@dataclass(frozen=True, eq=False)
+class PlumageEvidence(BirdEvidence):
+    labels: Floats  # the species model's logit for each of its labels
+
+
 class Namer:
     def __init__(self, model: SpeciesModel | None, ranges: RangeModel | None, backbone_id: str) -> None:
         self._model, self._ranges, self._backbone_id = model, ranges, backbone_id
@@ -40,7 +45,9 @@ class Namer:
         self.species = self._classes.species
 
     def evidence(self, crop: Pixels, encoding: Encoding) -> BirdEvidence:
-        return BirdEvidence(self._model.score(crop) if self._model else np.zeros(1), bird_probabilities(encoding))
+        scores, labels = self._model.judge(crop) if self._model else (np.zeros(1), None)
+        classes = bird_probabilities(encoding)
+        return BirdEvidence(scores, classes) if labels is None else PlumageEvidence(scores, classes, labels)
 
     def name(self, looks: Sequence[Look], bird_score: float, circumstances: Circumstances) -> Answer:
         unnamed = Answer(Kind.BIRD, bird_score, reasons=("No picture was clear enough to name the species.",))
@@ -64,6 +71,7 @@ class Namer:
                 Kind.BIRD,
                 best.confidence,
                 best.species,
+                detail=self._detail(best.species, looks),
                 candidates=candidates,
                 unusual=bool(unusual),
                 strong=best.confidence >= STRONG and len(looks) > 1 and not unusual,
@@ -74,6 +82,11 @@ class Namer:
             reason = "Its look-alikes cannot be told apart in these pictures."
             return Answer(Kind.BIRD, share * clarity, group=group, candidates=candidates, reasons=(reason,))
         return replace(unnamed, candidates=candidates)
+
+    def _detail(self, species: str, looks: Sequence[Look]) -> str | None:
+        # Plumage cannot be told in infrared.
+        logits = [look.bird.labels for look in looks if isinstance(look.bird, PlumageEvidence) and not look.infrared]
+        return self._model.detail(species, np.mean(logits, axis=0)) if self._model and logits else None
 
     def _opinions(self, looks: Sequence[Look], circumstances: Circumstances) -> Opinions:
         evidence = [look.bird for look in looks if look.bird]

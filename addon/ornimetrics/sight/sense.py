@@ -26,7 +26,7 @@ class Sight:
     def __init__(self, snapshot: Snapshot, send: Send) -> None:
         cv2.setNumThreads(1)
         self._snapshot, self._send = snapshot, send
-        self._models = Models(send)
+        self._models = Models(send, live=True)
         self._cameras: dict[str, LiveCamera] = {}
         self._changed, self._loaded, self._closing = threading.Event(), threading.Event(), False
         self._lock = threading.Lock()
@@ -85,8 +85,9 @@ class Sight:
             if eyes := self._models.refresh(snapshot.settings):
                 with self._lock:
                     self._arrange(eyes, snapshot)
-            self._loaded.set()
-            self._changed.wait(15)
+            if eyes or not self._models.fetching:
+                self._loaded.set()
+            self._changed.wait(1 if self._models.unsettled else 15)
 
     def _arrange(self, eyes: Eyes, snapshot: Snapshot) -> None:
         idle = self._closing or snapshot.settings.power is Power.PAUSED

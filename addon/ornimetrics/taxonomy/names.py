@@ -21,6 +21,7 @@ _NOT_BIRDS = frozenset(
     Orocharis Phyllopalpus Power Pseudacris Pterophylla Scaphiopus Sciurus Scudderia Siren Spea Tamias
     Tamiasciurus""".split()  # noqa: SIM905 - a word list reads best as words
 )
+_UNLISTED = {"Melanitta deglandi": "White-winged Scoter"}  # a classifier knows it, and neither list does
 
 
 def is_bird(label: str) -> bool:
@@ -49,7 +50,7 @@ def birds() -> Mapping[str, str]:
         for scientific, common in _LABEL.findall(path.read_text(encoding="utf-8")):
             if scientific.count(" ") == 1 and name_key(common) not in commons:
                 known.setdefault(_aliases().get(name_key(scientific), scientific), common)
-    return known
+    return known | _UNLISTED
 
 
 @cache

@@ -31,7 +31,7 @@ inat-birds:
       size: 37146
       sha256: a16108dfe3f8daff015b87a97ab6a17e717b9b1bccd719f6d8f747746d7b9277
   contract:
-    input: {size: 224, layout: nhwc, dtype: uint8}
+    input: {size: 224}
     # The declared output is rounded to 1/256, which loses every runner-up. This tensor holds the logits.
     logits_tensor: 170
 
@@ -50,10 +50,10 @@ yolox-nano:
       size: 3659407
       sha256: c789161ed43c8269fcd4e67c67eeeb4e80c622da2eb296a20bc6007bd18a0b7d
   contract:
-    input: {size: 416, layout: nchw, dtype: float32, order: bgr}
+    input: {size: 416, order: bgr}
     head: yolox
-    classes: 80
-    kinds: {0: person, 14: bird, 15: cat, 16: dog, 17: animal, 18: animal, 19: animal, 20: animal, 21: bear, 22: animal, 23: animal}
+    labels: coco
+    finds_people: true
 
 sample-photo:
   role: sample

@@ -8,17 +8,21 @@ import cv2
 import numpy as np
 
 from ornimetrics.arrays import Floats, Pixels
+from ornimetrics.errors import ModelError
 from ornimetrics.geometry import Box
+from ornimetrics.inference.labels import labels_of
 from ornimetrics.inference.manifest import ModelSpec
+from ornimetrics.inference.own import IGNORE
 from ornimetrics.inference.runtimes import open_network
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.imaging import resized
-from ornimetrics.sight.networks.contract import ImageInput, require_shape
+from ornimetrics.sight.networks.contract import ImageInput, Replaceable
+from ornimetrics.sight.networks.heads import LOWEST_SCORE, head_for
 
-LOWEST_SCORE = 0.15
 OVERLAP = 0.45
 PADDING = 114
-STRIDES = (8, 16, 32)
+_COCO = {0: Kind.PERSON, 14: Kind.BIRD, 15: Kind.CAT, 16: Kind.DOG, 21: Kind.BEAR}
+_COCO_ANIMALS, _COCO_CLASSES = range(14, 24), 80
 
 
 @dataclass(frozen=True)
@@ -28,45 +32,57 @@ class Detection:
     score: float
 
 
-class Detector:
+class Detector(Replaceable):
     def __init__(self, spec: ModelSpec, files: Mapping[str, Path]) -> None:
-        self._input = ImageInput.of(spec.contract)
+        path, kinds = files["model"], _kinds_of(spec, files)
+        self._classes = np.array([index for index, kind in enumerate(kinds) if kind])
+        self._kinds = list(filter(None, kinds))
+        self.finds_people = spec.contract.get("finds_people", False) and Kind.PERSON in kinds
+        self.people: Detector | None = None  # looks for them in its place
+        self._network = open_network(path)
+        self._input = ImageInput.of(spec.contract, self._network, path)
         self.side = self._input.size
-        self._classes = np.array(list(spec.contract["kinds"]))
-        self._kinds = [Kind(kind) for kind in spec.contract["kinds"].values()]
-        self._network = open_network(files["model"])
-        self._cells = np.array(
-            [(x, y, step) for step in STRIDES for y in range(self.side // step) for x in range(self.side // step)],
-            np.float32,
-        )
-        output = (1, len(self._cells), spec.contract["classes"] + 5)
-        require_shape(files["model"], "an input of", self._network.input_shapes, self._input.shape)
-        require_shape(files["model"], "an output of", self._network.output_shapes, output)
+        self._head = head_for(spec.contract["head"], self.side, len(kinds), self._input.outputs_of(self._network), path)
 
     def detect(self, window: Pixels) -> list[Detection]:
         """Boxes as fractions of the window, best first."""
+        try:
+            found = self._detect(window)
+        except ModelError as error:
+            return self.give_way(error).detect(window)
+        if self.people:
+            found += [each for each in self.people.detect(window) if each.kind is Kind.PERSON]
+        return sorted(found, key=lambda each: -each.score)
+
+    def _detect(self, window: Pixels) -> list[Detection]:
         height, width = window.shape[:2]
         across, down = (max(round(length * self.side / max(width, height)), 1) for length in (width, height))
         square = np.full((self.side, self.side, 3), PADDING, np.uint8)
         square[:down, :across] = resized(window, across, down)
-        corners, scores = self._decode(self._network.run(self._input.tensor(square))[0][0])
-        return self._best(np.clip(corners / [across, down, across, down], 0, 1), scores)
-
-    def _decode(self, rows: Floats) -> tuple[Floats, Floats]:
-        likely = rows[:, 4] >= LOWEST_SCORE
-        rows, cells = rows[likely], self._cells[likely]
-        centres, sizes = (rows[:, :2] + cells[:, :2]) * cells[:, 2:], np.exp(rows[:, 2:4]) * cells[:, 2:]
-        return np.hstack([centres - sizes / 2, centres + sizes / 2]), rows[:, 4:5] * rows[:, 5 + self._classes]
+        corners, scores = self._head(self._network.run(self._input.tensor(square)))
+        return self._best(np.clip(corners / [across, down, across, down], 0, 1), scores[:, self._classes])
 
     def _best(self, corners: Floats, scores: Floats) -> list[Detection]:
         best, kinds = scores.max(axis=1), [self._kinds[column] for column in scores.argmax(axis=1)]
         boxes = [Box(*row) for row in corners.tolist()]
         # People are suppressed apart from animals, so that an animal's box never hides one.
         kept = cv2.dnn.NMSBoxesBatched(
-            [(box.left, box.top, box.width, box.height) for box in boxes],  # type: ignore[misc]
+            [(box.left, box.top, box.width, box.height) for box in boxes],
             best.tolist(),
             [int(kind is Kind.PERSON) for kind in kinds],
             LOWEST_SCORE,
             OVERLAP,
         )
         return [Detection(boxes[index], kinds[index], float(best[index])) for index in kept if boxes[index].area]
+
+
+def _kinds_of(spec: ModelSpec, files: Mapping[str, Path]) -> list[Kind | None]:
+    """For each class. None for those that are of no interest."""
+    if spec.contract.get("labels") == "coco":
+        return [_COCO.get(index, Kind.ANIMAL if index in _COCO_ANIMALS else None) for index in range(_COCO_CLASSES)]
+    names = [spec.contract.get("kinds", {}).get(label, label.lower()) for label in labels_of(spec, files)]
+    if unknown := [name for name in names if name != IGNORE and name not in list(Kind)]:
+        raise ModelError(f"The class '{unknown[0]}' is not a kind of visitor. Say what it is under `kinds`.")
+    if set(names) <= {IGNORE}:
+        raise ModelError("Its labels hold no kind of visitor.")
+    return [None if name == IGNORE else Kind(name) for name in names]
