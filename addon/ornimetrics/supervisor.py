@@ -15,10 +15,29 @@ from ornimetrics.errors import OrnimetricsError
 _LOGGER = logging.getLogger(__name__)
 INGRESS_ADDRESS = "172.30.32.2"
 RETRY, REFRESH = 15.0, 600.0
+NOT_READY = (aiohttp.ClientError, TimeoutError, KeyError, ValueError, OrnimetricsError)
 
 
 def is_add_on() -> bool:
     return "SUPERVISOR_TOKEN" in os.environ
+
+
+async def _call(method: str, path: str, body: object = None) -> dict[str, Any]:
+    async with aiohttp.request(
+        method,
+        f"http://{os.environ.get('SUPERVISOR', 'supervisor')}{path}",
+        json=body,
+        headers={"Authorization": f"Bearer {os.environ['SUPERVISOR_TOKEN']}"},
+        timeout=aiohttp.ClientTimeout(20),
+        raise_for_status=True,
+    ) as reply:
+        return dict(await reply.json())
+
+
+async def broker_settings() -> dict[str, Any]:
+    service = (await _call("GET", "/services/mqtt"))["data"]
+    url = f"{'mqtts' if service.get('ssl') else 'mqtt'}://{service['host']}:{service['port']}"
+    return {"mqtt": {"url": url} | {key: service.get(key) or None for key in ("username", "password")}}
 
 
 class Supervisor:
@@ -38,7 +57,7 @@ class Supervisor:
         while True:
             try:
                 await step()
-            except (aiohttp.ClientError, TimeoutError, KeyError, ValueError, OrnimetricsError) as error:
+            except NOT_READY as error:
                 if not reported:
                     _LOGGER.info("Waiting for the Supervisor, for %s: %s", subject, error)
                 reported = True
@@ -46,30 +65,16 @@ class Supervisor:
             else:
                 await asyncio.sleep(REFRESH)
 
-    async def _call(self, method: str, path: str, body: object = None) -> dict[str, Any]:
-        async with aiohttp.request(
-            method,
-            f"http://{os.environ.get('SUPERVISOR', 'supervisor')}{path}",
-            json=body,
-            headers={"Authorization": f"Bearer {os.environ['SUPERVISOR_TOKEN']}"},
-            timeout=aiohttp.ClientTimeout(20),
-            raise_for_status=True,
-        ) as reply:
-            return dict(await reply.json())
-
     async def _take_broker(self) -> None:
-        service = (await self._call("GET", "/services/mqtt"))["data"]
-        url = f"{'mqtts' if service.get('ssl') else 'mqtt'}://{service['host']}:{service['port']}"
-        login = {key: service.get(key) or None for key in ("username", "password")}
-        self._core.store.set_defaults({"mqtt": {"url": url} | login})
+        self._core.store.set_defaults(await broker_settings())
         self._core.refresh()
 
     async def _take_home(self) -> None:
-        config = await self._call("GET", "/core/api/config")
+        config = await _call("GET", "/core/api/config")
         place = {"latitude": config["latitude"], "longitude": config["longitude"]}
         self._core.set_home({"place": place, "time_zone": config["time_zone"]})
 
     async def _offer_station(self) -> None:
         identity = self._core.identity
         config = {"host": socket.gethostname(), "port": self._port, "token": identity.token, "id": identity.id}
-        await self._call("POST", "/discovery", {"service": "ornimetrics", "config": config})
+        await _call("POST", "/discovery", {"service": "ornimetrics", "config": config})

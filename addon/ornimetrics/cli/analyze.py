@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ornimetrics.cli.options import Latitude, Longitude, place_of
+from ornimetrics.cli.options import Data, Latitude, Longitude, ModelChoices, models_of, place_of
 
 
 class _Power(StrEnum):
@@ -24,6 +24,8 @@ def analyze(
         datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day, for the season.")
     ] = None,
     power: Annotated[_Power, typer.Option(help="Saver watches key frames until something comes.")] = _Power.NORMAL,
+    model: ModelChoices = None,
+    data: Data = None,
 ) -> None:
     """Say what is in videos, photos and recordings. Nothing is stored."""
     from ornimetrics.cli.findings import print_findings
@@ -32,6 +34,6 @@ def analyze(
     from ornimetrics.settings.model import Power, Settings
 
     set_up_logging("%(message)s")
-    snapshot = Snapshot(Settings(place=place_of(lat, lon), power=Power(power)))
+    snapshot = Snapshot(Settings(place=place_of(lat, lon), power=Power(power), models=models_of(model, data)))
     if not print_findings(paths, snapshot, date.date() if date else None, as_json=as_json):
         raise typer.Exit(1)

@@ -1,11 +1,12 @@
 """`ornimetrics evaluate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ornimetrics.cli.options import Latitude, Longitude, place_of
+from ornimetrics.cli.options import Data, Latitude, Longitude, ModelChoices, models_of, place_of
 from ornimetrics.errors import OrnimetricsError
 
 
@@ -17,6 +18,8 @@ def evaluate(
     report: Annotated[Path, typer.Option(metavar="DIR", help="Where the report goes.")] = Path("ornimetrics-report"),
     lat: Latitude = None,
     lon: Longitude = None,
+    model: ModelChoices = None,
+    data: Data = None,
 ) -> None:
     """Score the station on labelled photos, videos and recordings, and show its mistakes."""
     from rich.console import Console
@@ -35,9 +38,11 @@ def evaluate(
     from ornimetrics.settings.model import Settings
 
     set_up_logging("%(message)s")
-    snapshot, labels = Snapshot(Settings(place=place_of(lat, lon))), read_labels(folder)
+    choices = models_of(model, data)
+    snapshot, labels = Snapshot(Settings(place=place_of(lat, lon), models=choices)), read_labels(folder)
     pictures = [label for label in labels if not is_recording(label.path)]
-    tables, sheets, errors = [], "", []
+    tables, sheets = [f"The {role} model is `{name}`." for role, name in choices.items()], ""
+    errors: Sequence[object] = ()
     try:
         report.mkdir(parents=True, exist_ok=True)
     except OSError as error:

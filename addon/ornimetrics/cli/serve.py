@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ornimetrics.cli.options import Latitude, Longitude, place_of
+from ornimetrics.cli.options import Latitude, Longitude, data_folder, place_of
 
 _SOURCE = "An RTSP or HTTP URL, a device, or a file, which is played at its own speed."
 
@@ -25,8 +25,6 @@ def serve(
     """Run the station. Options add to the settings file for this run, and are not stored."""
     import asyncio
 
-    import platformdirs
-
     from ornimetrics.cli.terminal import run_in_terminal
     from ornimetrics.logs import set_up_logging
     from ornimetrics.settings.model import SAMPLE_SOURCE
@@ -41,5 +39,4 @@ def serve(
     if mqtt is not None:
         overrides["mqtt"] = {"url": mqtt}
     set_up_logging()
-    folder = (data or platformdirs.user_data_path("ornimetrics")).absolute()
-    asyncio.run(run_in_terminal(Options(folder, host, port, overrides)))
+    asyncio.run(run_in_terminal(Options(data_folder(data), host, port, overrides)))

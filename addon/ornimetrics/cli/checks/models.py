@@ -1,0 +1,94 @@
+"""Checks the Hailo, and that a model is whole, loads and runs."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from ornimetrics.cli.checks import Check
+from ornimetrics.errors import ModelError
+from ornimetrics.inference import chip, hailo
+from ornimetrics.inference.manifest import ModelSpec, all_models, choose, manifest_problems
+from ornimetrics.inference.store import cache_folder, is_intact, locate
+from ornimetrics.settings.model import Place
+from ornimetrics.sight.networks.backbone import Backbone
+from ornimetrics.sight.networks.detector import Detector
+from ornimetrics.sight.networks.embedder import Embedder
+from ornimetrics.sight.networks.species import SpeciesModel
+from ornimetrics.sound.loading import _FAMILIES
+from ornimetrics.taxonomy.range import RangeModel
+
+RUNS = 5
+
+
+def check_chip(choices: Mapping[str, str]) -> Check:
+    if not chip.is_present():
+        if chip.driver_version():
+            return Check("Hailo", "Its driver is loaded, but /dev/hailo0 is not here. In Docker, add --device.", "note")
+        return Check("Hailo", "None was found. The station does not need one.", "note")
+    wanted = any(choose(role, choices).needs_hailo for role in choices)
+    try:
+        found = f"{hailo.architecture()}, driver {chip.driver_version()}, HailoRT {hailo.library().__version__}."
+    except ModelError as error:
+        return Check("Hailo", str(error), "FAIL" if wanted else "note")
+    offer = next(spec for spec in all_models().values() if spec.offer)
+    return Check("Hailo", found if wanted else f"{found} Not in use. To use it, choose {offer.id} ({offer.licence}).")
+
+
+def check_manifests() -> Iterator[Check]:
+    return (Check(f"Manifest {name}", problem, "FAIL") for name, problem in manifest_problems().items())
+
+
+def check_model(spec: ModelSpec) -> Check:
+    """It downloads nothing."""
+    subject, files, notes = f"{spec.role.capitalize()} model {spec.id}", {}, ""
+    for use, file in spec.files.items():
+        if (path := locate(file)) is None:
+            if file.url or file.hub:
+                return Check(subject, f"Not downloaded yet. Try: ornimetrics models download {spec.id}", "note")
+            return Check(subject, f"{file.name} is not here.", "FAIL")
+        if is_intact(file, path) is False:
+            if path.parent == cache_folder():
+                return Check(subject, f"{file.name} is damaged. Try: ornimetrics models download {spec.id}", "FAIL")
+            notes += f" {file.name} differs from the published file."
+        files[use] = path
+    try:
+        call = _call_of(spec, files)
+        finding = f"{_milliseconds(call):.0f} ms a run." if call else "It is here."
+    except ModelError as error:
+        return Check(subject, f"{error}{notes}", "FAIL")
+    return Check(subject, finding + notes, "note" if notes else "ok")
+
+
+def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object] | None:
+    """One piece of the model's work, with all that the station does before and after the network."""
+    random = np.random.default_rng(0)
+    if spec.role == "sound":
+        sound = _FAMILIES[spec.contract["family"]](spec, files)
+        return partial(sound.hear, random.normal(0, 0.1, sound.samples).astype(np.float32))
+    if spec.role == "range":
+        ranges, latitudes = RangeModel(spec, files), count(1)  # it remembers places
+        return lambda: ranges.occurrence(Place(next(latitudes), 0), date.min)
+    picture = random.integers(0, 256, (416, 416, 3), np.uint8)
+    match spec.role:
+        case "backbone":
+            return partial(Backbone(spec, files).encode, picture)
+        case "detector":
+            return partial(Detector(spec, files).detect, picture)
+        case "species":
+            return partial(SpeciesModel(spec, files).score, picture)
+    return None if spec.role == "sample" else partial(Embedder(spec, files).embed, picture)
+
+
+def _milliseconds(call: Callable[[], object]) -> float:
+    times = []
+    for _ in range(RUNS):
+        began = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times) * 1000

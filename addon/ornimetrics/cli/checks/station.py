@@ -1,0 +1,78 @@
+"""Every check of one station, in the order of the report."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from ornimetrics import supervisor
+from ornimetrics.capture.sources import is_device
+from ornimetrics.cli.checks import Check
+from ornimetrics.cli.checks.models import check_chip, check_manifests, check_model
+from ornimetrics.cli.checks.surroundings import check_broker, check_camera, check_machine, check_microphone
+from ornimetrics.errors import SettingsError
+from ornimetrics.inference.manifest import all_models, choose
+from ornimetrics.settings.model import Settings
+from ornimetrics.settings.schema import Document
+from ornimetrics.settings.store import SettingsStore
+
+_HELD = "Not tried, since the running station holds it."
+
+
+def check_station(data: Path, overrides: Document) -> Iterator[Check]:
+    defaults, settings, running = {}, Settings(), _is_running(data)
+    if supervisor.is_add_on():
+        with contextlib.suppress(*supervisor.NOT_READY):  # no broker is installed
+            defaults = asyncio.run(supervisor.broker_settings())
+    try:
+        settings = SettingsStore(data / "settings.yaml", defaults, overrides).settings
+    except SettingsError as error:
+        yield Check("Settings", str(error), "FAIL")
+    else:
+        yield Check("Settings", f"Power is {settings.power}. The station is {'running' if running else 'stopped'}.")
+    yield check_machine(data)
+    yield check_chip(settings.models)
+    for role in (spec.role for spec in all_models().values() if spec.default and spec.role != "sample"):
+        if (spec := choose(role, settings.models)).needs_hailo and running:
+            yield Check(f"{role.capitalize()} model {spec.id}", _HELD, "note")
+        elif spec.files:
+            yield check_model(spec)
+    yield from check_manifests()
+    yield from _check_sources(settings, running=running)
+    yield asyncio.run(check_broker(settings.mqtt))
+
+
+def _check_sources(settings: Settings, *, running: bool) -> Iterator[Check]:
+    if not settings.cameras and not settings.microphones:
+        yield Check("Cameras and microphones", "None is set.", "note")
+    for camera in settings.cameras:
+        if running and is_device(camera.source):
+            yield Check(f"Camera '{camera.name}'", _HELD, "note")
+        else:
+            yield check_camera(f"Camera '{camera.name}'", camera.source)
+        if camera.substream:
+            yield check_camera(f"Camera '{camera.name}', substream", camera.substream)
+        if camera.listen:
+            yield check_microphone(f"Camera '{camera.name}', sound", camera.source)
+    for microphone in settings.microphones:
+        if running and microphone.source.startswith(("/dev/", "alsa", "hw:", "plughw:")):
+            yield Check(f"Microphone '{microphone.name}'", _HELD, "note")
+        else:
+            yield check_microphone(f"Microphone '{microphone.name}'", microphone.source, microphone.channel)
+
+
+def _is_running(data: Path) -> bool:
+    """A station locks its data folder."""
+    try:
+        folder = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError:
+        return False
+    try:
+        fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(folder)
+    return False

@@ -1,0 +1,101 @@
+"""Checks the machine, cameras, microphones and broker. A source is named, but its address is never shown."""
+
+import asyncio
+import contextlib
+import os
+import platform
+import secrets
+from pathlib import Path
+
+from ornimetrics import __version__, supervisor
+from ornimetrics.cli.checks import Check
+from ornimetrics.errors import MediaError
+from ornimetrics.evidence.sound import TryMicrophone
+from ornimetrics.health.machine import MachineWatch, read_machine
+from ornimetrics.health.watches import SILENCE
+from ornimetrics.mqtt.link import Link
+from ornimetrics.redaction import redact
+from ornimetrics.settings.model import Broker
+from ornimetrics.sight.camera import resolve
+from ornimetrics.sight.stills import first_still
+from ornimetrics.sound.microphones import try_microphone
+
+LONGEST_CONNECT = 20.0
+
+
+def describe_machine() -> str:
+    board = platform.machine()
+    with contextlib.suppress(OSError):
+        board += ", " + Path("/proc/device-tree/model").read_text(encoding="utf-8").rstrip("\0")
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"Ornimetrics {__version__}{' (add-on)' * supervisor.is_add_on()}, Python {platform.python_version()}, "
+        f"Linux {platform.release()}, {board}, {os.cpu_count()} cores, {memory:.1f} GiB"
+    )
+
+
+def check_machine(data: Path) -> Check:
+    readings = read_machine(next(folder for folder in (data, *data.parents) if folder.is_dir()))
+    watch = MachineWatch()
+    for now in (0, 3600):  # as if it lasted
+        watch.update(readings, now)
+    heat = "" if readings.temperature is None else f" The processor is at {readings.temperature:.0f} °C."
+    problems = " ".join(problem.reason for problem in watch.problems())
+    found = f"{(readings.free_bytes or 0) / 1e9:.1f} GB free.{heat} {problems}"
+    return Check("Disk and power", found.strip(), "FAIL" if problems else "ok")
+
+
+def _without_address(problem: object, source: str) -> str:
+    """Some cameras keep a key in the path, which `redact` cannot know."""
+    cause = str(problem).replace(f"{redact(source)}: ", "")
+    return cause[:1].upper() + cause[1:]
+
+
+def check_camera(subject: str, source: str) -> Check:
+    try:
+        still = first_still(resolve(source))
+    except MediaError as error:
+        return Check(subject, _without_address(error, source), "FAIL")
+    return Check(subject, f"It sends pictures of {still.width} x {still.height}.")
+
+
+def check_microphone(subject: str, source: str, channel: int | None = None) -> Check:
+    try:
+        report = try_microphone(TryMicrophone(source, channel))
+    except MediaError as error:
+        return Check(subject, _without_address(error, source), "FAIL")
+    if report.level < SILENCE:
+        return Check(subject, "It sends only silence. Check that it is not muted.", "FAIL")
+    return Check(subject, f"Its level is {report.level:.0f} dBFS.")
+
+
+class _Probe(Link):
+    """Connects as the station does, under another name, and leaves nothing on the broker."""
+
+    def __init__(self, broker: Broker) -> None:
+        self.answers = asyncio.Queue[str | None]()
+        super().__init__(broker, f"ornimetrics/doctor-{secrets.token_hex(4)}", self)
+
+    def publish(self, *_: object, **__: object) -> None:
+        """Not even that it is offline."""
+
+    def connected(self) -> None:
+        self.answers.put_nowait(None)
+
+    def disconnected(self, why: str) -> None:
+        self.answers.put_nowait(why)
+
+    def received(self, *_: object, **__: object) -> None:
+        """It subscribes to nothing."""
+
+
+async def check_broker(broker: Broker | None) -> Check:
+    if broker is None:
+        return Check("Broker", "None is set. Home Assistant then needs the integration.", "note")
+    probe = _Probe(broker)
+    try:
+        problem = await asyncio.wait_for(probe.answers.get(), LONGEST_CONNECT)
+    except TimeoutError:
+        problem = "It does not answer."
+    await probe.close()
+    return Check("Broker", problem or "It accepts the station.", "FAIL" if problem else "ok")

@@ -1,0 +1,8 @@
+"""Lets each process of a station under test find the stand-in's chip."""
+
+import os
+from pathlib import Path
+
+from ornimetrics.inference import chip
+
+chip.ROOT = Path(os.environ["HAILO_ROOT"])

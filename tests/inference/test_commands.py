@@ -1,0 +1,92 @@
+import os
+import re
+import shutil
+
+import numpy as np
+import pytest
+from scipy.io import wavfile
+
+from tests.inference.material import default_file, manifest, ornimetrics, write_hef, write_yolov8
+from tests.support.broker import Listener
+from tests.support.process import free_port
+
+
+def test_an_offline_folder_is_all_that_a_station_needs(folder, tmp_path):
+    result = ornimetrics("models", "download", "--to", folder)
+    assert (result.returncode, "CC BY-NC-SA 4.0" in result.stdout) == (0, True)
+    offline = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "ORNIMETRICS_MODELS": "", "HF_ENDPOINT": "http://127.0.0.1:1"}
+    result = ornimetrics("analyze", folder / "bird.bmp", "--data", folder.parent, env=offline)
+    assert ("Black-capped Chickadee" in result.stdout, result.stderr) == (True, "")
+
+    result = ornimetrics("models", "download", "edge-nabirds", "--data", folder.parent, env=offline)
+    assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
+    os.truncate(folder / "yolox_nano.onnx", 1000)
+    result = ornimetrics("models", "verify", "--data", folder.parent, env=offline)
+    assert result.returncode == 1
+    assert re.findall("FAIL.*?:", result.stdout) == ["FAIL  Detector model yolox-nano:"]
+    shutil.rmtree(folder)
+
+
+def test_the_list_has_sizes_licences_and_the_users_own_models(folder):
+    manifest(folder, "mine", role="species", model="mine.onnx", size=64, labels=["Mallard"])
+    (folder / "torn.model.yaml").write_text("[")
+    result = ornimetrics("models", "--data", folder.parent)
+    for row in (
+        r"efficientnetv2-s\* .*193.3 MB +Apache-2.0 +here",
+        "edge-detector .*AGPL-3.0",
+        "mine .*needs mine.onnx",
+    ):
+        assert re.search(row, result.stdout)
+    assert "torn.model.yaml" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [("detector", "a role and an id"), ("nose=x", "no role called"), ("detector=edge-inat", "Choose from: yolox-nano")],
+)
+def test_a_wrong_model_option_gives_one_line(choice, cause):
+    result = ornimetrics("analyze", "a.jpg", "--model", choice)
+    assert (result.returncode, len(result.stderr.splitlines()), cause in result.stderr) == (1, 1, True)
+
+
+def test_evaluate_scores_the_chosen_detector(folder, tmp_path):
+    write_yolov8(folder / "own.onnx", [14])
+    manifest(folder, "own", role="detector", model="own.onnx", head="yolov8", size=416, labels=["bird"])
+    (tmp_path / "frames/bird").mkdir(parents=True)
+    shutil.copy(default_file("sample", "photo"), tmp_path / "frames/bird")
+    arguments = (
+        "evaluate",
+        tmp_path / "frames",
+        "--data",
+        folder.parent,
+        "--model",
+        "detector=own",
+        "--report",
+        tmp_path,
+    )
+    assert ornimetrics(*arguments).returncode == 0
+    assert "The detector model is `own`." in (tmp_path / "report.md").read_text()
+    (folder / "own.onnx").write_text("damaged")
+    result = ornimetrics(*arguments)
+    assert (result.returncode, "own.onnx cannot be loaded" in result.stderr) == (1, True)
+
+
+def test_doctor_checks_everything_and_shows_no_secret(hailo, folder, broker, shared_data, tmp_path):
+    write_hef(folder / "yolov8s_hailo8l.hef", "nms", 640)
+    wavfile.write(tmp_path / "muted.wav", 48000, np.zeros(48000, np.int16))
+    (folder.parent / "settings.yaml").write_text(f"""
+place: {{latitude: 52.2345, longitude: 0.1234}}
+models: {{detector: yolov8s-hailo8l}}
+cameras:
+  - {{name: Window, source: "{shared_data}/clips/window-03.mp4"}}
+  - {{name: Gate, source: "rtsp://admin:s3cr#t@127.0.0.1:{free_port()}/s3cretkey"}}
+microphones: [{{name: Muted, source: "{tmp_path}/muted.wav"}}]
+mqtt: {{url: "{broker.url}", username: birds, password: s3cret}}
+""")
+    with Listener(broker) as heard:
+        result = ornimetrics("doctor", "--data", folder.parent)
+    assert (result.returncode, result.stderr, heard.messages) == (1, "", [])
+    assert re.findall("FAIL  (.*?):", result.stdout) == ["Camera 'Gate'", "Microphone 'Muted'"]
+    for line in ("HAILO8L, driver 4.21.0", r"yolov8s-hailo8l: \d+ ms", r"birdnet: \d+ ms", "GB free", "ok +Broker"):
+        assert re.search(line, result.stdout)
+    assert not re.search("s3cr|admin|52.23", result.stdout)

@@ -1,0 +1,118 @@
+import hashlib
+import os
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from ornimetrics.errors import ModelError
+from ornimetrics.evidence.sense import ModelStatus, Snapshot
+from ornimetrics.evidence.sight import Encode
+from ornimetrics.inference import slot
+from ornimetrics.inference.manifest import ModelFile, choose
+from ornimetrics.inference.store import cache_folder, fetch
+from ornimetrics.settings.model import Settings
+from ornimetrics.sight import models
+from ornimetrics.sight.imaging import to_jpeg
+from ornimetrics.sight.sense import Sight
+from tests.inference.material import chickadee, default_file
+from tests.support.process import until
+
+WEIGHTS = bytes(range(256)) * 4000
+
+
+class Host(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked += 1
+        fault = self.server.fault
+        if fault == "stalled":
+            self.server.go_on.wait()
+        self.send_response(404 if fault in {"gone", "stalled"} else 200)
+        self.send_header("Content-Length", str(len(WEIGHTS)))
+        self.end_headers()
+        self.wfile.write({"cut off": WEIGHTS[:500_000], "corrupt": WEIGHTS[::-1], None: WEIGHTS}.get(fault, b""))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch, folder):
+    for role, use in (
+        ("backbone", "weights"),
+        ("detector", "model"),
+        ("species", "model"),
+        ("species", "labels"),
+        ("sample", "photo"),
+    ):
+        (folder / choose(role, {}).files[use].name).symlink_to(default_file(role, use))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with ThreadingHTTPServer(("127.0.0.1", 0), Host) as server:
+        server.fault, server.asked, server.go_on = None, 0, threading.Event()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.go_on.set()
+        server.shutdown()
+
+
+def spec_of(*, checksum=True):
+    known = {"size": len(WEIGHTS), "sha256": hashlib.sha256(WEIGHTS).hexdigest()} if checksum else {}
+    return replace(choose("detector", {}), files={"model": ModelFile("a.onnx", hub="some/model", **known)})
+
+
+@pytest.mark.parametrize("checksum", [True, False])
+def test_a_file_is_downloaded_once_and_again_when_it_is_damaged(host, checksum):
+    shares = []
+    path = fetch(spec_of(checksum=checksum), lambda _, share: shares.append(share))["model"]
+    fetch(spec_of(checksum=checksum))
+    assert (host.asked, shares[0] < 1, shares[-1]) == (1, True, 1)
+    path.write_bytes(b"\xff" + WEIGHTS[1:])
+    assert fetch(spec_of(checksum=checksum))["model"].read_bytes() == WEIGHTS
+
+
+@pytest.mark.parametrize(
+    ("fault", "checksum", "cause"),
+    [("cut off", False, "connection failed"), ("corrupt", True, "wrong checksum"), ("gone", True, "answered 404")],
+)
+def test_a_bad_download_leaves_nothing(host, fault, checksum, cause):
+    host.fault = fault
+    cache_folder().mkdir(parents=True)
+    (killed := cache_folder() / "tmp_of_a_power_cut").touch()
+    os.utime(killed, (0, 0))
+    with pytest.raises(ModelError, match=cause):
+        fetch(spec_of(checksum=checksum))
+    assert list(cache_folder().iterdir()) == []
+
+
+def test_a_missing_model_is_tried_again_but_not_at_once(host, monkeypatch):
+    host.fault, sent = "gone", []
+    place = slot.Slot(lambda _, files: files["model"].read_bytes(), sent.append)
+    assert (place.fill(spec_of()), place.fill(spec_of()), host.asked) == (None, None, 1)
+    host.fault, now = None, slot.time.monotonic()
+    monkeypatch.setattr(slot.time, "monotonic", lambda: now + slot.FIRST_RETRY)
+    assert place.fill(spec_of()) == WEIGHTS
+    assert [sent[0].state, sent[1].state, sent[-1].state] == ["missing", "downloading", "ready"]
+
+
+def test_neither_a_stalled_download_nor_an_unknown_model_holds_up_sight(host, monkeypatch):
+    monkeypatch.setattr(models, "PATIENCE", 0.1)
+    host.fault, statuses = "stalled", {}
+
+    def note(status):
+        if isinstance(status, ModelStatus):
+            statuses[status.role] = status
+
+    sight = Sight(Snapshot(Settings(models={"species": "edge-nabirds", "detector": "deleted"})), note)
+    try:
+        until(lambda: len(statuses) == 3)
+        assert sight.answer(Encode((to_jpeg(chickadee()),))).features.shape == (1, 1280)
+        assert "no detector model called 'deleted'" in statuses["detector"].problem
+        assert statuses["species"].problem is None
+        host.go_on.set()
+        assert "answered 404" in until(lambda: statuses["species"].problem)
+        assert {status.state for status in statuses.values()} == {"ready"}
+        assert not sight.stalled()
+    finally:
+        sight.close()
