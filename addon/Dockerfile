@@ -1,20 +1,36 @@
-ARG BUILD_FROM=docker.io/library/python:3.11-slim-bookworm
+# HailoRT 4.x is built for Debian 12 and Python 3.11.
+ARG BUILD_FROM=python:3.11-slim-bookworm
 FROM ${BUILD_FROM}
 
-# Add-ons reach microphones through PulseAudio.
+# Add-ons reach microphones through PulseAudio. ALSA's device names are for plain Docker.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libatomic1 libgomp1 pulseaudio-utils \
+    && apt-get install --yes --no-install-recommends curl libasound2-data libatomic1 libgomp1 pulseaudio-utils \
     && rm -rf /var/lib/apt/lists/*
 
 COPY requirements.txt /app/
-RUN python3 -m pip install --no-cache-dir --no-deps --requirement /app/requirements.txt
+# LiteRT asks for backports-strenum, which declares that Python 3.11 has no need of it.
+RUN python3 -m pip install --no-cache-dir --no-deps --only-binary :all: --ignore-requires-python \
+    --requirement /app/requirements.txt
 
+# It must equal the version of the host's driver. Empty leaves HailoRT out.
+ARG HAILORT_VERSION=4.21.0
+COPY install-hailort /app/
+RUN sh /app/install-hailort "${HAILORT_VERSION}" \
+    || echo "WARNING: HailoRT could not be installed. This image will use the processor only." >&2
+
+COPY start /app/
 COPY ornimetrics /app/ornimetrics
-RUN python3 -m compileall -q /app/ornimetrics
+RUN python3 -m compileall -q /app/ornimetrics \
+    && printf '#!/bin/sh\nexec python3 -P -m ornimetrics "$@"\n' >/usr/local/bin/ornimetrics \
+    && chmod +x /usr/local/bin/ornimetrics \
+    && mkdir -p /config /root/.local/share \
+    && ln -s /config /root/.local/share/ornimetrics
 
 ENV PYTHONPATH=/app XDG_CACHE_HOME=/data/cache ORNIMETRICS_MODELS=/config/models
 
-ARG BUILD_VERSION BUILD_ARCH
+ARG BUILD_VERSION
+ARG BUILD_ARCH
 LABEL io.hass.version="${BUILD_VERSION}" io.hass.arch="${BUILD_ARCH}" io.hass.type="app"
 
-CMD ["python3", "-m", "ornimetrics", "serve", "--data", "/config"]
+EXPOSE 8099
+CMD ["sh", "/app/start"]

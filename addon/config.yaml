@@ -9,18 +9,22 @@ ingress: true
 ingress_port: 8099
 ingress_stream: true
 panel_icon: mdi:bird
-watchdog: tcp://[HOST]:[PORT:8099]
+# The Supervisor asks from the address that ingress uses, so it needs no token.
+watchdog: http://[HOST]:[PORT:8099]/api/v1/info
 ports:
   8099/tcp: null
-ports_description:
-  8099/tcp: The page and the API, with the token. Ingress and the integration work without it.
-homeassistant_api: true
+homeassistant_api: true # for the home's place and time zone
 services: [mqtt:want]
 discovery: [ornimetrics]
+devices: [/dev/hailo0]
 video: true
 audio: true
 map:
   - type: app_config
     read_only: false
-backup: cold
-backup_exclude: [cache]
+backup: cold # a journal that is copied while it is written can be torn
+backup_exclude: [cache, "*.mp4"]
+options:
+  doctor: false
+schema:
+  doctor: bool

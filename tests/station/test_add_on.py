@@ -1,12 +1,19 @@
+import asyncio
+import shutil
+import subprocess
+from pathlib import Path
+
 import aiohttp
 import yaml
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from ornimetrics import __version__, supervisor
+from ornimetrics.evidence.sight import Clip
+from tests.inference.material import ornimetrics
 from tests.support.broker import Listener
 from tests.support.process import ROOT
-from tests.support.scripted import eventually, scripted_station
+from tests.support.scripted import TIT, eventually, scripted_station, sighting
 
 CONFIG = yaml.safe_load((ROOT / "addon/config.yaml").read_text())
 
@@ -47,6 +54,48 @@ def test_the_add_on_has_the_packages_version():
     assert CONFIG["version"] == __version__
 
 
+def test_the_add_on_builds_from_a_clone_and_asks_for_little():
+    tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
+    # The Supervisor takes every such file for an add-on.
+    assert [name for name in tracked if Path(name).name in {"config.yaml", "config.yml", "config.json"}] == [
+        "addon/config.yaml"
+    ]
+    copied = [
+        line.split()[1] for line in (ROOT / "addon/Dockerfile").read_text().splitlines() if line.startswith("COPY")
+    ]
+    assert [name for name in (*copied, "icon.png", "DOCS.md") if not (ROOT / "addon" / name).exists()] == []
+    assert not CONFIG.keys() & {
+        "image",
+        "privileged",
+        "full_access",
+        "host_network",
+        "hassio_api",
+        "docker_api",
+        "apparmor",
+    }
+    words = yaml.safe_load((ROOT / "addon/translations/en.yaml").read_text())
+    assert words["configuration"].keys() == CONFIG["schema"].keys() == CONFIG["options"].keys()
+    assert words["network"].keys() == CONFIG["ports"].keys()
+
+
+async def test_a_backup_restores_visits_and_pictures_without_clips_or_downloads(tmp_path):
+    def left_out(folder, names):
+        return [name for name in names if any(Path(folder, name).match(glob) for glob in CONFIG["backup_exclude"])]
+
+    live, restored, visit = tmp_path / "live", tmp_path / "restored", sighting(species=TIT)
+    (live / "cache/ornimetrics/models").mkdir(parents=True)
+    async with scripted_station(live) as station:
+        await station.emit(visit, Clip(visit.id, b"clip"))
+        assert await station.get(f"visits/{visit.id}/clip?original") == b"clip"
+    assert CONFIG["backup"] == "cold"
+    shutil.copytree(live, restored, ignore=left_out)
+    assert not (restored / "cache").exists()
+    async with scripted_station(restored, None) as station:
+        assert await station.get(f"visits/{visit.id}/picture") == b"picture"
+        await station.get(f"visits/{visit.id}/clip", 404)
+        assert station.core.problems() == {}
+
+
 async def test_the_add_on_takes_its_surroundings_from_the_supervisor(tmp_path, broker, monkeypatch):
     offers = []
     async with stand_in(broker, offers) as server:
@@ -61,5 +110,8 @@ async def test_the_add_on_takes_its_surroundings_from_the_supervisor(tmp_path, b
             assert offers[0]["token"] == station.core.identity.token
             for address, status in (("127.0.0.2", 200), ("127.0.0.1", 401)):
                 connector = aiohttp.TCPConnector(local_addr=(address, 0))
-                async with aiohttp.ClientSession(connector=connector) as client, client.get(station.url) as reply:
-                    assert reply.status == status
+                async with aiohttp.ClientSession(connector=connector) as client:
+                    for path in ("/", CONFIG["watchdog"].partition("8099]")[2]):
+                        assert (await client.get(station.url + path)).status == status
+        report = await asyncio.to_thread(ornimetrics, "doctor", "--data", tmp_path)
+        assert "ok    Broker" in report.stdout
