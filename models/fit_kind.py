@@ -29,7 +29,7 @@ from ornimetrics.sight.kind import (
 
 Table = dict[str, np.ndarray]
 KIND_PENALTY, PRESENCE_PENALTY = 0.03, 0.03
-REAL_WEIGHT = 1.5  # pictures from fixed cameras are the scarcest
+REAL_WEIGHT, PLACED_WEIGHT = 2.5, 0.5  # pictures from fixed cameras are the scarcest, and cut-outs the least like life
 ANIMAL_SHARE = 0.35  # of what moves
 RECOGNISABLE = 0.3
 
@@ -57,7 +57,7 @@ def fit(tables: list[Table]) -> KindHead:
     animal, real = table["label"] != LABELS.index(NOTHING), np.isin(table["origin"], ("trap", "clip"))
     # Degrading leaves some animals past recognition, and those would teach that any smudge is one.
     usable = ~animal | real | (stock_presence(table["stock"]) > RECOGNISABLE)
-    weight = np.where(real, REAL_WEIGHT, 1.0)
+    weight = np.select([real, table["origin"] == "placed"], [REAL_WEIGHT, PLACED_WEIGHT], 1.0)
     features, cues = table["features"][usable], presence_cues(table["stock"][usable])
     presence = _fit_presence(features, cues, animal[usable], weight[usable])
     spot = _fit_presence(features, cues[:, :0], animal[usable], weight[usable])[:-1]

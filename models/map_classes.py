@@ -14,7 +14,17 @@ from ornimetrics.sight.networks.backbone import CLASSES
 # The nearest listed ancestor decides. Insects, fish and everything else are left out: they are not visitors.
 ROOTS = {
     "bird": ["bird"],
-    "rodent": ["rat", "mouse", "murine", "New_World_mouse", "vole", "wood_rat", "pocket_mouse", "jumping_mouse", "dormouse"],
+    "rodent": [
+        "rat",
+        "mouse",
+        "murine",
+        "New_World_mouse",
+        "vole",
+        "wood_rat",
+        "pocket_mouse",
+        "jumping_mouse",
+        "dormouse",
+    ],
     "squirrel": ["squirrel"],
     "cat": ["domestic_cat", "kitten"],
     "dog": ["dog"],
@@ -26,7 +36,7 @@ ROOTS = {
     "hedgehog": ["hedgehog"],
     "person": ["person"],
     "animal": ["mammal", "reptile", "amphibian", "porcupine", "phalanger"],
-}  # fmt: skip
+}
 ANIMAL_FILE, PERSON = "05", "00007846"
 
 
@@ -40,7 +50,7 @@ def main(synsets: Path, nouns: Path) -> None:
         lemmas[offset] = rest[:end:2]
         parents[offset] = [rest[at + 1] for at in range(end + 1, len(rest), 4) if rest[at] == "@"]
         if lexicon == ANIMAL_FILE:
-            labels |= {offset: kind for kind, names in ROOTS.items() if lemmas[offset][0] in names}
+            labels.update((offset, kind) for kind, names in ROOTS.items() if lemmas[offset][0] in names)
 
     def label(offset: str) -> str | None:
         return labels.get(offset) or next(filter(None, map(label, parents[offset])), None)
@@ -50,12 +60,14 @@ def main(synsets: Path, nouns: Path) -> None:
     birds = [
         {
             "row": row,
-            "parent": next((rows[parent] for parent in parents[offset] if parent in rows and label(parent) == "bird"), None),
+            "parent": next(
+                (rows[parent] for parent in parents[offset] if parent in rows and label(parent) == "bird"), None
+            ),
             "names": [name.replace("_", " ") for name in lemmas[offset]],
         }
         for offset, row in rows.items()
         if label(offset) == "bird"
-    ]  # fmt: skip
+    ]
     CLASSES.write_text(json.dumps({"kinds": kinds, "birds": birds}, separators=(",", ":")) + "\n")
     print({kind: len(members) for kind, members in kinds.items()})
 

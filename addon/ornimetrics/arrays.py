@@ -2,10 +2,10 @@
 
 from typing import Any, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 Pixels: TypeAlias = NDArray[Any]
 """uint8, height x width x 3 in RGB order, or height x width for luma and masks."""
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
+Floats: TypeAlias = NDArray[Any]
+"""Floating-point. The type cannot say so, because OpenCV's and SciPy's results do not."""

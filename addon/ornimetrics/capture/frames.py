@@ -92,7 +92,7 @@ class VideoFrame:
     @cached_property
     def _planes(self) -> list[Pixels]:
         planes = [
-            np.frombuffer(plane, np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
+            np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size)[: plane.height, : plane.width]
             for plane in self._planar.planes
         ]
         return [np.ascontiguousarray(np.rot90(plane, self._turns)) for plane in planes] if self._turns else planes

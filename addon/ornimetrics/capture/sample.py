@@ -79,5 +79,5 @@ def _write(photo: Pixels, path: Path) -> None:
             away = max((ARRIVES - at) / FLIGHT, 0) - max((at - LEAVES) / FLIGHT, 0)
             hop = 18 * (int(at / 1.5) % 2)
             paste(frame, bird, (perch[0] + hop + away * WIDTH, perch[1] - abs(away) * HEIGHT / 2))
-            output.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+            output.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(frame, np.uint8), "rgb24")))
         output.mux(stream.encode())

@@ -32,11 +32,12 @@ def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *
                 bars.say(f"{given}: the folder holds no photos, videos or recordings.")
                 fine = False
             sources |= found
-        task, done = bars.add_task("Analysing", total=len(sources), visible=not as_json), 0
+        task = bars.add_task("Analysing", total=len(sources), visible=not as_json)
+        done: list[Path] = []
         batch = Batch(snapshot, bars.show_download, day)
-        for outcome in batch.run(sources, lambda share: bars.update(task, completed=done + share)):
-            done += 1
-            bars.update(task, completed=done)
+        for outcome in batch.run(sources, lambda share: bars.update(task, completed=len(done) + share)):
+            done.append(outcome.path)
+            bars.update(task, completed=len(done))
             if outcome.error:
                 bars.say(str(outcome.error))
                 fine = False

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -33,7 +34,7 @@ def summary(scores: Scores) -> str:
         "Day": scores.where(lambda case: not case.night, scores.hours - scores.night_hours),
         "Night": scores.where(lambda case: case.night, scores.night_hours),
     }
-    for low, high in zip(SIZES, SIZES[1:], strict=False):
+    for low, high in pairwise(SIZES):
         name = f"{low} to {high - 1} px" if high < math.inf else f"{low} px and more"
         parts[name] = Scores([case for case in scores.cases if case.pixels and low <= case.pixels < high], scores.hours)
     for kind in Kind:
@@ -86,7 +87,7 @@ def _sheet(cases: Sequence[Case]) -> Image.Image:
         tile = Image.new("RGB", (TILE - 4, TILE + CAPTION))
         picture, at = _picture(case)
         tile.paste(picture)
-        label, answer = case.label, case.finding and case.finding.answer
+        label, answer = case.label, case.finding.answer if case.finding else None
         truth = "nothing" if label is None else common_name(label.species) if label.species else label.kind
         said = "nothing" if answer is None else f"{common_name(answer.species or answer.kind)} {answer.confidence:.0%}"
         where = f"{case.path.parent.name}/{case.path.name}"[-26:] + (f" {at:.0f} s" if at else "")

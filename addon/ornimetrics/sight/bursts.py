@@ -10,7 +10,8 @@ from ornimetrics.capture.photos import Photo
 from ornimetrics.sight.motion import small_luma, texture
 
 LONGEST_GAP = 10.0  # seconds, where the photos say when they were taken
-SAME_VIEW = 0.55  # correlation of their outlines
+SAME_VIEW = 0.5  # correlation of their outlines
+CLIP = 0.03
 MOST_PIXELS = 60_000_000  # held at once
 MOST_PHOTOS = 30
 
@@ -21,6 +22,7 @@ def bursts(photos: Iterable[Photo]) -> Iterator[list[Photo]]:
     outlines: list[Floats] = []
     for photo in photos:
         outline = texture(cv2.resize(small_luma(photo.frame.luma), (96, 96), interpolation=cv2.INTER_AREA))[8:-8]
+        outline = np.clip(outline, -CLIP, CLIP)  # so that one bright animal does not outweigh a faint view
         if run and not (_follows(run, photo) and any(_alike(outline, other) for other in outlines[-3:])):
             yield run
             run, outlines = [], []

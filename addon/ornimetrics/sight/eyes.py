@@ -12,13 +12,13 @@ from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.imaging import grey, levelled, resized, sharpness
 from ornimetrics.sight.kind import LABELS, KindHead, stock_kinds
-from ornimetrics.sight.look import Look
+from ornimetrics.sight.look import SOMETHING, Look
 from ornimetrics.sight.naming import Namer
 from ornimetrics.sight.networks.backbone import Backbone, Encoding
 from ornimetrics.sight.networks.detector import Detection, Detector
 
 CROP_MARGIN, SMALLEST_CROP, LARGEST_CROP = 1.2, 32, 448
-SURE_PERSON = 0.5
+SURE_PERSON = 0.55
 CLEAR = 0.85
 _BIRD, _PERSON, _NOTHING = (LABELS.index(label) for label in (Kind.BIRD, Kind.PERSON, NOTHING))
 
@@ -66,25 +66,39 @@ class Eyes:
         return kept
 
     def look(self, frame: Frame, box: Box, at: float, detection: Detection | None, lessons: Lessons | None) -> Look:
-        """A blob may hold shadows and clutter too. If the backbone is unsure and one part stands out, it looks closer."""
+        """When the backbone is unsure, it looks closer at a part that stands out, and then from another angle."""
         look, encoding = self._look(frame, box, at, detection, lessons)
-        wants_more = detection is None and look.certainty < CLEAR and min(look.crop.shape[:2]) > 2 * SMALLEST_CROP
-        if wants_more and (spot := self.head.spot(encoding)):
+        loose = detection is None and min(look.crop.shape[:2]) > 2 * SMALLEST_CROP
+        if loose and look.certainty < CLEAR and (spot := self.head.spot(encoding)):
             window = look.window
             part = spot.scaled(window.width, window.height).shifted(window.left, window.top)
-            closer, _ = self._look(frame, part, at, None, lessons)
-            return max(look, closer, key=lambda each: each.certainty)
+            look = max(look, self._look(frame, part, at, None, lessons)[0], key=lambda each: each.certainty)
+        if look.presence > SOMETHING and look.certainty < CLEAR and look.clarity < look.presence * 0.7:
+            other, _ = self._look(frame, look.box.grown(0.85), at, detection, lessons, mirrored=True)
+            mean = np.sqrt(look.kinds * other.kinds) + 1e-9
+            look = replace(look, kinds=mean / mean.sum())
         return look
 
+    def glance(self, frame: Frame, box: Box, at: float) -> Look:
+        """Exactly this box, by the models alone."""
+        return self._look(frame, box, at, None, None)[0]
+
     def _look(
-        self, frame: Frame, box: Box, at: float, detection: Detection | None, lessons: Lessons | None
+        self,
+        frame: Frame,
+        box: Box,
+        at: float,
+        detection: Detection | None,
+        lessons: Lessons | None,
+        *,
+        mirrored: bool = False,
     ) -> tuple[Look, Encoding]:
         animal = box.scaled(frame.width, frame.height)
         window = animal.window(max(animal.size * CROP_MARGIN, SMALLEST_CROP), frame.width, frame.height)
         crop = frame.window(window, LARGEST_CROP)
         if frame.infrared:
             crop = cv2.cvtColor(grey(crop), cv2.COLOR_GRAY2RGB)
-        prepared = levelled(crop)
+        prepared = levelled(cv2.flip(crop, 1) if mirrored else crop)
         encoding = self.backbone.encode(prepared)
         stock = stock_kinds(encoding)
         kinds = _with_vote(self.head.score(encoding.features, stock), stock, detection)
@@ -123,6 +137,7 @@ def _with_vote(kinds: Floats, stock: Floats, detection: Detection | None) -> Flo
             # The head has never seen a person and may take one for anything, so ask the stock classes.
             human = float(stock[_PERSON] + stock[_NOTHING])
             if human > 0.8 and kinds[_BIRD] < 0.7:
+                human = min(human, detection.score + 0.2)
                 kinds *= 1 - human
                 kinds[_PERSON] += human
     else:

@@ -51,6 +51,7 @@ class _Collector:
             )
             visit.best_frame = visit.shown = None
             visit.looks.clear()
+            visit.recent.clear()
 
     def still(self, visit: Visit, at: float, seconds: float) -> None:
         """Welfare is judged on a station's own cameras only."""
@@ -68,9 +69,11 @@ class FileAnalyzer:
 
     def photos(self, run: Sequence[Photo]) -> list[list[Finding]]:
         """The animals in each photo of a run. In a burst they are found by their motion, and judged over all of it."""
-        if len(run) >= SHORTEST_BURST and any(found := self._burst(run)):
+        burst = len(run) >= SHORTEST_BURST
+        if burst and any(found := self._burst(run)):
             return found
-        return [animals_in(photo.frame, self._outlook.eyes, self._outlook.circumstances(0)) for photo in run]
+        eyes, circumstances = self._outlook.eyes, self._outlook.circumstances(0)
+        return [animals_in(photo.frame, eyes, circumstances, wary=burst) for photo in run]
 
     def _burst(self, run: Sequence[Photo]) -> list[list[Finding]]:
         collector = _Collector()

@@ -32,8 +32,8 @@ class Guests:
         self._listener = listener
 
     @staticmethod
-    def meet(looks: Sequence[Look], since: float, moment: Moment, outlook: Outlook) -> Visit:
-        visit = Visit(since, moment.at, looks[-1].box)
+    def meet(looks: Sequence[Look], since: float, moment: Moment, outlook: Outlook, *, sparse: bool) -> Visit:
+        visit = Visit(since, moment.at, looks[-1].box, sparse=sparse)
         for look in looks:
             visit.add(look, moment.fine)
         visit.best_frame, visit.shown = moment.fine, looks[-1]
@@ -79,6 +79,7 @@ class Guests:
     def _announce(self, visit: Visit, at: float, *, ending: bool) -> None:
         if ending:
             self.visits.remove(visit)
+            visit.conclude()
         for phase in visit.due(at, ending=ending):
             visit.phase = phase
             self._listener.announce(visit, phase)

@@ -70,7 +70,9 @@ class KindHead:
 
     def spot(self, encoding: Encoding) -> Box | None:
         """The part of a crop, in fractions, that looks most like an animal, if it is only a part."""
-        heat = cv2.resize(np.tensordot(self.spot_weights, encoding.cells, 1), (28, 28), interpolation=cv2.INTER_CUBIC)
+        heat: Floats = cv2.resize(
+            np.tensordot(self.spot_weights, encoding.cells, 1), (28, 28), interpolation=cv2.INTER_CUBIC
+        )
         heat -= np.median(heat)
         _, parts, stats, _ = cv2.connectedComponentsWithStats((heat > heat.max() * 0.42).astype(np.uint8))
         left, top, width, height, _ = stats[parts.flat[heat.argmax()]].tolist()

@@ -14,9 +14,12 @@ from ornimetrics.sight.networks.detector import Detection
 
 _NOTHING, _BIRD = LABELS.index(NOTHING), LABELS.index(Kind.BIRD)
 SOMETHING = 0.5  # a look counts as having seen an animal
-# What one, two, and three or more looks must reach. A false intruder costs more than a false bird.
-PRESENT = {"bird": (0.93, 0.75, 0.65), "other": (0.97, 0.88, 0.8)}
-SURE = {"bird": (0.85, 0.7, 0.6), "other": (0.97, 0.85, 0.75)}
+# What one look must reach, then two, and so on. A false intruder costs more than a false bird.
+BIRD_PRESENT, MAMMAL_PRESENT = (0.95, 0.8, 0.7), (0.97, 0.85, 0.75)
+BIRD_SURE, MAMMAL_SURE, RODENT_SURE = (0.85, 0.7, 0.6), (0.98, 0.93, 0.82, 0.7), (0.98, 0.88, 0.75, 0.65)
+SPARSE_PRESENT, SPARSE_SURE = 0.93, 0.9
+PLAINLY_BIRD = 0.75  # one such look is nearly a veto on any other kind
+PHOTO_PRESENT, PHOTO_SURE = 0.72, 0.62
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,9 @@ class Look:
     def presence(self) -> float:
         return 1 - float(self.kinds[_NOTHING])
 
+    def likeness(self, other: "Look") -> float:
+        return float(self.features @ other.features / np.linalg.norm(self.features) / np.linalg.norm(other.features))
+
     @property
     def clarity(self) -> float:
         """How plainly it is a bird."""
@@ -68,18 +74,27 @@ class Verdict:
     presence: float
 
 
-def weigh(looks: Sequence[Look], *, photo: bool = False) -> Verdict:
-    """A photo gets no second look and sets off no alarm, so it is judged as leniently as a whole track."""
+def weigh(looks: Sequence[Look], *, photo: bool = False, sparse: bool = False) -> Verdict:
+    """A photo gets no second look and sets off no alarm, so it has thresholds of its own.
+
+    With `sparse` frames an animal may be in only one, so one look has to count for more.
+    """
     best = sorted(looks, key=lambda look: -look.presence)
     seen = [look for look in best if look.presence >= SOMETHING] or best[:1]
     logs = [np.log(look.kinds[:_NOTHING] / max(look.presence, 1e-6) + 0.004) for look in seen]
     # Looks at one animal are far from independent, so agreement adds only a little.
     shares = softmax(np.average(logs, axis=0, weights=[look.presence**2 + 1e-9 for look in seen]) * len(seen) ** 0.2)
     likeliest, share = Kind(LABELS[int(shares.argmax())]), min(float(shares.max()) * 1.04, 1)
-    group = "bird" if likeliest is Kind.BIRD else "other"
+    bird = likeliest is Kind.BIRD
     means = np.cumsum([look.presence for look in best[:3]]) / np.arange(1, min(len(best), 3) + 1)
-    counts = [2] if photo else range(len(means))
-    present = any(means[min(count, len(means) - 1)] >= PRESENT[group][count] for count in counts)
-    sure = present and share >= SURE[group][2 if photo else min(len(seen), 3) - 1]
-    presence = float(means[min(len(seen), 3) - 1])
+    if photo:
+        present, least_share = bool(means[-1] >= PHOTO_PRESENT), PHOTO_SURE
+    else:
+        present = bool((means >= (BIRD_PRESENT if bird else MAMMAL_PRESENT)[: len(means)]).any())
+        least_share = (BIRD_SURE if bird else RODENT_SURE if likeliest is Kind.RODENT else MAMMAL_SURE)[: len(seen)][-1]
+        if sparse and len(seen) == 1 and means[0] >= SPARSE_PRESENT and share >= SPARSE_SURE:
+            present, least_share = True, SPARSE_SURE
+        if not bird and any(look.clarity >= PLAINLY_BIRD for look in seen):
+            least_share = max(least_share, 0.9)
+    sure, presence = present and share >= least_share, float(means[min(len(seen), 3) - 1])
     return Verdict(present, likeliest if sure else Kind.ANIMAL, likeliest, presence * (share if sure else 1), presence)

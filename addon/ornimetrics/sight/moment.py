@@ -13,6 +13,7 @@ class Moment:
     coarse: Frame  # already decoded: the substream, or the main stream decoded roughly
     wake: Callable[[float], Frame | None] | None = None  # decodes the main stream properly
     hurried: bool = False  # the camera is behind, so only looks that decide a visit are taken
+    skipping: bool = False  # only key frames are watched, until something shows
 
     @cached_property
     def fine(self) -> Frame:

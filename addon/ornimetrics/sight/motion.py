@@ -13,12 +13,13 @@ from ornimetrics.geometry import Box
 
 WIDEST = 512
 LEAST_CHANGE, LEAST_CHANGE_AT_NIGHT = 8.0, 4.5  # grey levels; in infrared, fur is much like the ground
-CAPTION = 0.07  # of the height, at the top and bottom, where cameras print the time
 SIGMAS = 3.5  # times a pixel's usual restlessness
-LEAST_AREA = 9
-MOST_BLOBS = 12
-BACKGROUND_SECONDS, RESTLESS_SECONDS, BORED_SECONDS = 8.0, 12.0, 40.0
+CAPTION = 0.07  # of the height, at the top and bottom, where cameras print the time
+GLARE = 165.0
+LEAST_AREA, MOST_BLOBS = 9, 12
+BACKGROUND_SECONDS, RESTLESS_SECONDS, STEADY_SECONDS, BORED_SECONDS = 8.0, 12.0, 0.8, 20.0
 LIGHT_ONLY = 0.36  # the share of texture that differs, under which only the light has changed
+WIDESPREAD = 0.06  # of the frame; so much change is usually the light
 _OPEN, _CLOSE = np.ones((2, 2), np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
@@ -26,6 +27,7 @@ _OPEN, _CLOSE = np.ones((2, 2), np.uint8), cv2.getStructuringElement(cv2.MORPH_E
 class Blob:
     box: Box
     salience: float  # large for a solid, contrasting thing; small for specks and outlines
+    steadiness: float = 0.0  # near 1 for what has come and stayed, and low for what flickers or passes
 
 
 def small_luma(luma: Pixels) -> Floats:
@@ -56,35 +58,31 @@ class Motion:
         self.height, self.width = first.shape
         self.bounds = Box(0, 0, self.width, self.height)
         self.ignored: Pixels | None = None
+        self._change, self._limit = np.zeros_like(first), np.full_like(first, LEAST_CHANGE)
         self._restless = np.zeros_like(first)
+        self._steady = np.zeros_like(first)  # the signed change, averaged: wind, rain and moths cancel out
         self._bored = np.zeros((self.height // 8 + 1, self.width // 8 + 1), np.float32)
-        self._change = np.zeros_like(first)
-        self._age, self._least = 0.0, LEAST_CHANGE
+        self._age = 0.0
 
-    def find(self, image: Floats, *, infrared: bool = False) -> list[Blob]:
-        self.image, self._least = image, LEAST_CHANGE_AT_NIGHT if infrared else LEAST_CHANGE
+    def find(self, image: Floats, seconds: float = 1.0, *, infrared: bool = False) -> list[Blob]:
+        self.image = image
         self._follow_exposure()
-        self._change = cv2.absdiff(image, self.background)
-        limit = cv2.max(self._restless * SIGMAS, self._least)  # type: ignore[call-overload]
-        moving = cv2.compare(self._change, limit, cv2.CMP_GT)
-        if self.ignored is not None:
-            moving &= ~self.ignored
-        if cv2.countNonZero(moving) < LEAST_AREA:
-            return []
-        moving = cv2.morphologyEx(cv2.morphologyEx(moving, cv2.MORPH_OPEN, _OPEN), cv2.MORPH_CLOSE, _CLOSE)
-        count, parts, stats, _ = cv2.connectedComponentsWithStats(moving, ltype=cv2.CV_16U)
-        largest = [part for part in (np.argsort(-stats[1:count, 4]) + 1)[:MOST_BLOBS] if stats[part, 4] >= LEAST_AREA]
-        blobs = []
-        for part in largest:
-            left, top, width, height, area = stats[part].tolist()
-            box = Box(left, top, left + width, top + height)
-            around = Box(left - 2, top - 2, box.right + 2, box.bottom + 2).slices
-            mask = (parts[around] == part).view(np.uint8)
-            if texture_change(image[around], self.background[around], mask) > LIGHT_ONLY:
-                strength = cv2.mean(self._change[around], mask)[0] / cv2.mean(limit[around], mask)[0]
-                caption = box.bottom < self.height * CAPTION or box.top > self.height * (1 - CAPTION)
-                blobs.append(Blob(box, math.sqrt(area) * min(strength, 4) * area / box.area / (10 if caption else 1)))
-        return _joined(blobs)
+        least = LEAST_CHANGE_AT_NIGHT if infrared else LEAST_CHANGE
+        self._limit = cv2.max(self._restless * SIGMAS, least)  # type: ignore[call-overload]
+        signed = cv2.subtract(image, self.background)
+        moving = self._over_limit(signed)
+        if (changed := cv2.countNonZero(moving)) > WIDESPREAD * moving.size:
+            relit = self._relit(self._local_gain())
+            # New light explains nearly all of a cloud or a beam, and little of a bird at the lens.
+            if cv2.countNonZero(cv2.compare(cv2.absdiff(image, relit), self._limit, cv2.CMP_GT)) < changed * 0.4:
+                self.background, signed = relit, cv2.subtract(image, relit)
+                moving = self._over_limit(signed)
+        cv2.accumulateWeighted(signed, self._steady, min(seconds / STEADY_SECONDS, 0.5))
+        # What has stayed stands out from the wind at a much lower level.
+        moving |= cv2.compare(np.abs(self._steady), cv2.max(self._limit * 0.45, least), cv2.CMP_GT) & cv2.compare(  # type: ignore[call-overload]
+            self._change, least, cv2.CMP_GT
+        )
+        return _joined(self._blobs(moving))
 
     def learn(self, seconds: float, keep: Sequence[Box]) -> None:
         """Takes the last frame into the background, except where an animal is or may be."""
@@ -98,29 +96,63 @@ class Motion:
         seconds = min(seconds, 0.34)
         quick = seconds / (self._age + 1.5)
         cv2.accumulateWeighted(self.image, self.background, max(seconds / BACKGROUND_SECONDS, quick / 2), free)
-        capped = cv2.min(self._change, self._restless * SIGMAS + self._least)
+        capped = cv2.min(self._change, self._limit * 1.5)
         cv2.accumulateWeighted(capped, self._restless, max(seconds / RESTLESS_SECONDS, quick), free)
         self._bored *= 1 - seconds / BORED_SECONDS
 
     def absorb(self, box: Box) -> None:
         area = box.grown(1.2).slices
-        self.background[area] = self.image[area]
+        self.background[area], self._steady[area] = self.image[area], 0
 
     def dismiss(self, blob: Blob) -> None:
         """It was nothing, so it takes more than this to be looked at here for a while."""
-        area = self._bored[blob.box.grown(1.5).scaled(1 / 8, 1 / 8).slices]
-        np.maximum(area, min(blob.salience, 60) * 1.25, out=area)
+        area = self._bored[blob.box.grown(1.3).scaled(1 / 8, 1 / 8).slices]
+        np.maximum(area, min(blob.salience, 50) * 1.1, out=area)
 
     def is_news(self, blob: Blob) -> bool:
         return blob.salience > float(self._bored[blob.box.scaled(1 / 8, 1 / 8).slices].mean())
 
     def differs(self, box: Box) -> bool:
         """Whether what is in a box is not the background: a good part has changed, and not only in its light."""
-        area = box.intersection(self.bounds).slices
-        changed = self._change[area] > np.maximum(self._restless[area] * SIGMAS, self._least)
-        if changed.size < 4 or changed.mean() < 0.12:
+        area, changed = box.slices, self.foreground(box)
+        if changed.size < 4 or changed.mean() < 0.1:
             return False
-        return texture_change(self.image[area], self.background[area]) > LIGHT_ONLY * 0.7
+        return texture_change(self.image[area], self.background[area], changed) > LIGHT_ONLY
+
+    def foreground(self, box: Box) -> Pixels:
+        """1 where a box's pixels differ from the background."""
+        return (self._change[box.slices] > np.minimum(self._limit[box.slices], 3 * LEAST_CHANGE)).view(np.uint8)
+
+    def _over_limit(self, signed: Floats) -> Pixels:
+        self._change = np.abs(signed)
+        return cv2.compare(self._change, self._limit, cv2.CMP_GT)
+
+    def _blobs(self, moving: Pixels) -> list[Blob]:
+        if self.ignored is not None:
+            moving = moving & ~self.ignored
+        if cv2.countNonZero(moving) < LEAST_AREA:
+            return []
+        moving = cv2.morphologyEx(cv2.morphologyEx(moving, cv2.MORPH_OPEN, _OPEN), cv2.MORPH_CLOSE, _CLOSE)
+        count, parts, stats, _ = cv2.connectedComponentsWithStats(moving, ltype=cv2.CV_16U)
+        blobs = []
+        for part in (np.argsort(-stats[1:count, 4]) + 1)[:MOST_BLOBS]:
+            left, top, width, height, area = stats[part].tolist()
+            box = Box(left, top, left + width, top + height)
+            around = Box(left - 2, top - 2, box.right + 2, box.bottom + 2).slices
+            mask = (parts[around] == part).view(np.uint8)
+            if area >= LEAST_AREA and texture_change(self.image[around], self.background[around], mask) > LIGHT_ONLY:
+                change, limit, steady = (
+                    cv2.mean(each, mask)[0]
+                    for each in (self._change[around], self._limit[around], np.abs(self._steady[around]))
+                )
+                caption = box.bottom < self.height * CAPTION or box.top > self.height * (1 - CAPTION)
+                # Rain, snow and moths at the lens outshine any small animal.
+                glare = area < self.image.size / 60 and cv2.mean(self.image[around], mask)[0] > GLARE
+                salience = (
+                    math.sqrt(area) * min(change / limit, 4) * area / box.area / (10 if caption else 2 if glare else 1)
+                )
+                blobs.append(Blob(box, salience, min(steady / (change + 1e-3), 1)))
+        return blobs
 
     def _follow_exposure(self) -> None:
         ratios = np.sort((self.image[4::12, 4::12] + 8) / (self.background[4::12, 4::12] + 8), axis=None)
@@ -128,8 +160,16 @@ class Motion:
             return
         low, gain, high = ratios[[len(ratios) * 3 // 10, len(ratios) // 2, len(ratios) * 7 // 10]].tolist()
         if abs(gain - 1) > 0.01 and high / low < 1.05 + abs(math.log(gain)) / 2:
-            self.background = (self.background + 8) * gain - 8
-            np.maximum(self.background, 0, out=self.background)
+            self.background = self._relit(gain)
+
+    def _local_gain(self) -> Floats:
+        """Each part of the view gets the middle gain of its surroundings, which a small animal does not sway."""
+        ratios = (self.image[::4, ::4] + 8) / (self.background[::4, ::4] + 8)
+        levels = cv2.medianBlur(np.clip(np.log(ratios) * 80 + 128.5, 0, 255).astype(np.uint8), 21)
+        return cv2.resize(np.exp((levels.astype(np.float32) - 128) / 80), (self.width, self.height))
+
+    def _relit(self, gain: Floats | float) -> Floats:
+        return np.clip((self.background + 8) * gain - 8, 0, 255)
 
 
 def _joined(blobs: list[Blob]) -> list[Blob]:
@@ -138,10 +178,10 @@ def _joined(blobs: list[Blob]) -> list[Blob]:
     for blob in blobs:
         for index, larger in enumerate(joined):
             union = larger.box.union(blob.box)
-            if blob.box.intersection(larger.box.grown(1.35)).area and union.area < 2 * (
-                larger.box.area + blob.box.area
-            ):
-                joined[index] = Blob(union, max(larger.salience, blob.salience))
+            near = blob.box.intersection(larger.box.grown(1.35)).area
+            # A solid thing amid a sprawl of outlines is kept apart from it.
+            if near and union.area < 2 * (larger.box.area + blob.box.area) and blob.salience < 1.5 * larger.salience:
+                joined[index] = Blob(union, max(larger.salience, blob.salience), larger.steadiness)
                 break
         else:
             joined.append(blob)

@@ -13,11 +13,13 @@ from ornimetrics.sight.naming import Circumstances
 
 BOX_SCORE, SECOND_ANIMAL_SCORE = 0.25, 0.4
 MOST_ANIMALS = 12
+WIDE = 200  # pixels
 CLOSE_UP = 0.3  # of the photo; then the whole is a second view of the same animal
 WHOLE = Box(0, 0, 1, 1)
 
 
-def animals_in(frame: Frame, eyes: Eyes, circumstances: Circumstances) -> list[Finding]:
+def animals_in(frame: Frame, eyes: Eyes, circumstances: Circumstances, *, wary: bool = False) -> list[Finding]:
+    """`wary` is for a photo whose neighbours show that nothing moved: it takes a plain animal to be believed."""
     lessons = circumstances.snapshot.lessons
     found = [each for each in eyes.survey(frame, 0) if each.score >= BOX_SCORE]
     if not any(each.box.area > CLOSE_UP for each in found):
@@ -34,7 +36,16 @@ def animals_in(frame: Frame, eyes: Eyes, circumstances: Circumstances) -> list[F
         animals = [[eyes.look(frame, WHOLE, 0, None, lessons)]]
     elif len(animals) == 1 and (look := animals[0][0]).window.area < 0.9 and look.box.area > CLOSE_UP / 3:
         animals[0].append(replace(eyes.look(frame, WHOLE, 0, look.detection, lessons), pixels=look.pixels))
-    return [finding for looks in animals if (finding := _finding(looks, eyes, circumstances))]
+    # In a wide view that the detector finds nothing in, a thicket can pass for an animal.
+    wide = max(frame.width, frame.height) > WIDE
+    believed = (looks for looks in animals if looks[0].presence >= _least_presence(looks[0], wide=wide, wary=wary))
+    return [finding for looks in believed if (finding := _finding(looks, eyes, circumstances))]
+
+
+def _least_presence(look: Look, *, wide: bool, wary: bool) -> float:
+    if wary:
+        return 0.97
+    return 0.9 if wide and not (look.detection and look.detection.score >= SECOND_ANIMAL_SCORE) else 0
 
 
 def _finding(looks: list[Look], eyes: Eyes, circumstances: Circumstances) -> Finding | None:

@@ -84,4 +84,4 @@ class Streams:
             self.dropped += self.hurried
             self._analysed = at
             main_is_there = wakes and self.ring.newest > at - 1
-            self._see(Moment(at, frame, self.ring.frame_at if main_is_there else None, self.hurried))
+            self._see(Moment(at, frame, self.ring.frame_at if main_is_there else None, self.hurried, self.keys_only))

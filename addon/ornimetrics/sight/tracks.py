@@ -4,15 +4,32 @@ import math
 from dataclasses import dataclass, field
 
 import cv2
+import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.geometry import Box, Point
 from ornimetrics.sight.look import Look
-from ornimetrics.sight.motion import Blob, Motion, texture_change
+from ornimetrics.sight.motion import Blob, Motion
 from ornimetrics.sight.visits import Visit
 
-UNCHANGED = 0.27  # texture change under which a patch still shows the same thing
-STIRRED = 0.2  # and over which a bird has moved at least its head
+UNCHANGED, STIRRED = 0.1, 0.05  # shares of an animal's pixels: it is still there; it has moved at least its head
+OTHER_SHADE = 0.16  # the relative change in brightness that counts
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """How an animal looked."""
+
+    box: Box
+    pixels: Floats
+    body: np.typing.NDArray[np.bool_]  # leaves out the leaves that move around it
+
+    def change(self, motion: Motion) -> float:
+        if not self.body.any():
+            return 1.0
+        ratios = ((motion.image[self.box.slices] + 24) / (self.pixels + 24))[self.body]
+        gain = min(max(float(np.median(ratios)), 0.7), 1.4)
+        return float(np.mean(np.abs(ratios / gain - 1) > OTHER_SHADE))
 
 
 @dataclass(eq=False)
@@ -21,6 +38,7 @@ class Track:
     born: float
     seen: float
     salience: float = 0.0
+    steadiness: float = 0.0
     hits: int = 1
     velocity: Point = (0.0, 0.0)
     moved: bool = False  # it is known to differ from the background, so it may raise an alert
@@ -30,8 +48,8 @@ class Track:
     detected: float | None = None  # when the detector last had a box for it alone
     misses: int = 0  # looks in a row that found nothing
     visit: Visit | None = None
-    patch: tuple[Box, Floats] | None = None  # how it looked when it was last seen to be an animal
-    pose: tuple[Box, Floats] | None = None  # how it has looked since it last moved
+    patch: Patch | None = None  # how it looked when it was last seen to be an animal
+    pose: Patch | None = None  # how it has looked since it last moved
     still_since: float = 0.0
 
     def expected(self, at: float) -> Box:
@@ -43,20 +61,16 @@ class Track:
         self.velocity = (x - old_x) / seconds * 0.7, (y - old_y) / seconds * 0.7
         self.box, self.seen, self.hits = box, at, self.hits + 1
 
-    def snapshot(self, motion: Motion) -> tuple[Box, Floats]:
-        box = self.box.intersection(motion.bounds)
-        return box, motion.image[box.slices].copy()
+    def snapshot(self, motion: Motion) -> Patch:
+        body = motion.foreground(self.box) > 0
+        return Patch(self.box, motion.image[self.box.slices].copy(), body | (body.sum() < body.size / 5))
 
     def is_unchanged(self, motion: Motion) -> bool:
-        return _change(self.patch, motion) < UNCHANGED
+        return self.patch is not None and self.patch.change(motion) < UNCHANGED
 
     def note_pose(self, motion: Motion, at: float) -> None:
-        if _change(self.pose, motion) > STIRRED:
+        if self.pose is None or self.pose.change(motion) > STIRRED:
             self.pose, self.still_since = self.snapshot(motion), at
-
-
-def _change(patch: tuple[Box, Floats] | None, motion: Motion) -> float:
-    return texture_change(motion.image[patch[0].slices], patch[1]) if patch and patch[1].size else 1.0
 
 
 def gap(a: Box, b: Box) -> float:
@@ -71,16 +85,17 @@ def follow(tracks: list[Track], blobs: list[Blob], motion: Motion, at: float) ->
     for blob in blobs:
         # What has never moved may be scenery, and must not hide a small arrival in front of it.
         touching = [t for t in tracks if _overlap(t, blob, at) > 0.25 and (t.moved or blob.box.area > t.box.area / 8)]
-        # Animals may share a blob. Of mere candidates, one takes it.
-        owners = [track for track in touching if track.visit] or sorted(touching, key=lambda t: -t.box.iou(blob.box))[
-            :1
-        ]
+        # Animals may share a blob. Of mere candidates, one takes it, unless the animals account for it.
+        owners = [track for track in touching if track.visit]
+        if explained := sum(track.box.area for track in owners) * 3 > blob.box.area:
+            touching = []
+        owners += sorted((track for track in touching if not track.visit), key=lambda t: -t.box.iou(blob.box))[:1]
         for track in owners:
             claims[track].append(blob)
-        if not owners:
+        if not explained and all(track.visit for track in owners):
             free.append(blob)
     for track in tracks:
-        if track.patch and track.is_unchanged(motion):
+        if track.is_unchanged(motion):
             track.move_to(track.box, at)
             track.crowded = any(blob.box.area > 1.8 * track.box.area for blob in claims[track])
             continue
@@ -88,7 +103,9 @@ def follow(tracks: list[Track], blobs: list[Blob], motion: Motion, at: float) ->
             free.remove(jump)
             claims[track].append(jump)
         if claims[track]:
-            shared = any(blob in others for blob in claims[track] for t, others in claims.items() if t is not track)
+            shared = any(
+                blob in others for blob in claims[track] for t, others in claims.items() if t.visit and t is not track
+            )
             _settle(track, claims[track], motion, at, shared=shared)
     return free
 
@@ -112,7 +129,7 @@ def _settle(track: Track, blobs: list[Blob], motion: Motion, at: float, *, share
     for blob in blobs[1:]:
         if box.union(blob.box).area < 1.5 * max(track.box.area, box.area):
             box = box.union(blob.box)
-    track.salience = max(blob.salience for blob in blobs)
+    track.salience, track.steadiness = max((blob.salience, blob.steadiness) for blob in blobs)
     track.crowded = bool(track.visit) and not shared and box.area > 2 * track.box.area
     if track.visit and (shared or track.crowded):
         box = _best_match(track, box, motion)
@@ -126,7 +143,7 @@ def _settle(track: Track, blobs: list[Blob], motion: Motion, at: float, *, share
 def _best_match(track: Track, blob: Box, motion: Motion) -> Box:
     """Where the animal is inside a blob that holds more than it."""
     area = track.box.grown(2.5).intersection(blob.union(track.box).grown(1.1)).intersection(motion.bounds)
-    image, template = motion.image[area.slices], (track.pose or track.snapshot(motion))[1]
+    image, template = motion.image[area.slices], (track.pose or track.snapshot(motion)).pixels
     if not template.size or image.shape[0] < template.shape[0] or image.shape[1] < template.shape[1]:
         return track.box
     _, _, (x, y), _ = cv2.minMaxLoc(cv2.matchTemplate(image, template, cv2.TM_SQDIFF))

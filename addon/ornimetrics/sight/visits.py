@@ -1,6 +1,7 @@
 """One animal's stay: its best looks, its answer, and which of its three messages are due."""
 
 import uuid
+from collections import deque
 from dataclasses import dataclass, field
 
 from ornimetrics.capture.frames import Frame
@@ -13,6 +14,7 @@ from ornimetrics.sight.naming import Circumstances, Namer
 
 KEPT_LOOKS, KEPT_POINTS = 5, 64
 NAMING_LOOKS, NAMING_SECONDS = 5, 8.0  # after either, a bird keeps the name it has
+GONE, ALIKE = 0.25, 0.55  # presence; cosine
 KIND_LOOKS = 12  # after which "an animal" stays that
 
 
@@ -23,7 +25,9 @@ class Visit:
     box: Box  # fractions of the frame
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     looks: list[Look] = field(default_factory=list)  # the best, best first
+    recent: deque[Look] = field(default_factory=lambda: deque(maxlen=KIND_LOOKS))  # the best alone would mislead
     look_count: int = 0
+    sparse: bool = False  # the camera gives about a frame a second
     shown: Look | None = None  # the best look whose frame is at hand
     best_frame: Frame | None = None
     answer: Answer = field(default_factory=lambda: Answer(Kind.ANIMAL, 0))
@@ -36,7 +40,7 @@ class Visit:
 
     @property
     def verdict(self) -> Verdict:
-        return weigh(self.looks)
+        return weigh(self.recent)
 
     @property
     def settled(self) -> bool:
@@ -48,6 +52,11 @@ class Visit:
         detected = any(look.detection and look.detection.score >= 0.75 and look.clarity > 0.97 for look in self.looks)
         return detected or (self.answer.species is not None and self.answer.confidence >= 0.7)
 
+    def is_still_there(self, look: Look) -> bool:
+        """A doubtful look will do, if it is like the earlier ones."""
+        alike = max(look.likeness(earlier) for earlier in self.looks) >= ALIKE
+        return look.presence >= (GONE if alike else 1 - GONE)
+
     def note(self, box: Box, at: float) -> None:
         self.box, self.last_seen = box, max(at, self.last_seen)
         if not self.path or at - self.path[-1].at >= self._path_step:
@@ -58,6 +67,7 @@ class Visit:
     def add(self, look: Look, frame: Frame) -> None:
         if look.presence >= SOMETHING or not self.looks:
             self.look_count += 1
+            self.recent.append(look)
             self.looks = sorted([*self.looks, look], key=lambda each: -each.worth)[:KEPT_LOOKS]
             if self.shown is None or look.worth > self.shown.worth * 1.1:
                 self.shown, self.best_frame = look, frame
@@ -71,9 +81,18 @@ class Visit:
         if kind is Kind.BIRD:
             self.answer = namer.name(self.looks, verdict.confidence, circumstances)
         else:
-            count = "one picture" if len(self.looks) == 1 else f"{len(self.looks)} pictures"
-            guess = "" if verdict.likeliest in {kind, Kind.ANIMAL} else f" The best guess is {verdict.likeliest}."
-            self.answer = Answer(kind, verdict.confidence, reasons=(f"Judged from {count}.{guess}",))
+            self._call_it(kind, verdict)
+
+    def conclude(self) -> None:
+        """No more looks will come, so at a frame a second a single clear one may have to do."""
+        if self.sparse and self.answer.kind is Kind.ANIMAL and not (self.settled or self.overshadowed):
+            verdict = weigh(self.recent, sparse=True)
+            self._call_it(verdict.kind, verdict)
+
+    def _call_it(self, kind: Kind, verdict: Verdict) -> None:
+        count = "one picture" if len(self.recent) == 1 else f"{len(self.recent)} pictures"
+        guess = "" if verdict.likeliest in {kind, Kind.ANIMAL} else f" The best guess is {verdict.likeliest}."
+        self.answer = Answer(kind, verdict.confidence, reasons=(f"Judged from {count}.{guess}",))
 
     def due(self, at: float, *, ending: bool) -> list[Phase]:
         kind = self.answer.kind

@@ -1,11 +1,14 @@
 """One camera's frames become tracks, and its tracks become visits."""
 
+from collections import deque
+
 from ornimetrics.arrays import Floats
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Camera
 from ornimetrics.sight import regions
-from ornimetrics.sight.attention import SLOW_FRAMES, Attention
+from ornimetrics.sight.attention import SLOW_FRAMES, Attention, appeal
+from ornimetrics.sight.contrast import Contrast
 from ornimetrics.sight.guests import Guests, Listener
 from ornimetrics.sight.look import SOMETHING, Look, weigh
 from ornimetrics.sight.moment import Moment
@@ -15,11 +18,11 @@ from ornimetrics.sight.outlook import Outlook
 from ornimetrics.sight.scenery import Scenery
 from ornimetrics.sight.tracks import Track, follow, gap
 
-PLAINLY_NOTHING, GONE = 0.06, 0.25  # presence
+PLAINLY_NOTHING = 0.06  # presence
 MOST_TRIES, MOST_TRACKS = 6, 24
 BOX_SCORE, NEW_ANIMAL_SCORE = 0.2, 0.35  # the detector's, to reshape a track and to start one
 LOST_SECONDS, CANDIDATE_SECONDS = 1.2, 6.0
-SCENERY_SECONDS = 120.0
+SCENERY_SECONDS, REFUTED_SECONDS = 120.0, 10.0
 NEAR, HOP = 1.3, 6.0  # body lengths
 WHOLE, AT_THE_LENS = Box(0, 0, 1, 1), 0.9
 
@@ -31,8 +34,10 @@ class Watcher:
         self.tracks: list[Track] = []
         self.motion: Motion | None = None
         self._scenery = scenery or Scenery(None)
-        self._attention = Attention()
+        self._attention, self._contrast = Attention(), Contrast()
+        self._refuted: deque[tuple[float, Box]] = deque(maxlen=8)  # the detector's boxes that held nothing
         self._at: float | None = None
+        self._sparse = False
         self._masked_for: Camera | None = None
 
     @property
@@ -46,6 +51,7 @@ class Watcher:
     def see(self, moment: Moment) -> None:
         at, image = moment.at, small_luma(moment.coarse.luma)
         step = SLOW_FRAMES if self._at is None else at - self._at
+        self._sparse = step >= SLOW_FRAMES and not moment.hurried and not moment.skipping
         if self.motion is None or self.motion.image.shape != image.shape:
             self.close()
             self.motion, self._masked_for = Motion(image), None
@@ -54,14 +60,19 @@ class Watcher:
         if camera is not self._masked_for:
             self._masked_for, motion.ignored = camera, regions.masked_pixels(camera, motion.width, motion.height)
         self._attention.earn(step)
-        blobs = motion.find(image, infrared=moment.coarse.infrared)
+        blobs = motion.find(image, step, infrared=moment.coarse.infrared)
         for blob in follow(self.tracks, blobs, motion, at)[: max(MOST_TRACKS - len(self.tracks), 0)]:
-            self.tracks.append(Track(blob.box, at, at, blob.salience, moved=True))
+            self.tracks.append(Track(blob.box, at, at, blob.salience, blob.steadiness, moved=True))
         wanted = [track for track in self.tracks if track.visit or regions.counts(camera, self.fractions(track.box))]
         for track in self._attention.choose(wanted, motion, at, step, hurried=moment.hurried):
             if track in self.tracks and track.looked < at:
                 self._examine(track, moment)
+        if not moment.hurried and (passed_over := self._attention.peek(wanted, at)):
+            window = self.outlook.eyes.window_around(moment.coarse, self.fractions(passed_over.box))
+            self._follow_up(self.outlook.eyes.detect(moment.coarse, window), moment)
         self._tidy(at, step)
+        if not self.is_busy:
+            self._contrast.note_calm(moment)
         young = (track for track in self.tracks if track.visit or track.looks or at - track.born <= max(1.0, step))
         motion.learn(step, [track.box for track in young if track.seen == at and track.moved])
         self.guests.advance(moment, {track.visit for track in self.tracks if track.visit}, step)
@@ -69,7 +80,7 @@ class Watcher:
     def close(self) -> None:
         """Ends every visit. The next frame is taken as the first."""
         self.guests.close()
-        self.tracks, self.motion, self._at = [], None, None
+        self.tracks, self.motion, self._at, self._contrast = [], None, None, Contrast()
 
     def fractions(self, box: Box) -> Box:
         assert self.motion
@@ -119,15 +130,24 @@ class Watcher:
             if match and look.presence < SOMETHING and match.box.iou(box) < 0.5:  # the detector's box was not the mover
                 look = eyes.look(frame, box, moment.at, None, self.outlook.snapshot.lessons)
             self._judge(track, look, moment, keep=not glance)
-        for each in () if verify else free:
+        self._listener.examined(moment, frame, window, found)
+        if not verify:
+            self._follow_up(free, moment)
+
+    def _follow_up(self, found: list[Detection], moment: Moment) -> None:
+        """Starts a track for each box that has moved and is not accounted for."""
+        assert self.motion
+        for each in found:
             taken = (self.fractions(other.box) for other in self.tracks if other.visit or other.looked == moment.at)
+            box = self._pixels(each.box)
             if (
                 each.score >= NEW_ANIMAL_SCORE
                 and all(max(each.box.inside(other), other.inside(each.box)) < 0.6 for other in taken)
-                and self.motion.differs(self._pixels(each.box))
+                and not any(at > moment.at - REFUTED_SECONDS and other.iou(box) > 0.5 for at, other in self._refuted)
+                and self.motion.differs(box)
             ):
+                self.tracks = [other for other in self.tracks if other.visit or other.box.inside(box) < 0.6]
                 self._start(each.box, each, moment)
-        self._listener.examined(moment, frame, window, found)
 
     def _match(self, track: Track, found: list[Detection]) -> Detection | None:
         """The detection that explains a track: it holds the blob, or is a good part of it."""
@@ -147,13 +167,17 @@ class Watcher:
         if self._scenery.explains(look):
             self._dismiss(track)
             return
-        if look.presence < (GONE if track.visit else SOMETHING):
+        look = self._contrast.discount(look, track.visit.started if track.visit else track.born, self.outlook.eyes)
+        if not (track.visit.is_still_there(look) if track.visit else look.presence >= SOMETHING):
+            if look.detection:
+                self._refuted.append((moment.at, self._pixels(look.box)))
             track.misses += 1
             track.looks.append(look)
             self._attention.waste()
             plain = look.presence < PLAINLY_NOTHING
+            promised = not track.visit and any(each.presence > 0.75 for each in track.looks)
             # A first look at a real arrival often catches a blur, so what is still there later gets another.
-            if track.misses >= (3 if not plain else 2 if track.visit or track.salience > 25 else 1):
+            if track.misses >= (2 if track.visit else 1 + (appeal(track) > 30) if plain else 3) + promised:
                 self._dismiss(track)
             return
         if (box := self._pixels(look.box)).iou(track.box) < 0.9:
@@ -164,7 +188,7 @@ class Watcher:
         if track.visit:
             if keep:
                 self.guests.show(track.visit, look, moment, self.outlook)
-        elif weigh(track.looks).present:
+        elif weigh(track.looks, sparse=self._sparse).present:
             self._admit(track, moment)
         elif len(track.looks) >= MOST_TRIES:
             self._attention.waste()
@@ -173,7 +197,7 @@ class Watcher:
     def _admit(self, track: Track, moment: Moment) -> None:
         """A new animal, or one that is known already: split into parts, or seen again after a hop."""
         assert self.motion
-        newcomer = self.guests.meet(track.looks, track.born, moment, self.outlook)
+        newcomer = self.guests.meet(track.looks, track.born, moment, self.outlook, sparse=self._sparse)
         track.looks, detected = [], newcomer.looks[0].detection
         for other in [other for other in self.tracks if other.visit and other.seen == moment.at]:
             visit = other.visit
@@ -208,7 +232,7 @@ class Watcher:
         if not any(track.box.grown(1.2).intersection(animal).area for animal in animals):
             self.motion.absorb(track.box)
         if not track.visit and all(look.presence < SOMETHING for look in track.looks):
-            self.motion.dismiss(Blob(track.box, track.salience))
+            self.motion.dismiss(Blob(track.box, appeal(track)))
 
     def _tidy(self, at: float, step: float) -> None:
         assert self.motion

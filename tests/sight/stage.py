@@ -1,0 +1,97 @@
+"""Generated footage for tests: the sample photo's bird, or any cut-out, on a plain garden-like view."""
+
+from functools import cache
+from heapq import merge
+
+import av
+import cv2
+import numpy as np
+import pytest
+
+from ornimetrics.capture.packets import read_packets, video_stream
+from ornimetrics.capture.sample import BIRD_IN_PHOTO, cut_out, paste
+from ornimetrics.capture.sources import open_media
+from ornimetrics.errors import ModelError
+from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.evidence.sight import Phase, Sighting
+from ornimetrics.inference.manifest import choose
+from ornimetrics.inference.store import fetch
+from ornimetrics.settings.model import Camera, Place, Settings
+from ornimetrics.sight.outlook import Outlook
+from ornimetrics.sight.pipeline import Pipeline
+
+SIZE = (640, 360)
+ITHACA = Place(42.44, -76.5)
+
+
+@cache
+def sample_photo():
+    try:
+        return cv2.imread(str(fetch(choose("sample", {}))["photo"]), cv2.IMREAD_COLOR_RGB)
+    except ModelError:
+        pytest.skip("needs the sample photo")
+
+
+@cache
+def chickadee(width=170):
+    bird = cut_out(sample_photo(), BIRD_IN_PHOTO)
+    return cv2.resize(bird, (width, width * bird.shape[0] // bird.shape[1]), interpolation=cv2.INTER_AREA)
+
+
+def lawn(size=SIZE, seed=0):
+    shades = cv2.resize(np.random.default_rng(seed).normal(0, 14, (45, 80, 1)), size, interpolation=cv2.INTER_CUBIC)
+    return np.uint8(np.clip(shades[..., None] + (96, 128, 72), 0, 255))
+
+
+def perching(sprite, start, end, place, *, fidgets=True):
+    def draw(frame, at):
+        if start <= at < end:
+            paste(frame, sprite, (place[0] + 9 * fidgets * (int(at * 1.5) % 2), place[1]))
+
+    return draw
+
+
+def film(path, seconds, *actors, view=None, size=None, rate=5, codec="libx264", options=None):
+    view = lawn() if view is None else view
+    noise = np.random.default_rng(1).integers(0, 4, (view.shape[0] + 50, *view.shape[1:]), np.uint8)
+    with av.open(str(path), "w") as output:
+        settings = {"g": str(2 * rate), "sc_threshold": "0", "preset": "ultrafast", "crf": "20"}
+        stream = output.add_stream(codec, rate, settings | (options or {}))
+        stream.width, stream.height = size or view.shape[1::-1]
+        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        for index in range(round(seconds * rate)):
+            frame = view.copy()
+            for draw in actors:
+                draw(frame, index / rate)
+            frame = cv2.add(frame, noise[index % 50 :][: len(frame)])
+            output.mux(stream.encode(av.VideoFrame.from_ndarray(frame, "rgb24")))
+        output.mux(stream.encode())
+    return path
+
+
+def packets(path):
+    with open_media(str(path)) as container:
+        return list(read_packets(container, video_stream(container, str(path))))
+
+
+class Replay:
+    """A camera's whole pipeline on files, and all the evidence that it sent."""
+
+    def __init__(self, eyes, main, substream=None, *, data=None, camera=None, **settings):
+        self.evidence = []
+        camera = Camera("yard", "Yard", str(main), substream and str(substream), **(camera or {}))
+        snapshot = Snapshot(Settings(place=ITHACA, **settings), data)
+        pipeline = Pipeline(Outlook(camera, eyes, snapshot), self.evidence.append)
+        streams = [[(packet, pipeline.main) for packet in packets(main)]]
+        if substream:
+            streams.append([(packet, pipeline.substream) for packet in packets(substream)])
+        for packet, take in merge(*streams, key=lambda pair: pair[0].dts):
+            take(packet)
+        pipeline.finish()
+
+    def of(self, kind):
+        return [each for each in self.evidence if isinstance(each, kind)]
+
+    @property
+    def visits(self):
+        return sorted((each for each in self.of(Sighting) if each.phase is Phase.ENDED), key=lambda each: each.started)
