@@ -12,7 +12,17 @@ import yaml
 
 from ornimetrics.errors import MediaError
 from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import CameraAudio, Crop, PathPoint, Phase, Sighting, Still, TakeStill, TryCamera
+from ornimetrics.evidence.sight import (
+    CameraAudio,
+    Crop,
+    Encode,
+    PathPoint,
+    Phase,
+    Sighting,
+    Still,
+    TakeStill,
+    TryCamera,
+)
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
@@ -44,6 +54,7 @@ class Emit:
 class ScriptedSense:
     def __init__(self, snapshot, send):
         self.snapshot, self.send, self.stuck, self.audio = snapshot, send, False, []
+        self.encoded = {}  # answers to `Encode`, by the first crop
 
     def apply(self, snapshot):
         self.snapshot = snapshot
@@ -57,6 +68,8 @@ class ScriptedSense:
                 raise MediaError(f"{source}: there is no stream at that path.")
             case TryCamera() | TakeStill():
                 return Still(b"still", 640, 360)
+            case Encode(jpegs):
+                return self.encoded.get(jpegs[0])
             case CameraAudio():
                 self.audio.append(request.at)
             case ("print", text):

@@ -54,7 +54,16 @@ class Core:
         self._lessons: Lessons | None = None
         self._applied = self.settings
         self.sight, self.sound = SenseProcess("sight", senses["sight"]), SenseProcess("sound", senses["sound"])
-        desk = Desk(self.records, self.visits, self.events, lambda: self.settings, clock, self.teach, self.sight.ask)
+        desk = Desk(
+            self.records,
+            self.visits,
+            self.events,
+            lambda: self.settings,
+            clock,
+            self.teach,
+            self.refresh,
+            self.sight.ask,
+        )
         self.studies = Studies(desk, data)
         self.evidence.listen(self.studies.observe)
         self._connect("sight", self.sight)

@@ -30,13 +30,16 @@ def taught_visits(journal: Journal) -> list[int]:
 
 
 def from_visits(journal: Journal, numbers: Sequence[int]) -> list[Example]:
-    query = "SELECT kind, species, model, vector FROM visits JOIN features ON visit = number WHERE number = ?"
-    visits = (journal.database.execute(query, (number,)).fetchall() for number in numbers)
-    return [
-        Example(rows[0]["kind"], rows[0]["species"], vectors([row["vector"] for row in rows]), rows[0]["model"])
-        for rows in visits
-        if rows
-    ]
+    query = (
+        "SELECT kind, species, model, instr(answer, json_quote(coalesce(species, kind))), vector "
+        "FROM visits JOIN observations ON visit = number JOIN features USING (visit) WHERE number = ?"
+    )
+    found = []
+    for number in numbers:
+        if rows := journal.database.execute(query, (number,)).fetchall():
+            kind, species, model, foreseen, _ = rows[0]
+            found.append(Example(kind, species, vectors([row["vector"] for row in rows]), model, bool(foreseen)))
+    return found
 
 
 def installed(data: Path) -> list[Example]:
@@ -45,15 +48,18 @@ def installed(data: Path) -> list[Example]:
     try:
         with np.load(path) as arrays:
             return [
-                Example(kind, species or None, arrays[f"arr_{index}"], model, key)
-                for index, (kind, species, model, key) in enumerate(arrays["labels"].tolist())
+                Example(kind, species or None, arrays[f"arr_{index}"], model, foreseen == "True", key)
+                for index, (kind, species, model, foreseen, key) in enumerate(arrays["labels"].tolist())
             ]
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         raise OrnimetricsError(f"{path} cannot be read. Remove it, and run 'ornimetrics train' again.") from None
 
 
 def install(data: Path, examples: Sequence[Example]) -> None:
-    content, labels = io.BytesIO(), [(one.kind, one.species or "", one.model, one.key) for one in examples]
+    content, labels = (
+        io.BytesIO(),
+        [(one.kind, one.species or "", one.model, one.foreseen, one.key) for one in examples],
+    )
     np.savez(content, *(one.features.astype(np.float16) for one in examples), labels=np.array(labels, str))
     try:
         data.mkdir(parents=True, exist_ok=True)

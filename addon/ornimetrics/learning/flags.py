@@ -25,7 +25,7 @@ def raise_flag(journal: Journal, flag: Flag) -> bool:
             "FROM visits WHERE id = :visit",
             flag._asdict(),
         )
-        return bool(database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (flag.visit,)).rowcount)
+        return ask_for_review(journal, flag.visit)
 
 
 def open_flags(journal: Journal) -> list[Flag]:
@@ -75,21 +75,22 @@ def flagged_numbers(journal: Journal) -> set[int]:
     return {row[0] for row in journal.database.execute("SELECT visit FROM welfare_flags")}
 
 
-def note_screened(journal: Journal, specimen: Specimen, *, odd: bool, review: bool) -> None:
+def ask_for_review(journal: Journal, visit: str) -> bool:
+    """Returns whether the visit is in the journal."""
     with journal.database as database:
-        database.execute(
-            "INSERT OR REPLACE INTO screened SELECT number, source, ? FROM visits WHERE number = ?",
-            (odd, specimen.number),
-        )
-        if review:
-            database.execute("UPDATE visits SET review = 'welfare' WHERE number = ?", (specimen.number,))
+        return bool(database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (visit,)).rowcount)
 
 
-def keep_screened(journal: Journal, camera: str, kept: Iterable[int]) -> None:
+def keep_screened(journal: Journal, camera: str, healthy: Iterable[Specimen], odd: Iterable[Specimen]) -> None:
     """Forgets the camera's other visits. Odd ones that nobody has looked at by now leave the review queue."""
+    kept = {one.number: False for one in healthy} | {one.number: True for one in odd}
     with journal.database as database:
-        stored = {row[0] for row in database.execute("SELECT visit FROM screened WHERE camera = ?", (camera,))}
-        gone = [(number,) for number in stored.difference(kept)]
+        stored = dict(database.execute("SELECT visit, odd FROM screened WHERE camera = ?", (camera,)))
+        database.executemany(
+            "INSERT OR REPLACE INTO screened SELECT number, source, ? FROM visits WHERE number = ?",
+            [(is_odd, number) for number, is_odd in kept.items() - stored.items()],
+        )
+        gone = [(number,) for number in stored.keys() - kept.keys()]
         database.executemany("DELETE FROM screened WHERE visit = ?", gone)
         database.executemany(
             "UPDATE visits SET review = NULL WHERE number = ? AND review = 'welfare' "

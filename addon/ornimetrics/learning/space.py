@@ -20,7 +20,7 @@ def unit(rows: Floats) -> Floats:
 class Space:
     centre: Floats
     nuisance: Floats  # one direction a row, as long as the root of the share of it that is taken out
-    postures: Floats  # one direction a row, in which a fluffed or fallen bird differs from a healthy one
+    postures: Floats  # towards fluffed up, and towards lying on its side; in deviations of healthy birds
 
 
 @cache

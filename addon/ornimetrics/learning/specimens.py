@@ -9,6 +9,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.journal.journal import Journal
+from ornimetrics.learning.space import steadied, unit
 
 GOOD_QUALITY = 0.5
 
@@ -21,6 +22,15 @@ class Specimen:
     camera: str = ""
     started: float = 0.0
     ended: float = 0.0
+    _steadied: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+
+    def steadied(self, model: str) -> Floats:
+        if model not in self._steadied:
+            self._steadied[model] = steadied(self.features, model)
+        return self._steadied[model]
+
+    def likeness(self, model: str) -> Floats:
+        return unit(self.steadied(model).mean(axis=0))
 
     def was_beside(self, other: "Specimen") -> bool:
         """Whether one camera saw both at once, which makes them two birds."""

@@ -20,6 +20,7 @@ class Desk:
     settings: Callable[[], Settings]
     clock: Clock
     teach: Callable[[Lessons | None], None]
+    refresh: Callable[[], None]
     ask_sight: Callable[[object], Awaitable[object]]
 
     @property

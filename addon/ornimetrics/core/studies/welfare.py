@@ -73,13 +73,15 @@ class Welfare:
         verdict = await asyncio.to_thread(screen.examine, specimen)
         if verdict.flag:
             self._raise(Flag(visit.id, self._desk.clock(), _REASONS[verdict.flag], "appearance"))
-        flags.note_screened(journal, specimen, odd=verdict.odd, review=verdict.review)
-        flags.keep_screened(journal, camera, (one.number for one in (*screen.healthy, *screen.odd)))
+        elif verdict.review:
+            flags.ask_for_review(journal, visit.id)
+        flags.keep_screened(journal, camera, screen.healthy, screen.odd)
 
     def relearn(self, camera: str) -> None:
         self._screens.pop(camera, None)
-        flags.keep_screened(self._desk.journal, camera, ())
+        flags.keep_screened(self._desk.journal, camera, (), ())
         self._records.changed()
+        self._desk.refresh()
 
     def forget(self) -> None:
         self._screens.clear()

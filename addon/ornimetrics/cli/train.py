@@ -1,0 +1,56 @@
+"""`ornimetrics train`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ornimetrics.cli.options import Latitude, Longitude, place_of
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Pictures or recordings, with a labels.csv or a subfolder a label.")],
+    *,
+    data: Annotated[Path | None, typer.Option(metavar="DIR", help="The station's data folder.")] = None,
+    lat: Latitude = None,
+    lon: Longitude = None,
+) -> None:
+    """Teach a station from a labelled folder. The result is installed only if it beats what the station has."""
+    import platformdirs
+
+    from ornimetrics.cli.bars import Bars
+    from ornimetrics.cli.studying import Student
+    from ornimetrics.errors import MediaError
+    from ornimetrics.evaluation.labels import read_labels
+    from ornimetrics.learning import examples, training
+    from ornimetrics.settings.model import Settings
+    from ornimetrics.settings.store import SettingsStore
+
+    data = data or platformdirs.user_data_path("ornimetrics")
+    settings = SettingsStore(path, {}, {}).settings if (path := data / "settings.yaml").exists() else Settings()
+    settings = replace(settings, place=place_of(lat, lon) or settings.place)
+    labels, installed, cases, failed = read_labels(folder), examples.installed(data), list[training.Case](), False
+    with Bars() as bars:
+        student = Student(settings, bars.show_download)
+        for label in bars.track(labels, description="Reading"):
+            try:
+                cases += student.study(label)
+            except MediaError as error:
+                bars.say(str(error))
+                failed = True
+    if not cases:
+        raise MediaError(f"{folder}: none of its files can be trained on.")
+    present, trained = training.cross_validate(installed, cases)
+    groups = len({case.group for case in cases})
+    typer.echo(f"Cross-validation on {len(cases)} examples, in {groups} groups by camera, day or file:")
+    for name, result in (("present", present), ("trained", trained)):
+        unsure = len(cases) - result.right - result.wrong
+        typer.echo(f"  {name}: {result.right} right, {result.wrong} wrong, {unsure} unsure")
+    if trained.beats(present):
+        examples.install(data, training.combined(installed, cases))
+        typer.echo(f"Installed as {data / examples.FILE}. A running station uses it within seconds.")
+    else:
+        typer.echo("Not installed: it does not beat the present head.")
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.learning.material import Photos
+
+
+@pytest.fixture(scope="session")
+def photos(shared_data):
+    return Photos(shared_data)

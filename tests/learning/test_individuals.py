@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from ornimetrics.learning import metric
+from ornimetrics.learning.gallery import Gallery
+from ornimetrics.learning.specimens import Specimen
+from tests.learning.material import CARDINAL, MODEL, SPARROW, scattered, visit_by
+from tests.support.scripted import scripted_station
+
+NOON, HOUR, DAY = 1_800_014_400, 3600, 86400
+COUNTERS = ("individuals_today", "individuals_known", "individuals_new", "individuals_returning", "most_at_once")
+
+
+@pytest.fixture
+def look(photos):
+    """Two looks that are far apart, as a male's and a female's are."""
+    rng = np.random.default_rng(0)
+    return lambda bird: scattered(photos.features((CARDINAL, SPARROW)[bird], 0), rng)
+
+
+async def see(station, *visits):
+    await station.emit(*visits)
+    await station.core.studies.caught_up()
+    return [(await station.get(f"visits/{visit.id}"))["individual"] for visit in visits]
+
+
+async def counters(station):
+    return [await station.value("station", key) for key in COUNTERS]
+
+
+async def test_birds_are_enrolled_counted_named_and_known_again_after_a_restart(tmp_path, look):
+    async with scripted_station(tmp_path, clock=lambda: NOON) as station:
+        ids = await see(station, *(visit_by(CARDINAL, look(n % 2), NOON + [0, 1, 60, 120][n]) for n in range(4)))
+        assert ids[:2] == ids[2:]
+        assert await see(station, visit_by(CARDINAL, look(0), NOON + 300, quality=0.3)) == [None]
+        assert await counters(station) == [2, 2, 2, 0, 2]
+        await station.api("PATCH", f"individuals/{ids[1]}", {"name": " <b>Ruby</b> "})
+        first = await station.get("individuals?species=northern cardinal&limit=1")
+        second = await station.get(f"individuals?limit=1&before={first['next']}")
+        assert [(one["name"], one["visits"]) for page in (first, second) for one in page["individuals"]] == [
+            ("<b>Ruby</b>", 2),
+            (None, 2),
+        ]
+        assert await station.get(first["individuals"][0]["picture"].removeprefix("api/v1/")) == b"picture"
+    async with scripted_station(tmp_path, clock=lambda: NOON + DAY) as station:
+        assert await see(station, *(visit_by(CARDINAL, look(1), NOON + DAY + 60 * n) for n in range(2))) == [ids[1]] * 2
+        assert [event.data["name"] for event in station.events if event.entity == "named_bird"] == ["<b>Ruby</b>"]
+        assert await counters(station) == [1, 2, 0, 1, 1]
+
+
+async def test_merging_splitting_correcting_and_expiry(tmp_path, look):
+    async with scripted_station(tmp_path, clock=lambda: NOON) as station:
+        visits = [visit_by(CARDINAL, look(n // 2), NOON + HOUR * n) for n in range(4)]
+        male, _, female, _ = await see(station, *visits)
+        (sparrow,) = await see(station, visit_by(SPARROW, look(1), NOON))
+        await station.api("POST", "individuals/merge", {"individuals": [male, sparrow]}, 400)
+        await station.api("POST", "individuals/merge", {"individuals": [male, 99]}, 404)
+        await station.api("PATCH", f"individuals/{female}", {"name": "Ruby"})
+        merged = await station.api("POST", "individuals/merge", {"individuals": [male, female]})
+        assert (merged["name"], merged["visits"]) == ("Ruby", 4)
+        split, ids = f"individuals/{merged['id']}/split", [visit.id for visit in visits]
+        for refused in (ids, [ids[0], "another"]):
+            await station.api("POST", split, {"visits": refused}, 400)
+        other = await station.api("POST", split, {"visits": ids[:2]}, 201)
+        assert await see(station, visit_by(CARDINAL, look(0), NOON + 5 * HOUR)) == [other["id"]]
+
+        batch = await station.api("POST", "corrections", {"visits": ids[2:], "not_an_animal": True}, 201)
+        await station.get(f"individuals/{merged['id']}", 404)
+        await station.api("DELETE", f"corrections/{batch['id']}")
+        assert (await station.get(f"individuals/{merged['id']}"))["visits"] == 2
+    async with scripted_station(tmp_path, clock=lambda: NOON + 8 * DAY) as station:
+        await station.core.studies.caught_up()
+        assert {one["id"] for one in (await station.get("individuals"))["individuals"]} == {merged["id"], other["id"]}
+
+
+def test_birds_in_view_together_are_never_one(look):
+    gallery = Gallery(MODEL, [(Specimen(1, CARDINAL, look(0), "feeder", 0, 10), 7)])
+    assert gallery.match(Specimen(2, CARDINAL, look(0), "feeder", 5, 15)).new
+    assert gallery.match(Specimen(2, CARDINAL, look(0), "feeder", 11, 15)).individual == 7
+
+
+@pytest.mark.parametrize("has_backgrounds", [True, False])
+def test_a_projection_is_kept_only_if_it_does_better(has_backgrounds):
+    """Without backgrounds the birds of the newer half are others, so nothing learned from the older half helps."""
+    rng = np.random.default_rng(0)
+    birds, places = rng.normal(size=(8, 1280)), rng.normal(size=(3, 1280))
+    portraits = []
+    for n in range(120):
+        bird = n % 4 + 4 * (n >= 60 and not has_backgrounds)
+        rows = birds[bird] + has_backgrounds * places[rng.integers(3)] + rng.normal(0, 0.5, (2, 1280))
+        portraits.append((Specimen(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
+    assert (metric.fit("other", portraits).projection is not None) == has_backgrounds

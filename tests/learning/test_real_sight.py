@@ -1,0 +1,18 @@
+from tests.support.process import until
+
+UNKNOWN = "Malurus cyaneus"
+
+
+def test_a_correction_changes_what_a_real_camera_says_after_a_restart(station, shared_data):
+    camera = {"name": "Feeder", "source": str(shared_data / "clips/tube-feeder.mp4")}
+
+    def birds():
+        return [one for one in station.get("visits?kind=bird")["visits"] if not one["open"] and one["species"]]
+
+    station.start(settings={"cameras": [camera], "capture_mode": True, "storage": {"keep_free_gb": 0}})
+    seen = until(birds, 120)
+    station.api("POST", "corrections", {"visits": [one["visit"] for one in seen], "species": UNKNOWN})
+    assert station.get("captures")["count"] > 0
+    station.stop()
+    station.start()
+    until(lambda: any(one["answer"]["species"] == UNKNOWN for one in birds()), 120)
