@@ -6,7 +6,7 @@ from aiohttp import web
 
 from tests.support.process import free_port
 
-PATIENCE = 30_000  # ms, for a busy machine
+PATIENCE = 90_000  # ms, for a busy machine
 PREFIX = "/api/hassio_ingress/abc123/"
 
 

@@ -42,6 +42,7 @@ async def two_days(api):
     )
     await api.api("POST", "corrections", {"visits": [leaf.id], "not_an_animal": True}, 201)
     await api.api("POST", "test-visit", {"seconds": 0}, 201)
+    await api.core.studies.caught_up()  # it gives visits to individuals
 
 
 async def test_csv_has_each_real_visit_once_in_the_homes_time(api, monkeypatch):

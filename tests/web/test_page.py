@@ -5,7 +5,9 @@ import time
 
 from playwright.async_api import expect
 
+from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import Motionless, Phase
+from ornimetrics.inference import chip
 from ornimetrics.kinds import Kind
 from ornimetrics.learning import roster
 from tests.support.scripted import TIT, bout, eventually, sighting
@@ -55,6 +57,8 @@ async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(ap
 async def test_today_follows_visits_alerts_and_flags_as_they_come(api, page):
     await show(page, api, "today")
     await expect(page.get_by_text("No visitor yet today")).to_be_visible()
+    await api.emit(ModelStatus("backbone", "efficientnetv2-s", "downloading", 0.42))
+    await expect(page.get_by_text("Downloading the backbone model: 42%")).to_be_visible()
     still = sighting(species=TIT, phase=Phase.IDENTIFIED)
     await api.emit(still, Motionless(still.id, "feeder", time.time(), 3600), sighting(Kind.RODENT))
     await expect(page.locator(".moment")).to_have_count(2)
@@ -92,13 +96,18 @@ async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api
 
 
 async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
-    await api.emit(sighting(species=TIT, at=time.time() - 9), sighting(Kind.ANIMAL))
+    odd = sighting(at=time.time() - 99, crops=())
+    await api.emit(odd, sighting(species=TIT, at=time.time() - 9), sighting(Kind.ANIMAL))
+    with api.core.records.journal.database as database:
+        database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (odd.id,))
     await show(page, api, "review")
     await page.locator(".tile").first.press("Enter")
     await button(page, "Correct").press("Enter")
     await button(page, "Not an animal").press("Enter")
     await expect(page.get_by_role("heading", name="Eurasian Blue Tit")).to_be_visible()
     await button(page, "Confirm").press("Enter")
+    await expect(page.get_by_role("dialog")).to_contain_text("not a diagnosis")
+    await button(page, "Dismiss").press("Enter")
     await expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert [bird["species"] for bird in (await api.get("species"))["species"]] == [TIT]
 
@@ -161,3 +170,15 @@ async def test_settings_are_checked_and_only_changes_are_stored(api, page):
     await button(page, "Use BirdNET 2.4").click()
     await button(page, "Use it").click()
     await eventually(lambda: not api.core.settings.models)
+
+
+async def test_a_hailo_is_offered_with_its_licence_and_never_taken_unasked(api, page, monkeypatch):
+    monkeypatch.setattr(chip, "is_present", lambda: True)
+    await show(page, api, "setup")
+    offer = page.locator(".notice", has_text="Hailo")
+    await expect(offer).to_contain_text("AGPL-3.0")
+    assert not api.core.settings.models
+    await offer.get_by_role("button").click()
+    await button(page, "Use it").click()
+    await expect(offer).to_be_hidden()
+    assert "hailo" in api.core.settings.models["detector"]

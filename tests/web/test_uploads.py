@@ -1,25 +1,43 @@
 import asyncio
-import io
 import wave
 
 import numpy as np
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+from playwright.async_api import expect
 
 from ornimetrics.web.routes import uploads
 from ornimetrics.web.routes.hardware import plugged_in
+from tests.web.browsing import button
 
 
-def test_files_go_to_their_sense_and_none_is_kept(station):
-    recording = io.BytesIO()
-    with wave.open(recording, "wb") as file:
+async def test_a_recording_is_examined_and_a_microphone_is_tried_and_added(station, page, tmp_path):
+    with wave.open(str(recording := tmp_path / "Hiss.WAV"), "wb") as file:
         file.setparams((1, 2, 48000, 0, "NONE", ""))
-        file.writeframes(np.zeros(48000 * 15, np.int16).tobytes())  # past the limit of other requests
+        hiss = np.random.default_rng(0).integers(-300, 300, 48000 * 15, np.int16)
+        file.writeframes(hiss.tobytes())  # past the limit of other requests
     station.start()
-    quiet = station.request("POST", "analyze?name=Quiet.WAV", data=recording.getvalue())
-    assert quiet.json() == {"findings": []}
     broken = station.request("POST", "analyze?name=../../my song.mp3", data=b"not a song")
-    assert broken.status_code == 400
-    assert broken.json()["error"].startswith("../../my song.mp3: ")
+    assert (broken.status_code, broken.json()["error"].partition(": ")[0]) == (400, "../../my song.mp3")
+    await page.goto(f"{station.url}/?token={station.token}")
+    await page.locator("input[type=file]").set_input_files(recording)
+    await expect(page.get_by_text("No animal was found in Hiss.WAV.")).to_be_visible()
     assert not (station.data / uploads.FOLDER).exists()
+
+    app = web.Application()
+    app.router.add_static("/", tmp_path)
+    async with TestServer(app) as microphone:
+        await button(page, "Add a microphone").click()
+        await page.get_by_label("Address").fill(str(microphone.make_url("/Hiss.WAV")))
+        await button(page, "Test").click()
+        await expect(page.get_by_text("It works, at a level of -46 dB.")).to_be_visible()
+        await button(page, "Add microphone").click()
+        await button(page, "Change Garden").click()
+        await page.get_by_label("Name").fill("Hedge")
+        await button(page.get_by_role("dialog"), "Save").click()
+        await button(page, "Remove Hedge").click()
+        await button(page, "Remove").click()
+        await expect(page.get_by_text("Who comes to your feeder?")).to_be_visible()
 
 
 async def test_an_upload_past_the_limit_is_refused_before_it_has_come(api, monkeypatch):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ornimetrics.cli.options import Latitude, Longitude, place_of
+from ornimetrics.cli.options import Data, Latitude, Longitude, data_folder, place_of
 from ornimetrics.errors import OrnimetricsError
 
 _DAY = ["%Y-%m-%d"]
@@ -22,15 +22,13 @@ def export(
     ] = None,
     first: Annotated[datetime | None, typer.Option("--from", formats=_DAY, help="The first day.")] = None,
     last: Annotated[datetime | None, typer.Option("--to", formats=_DAY, help="The last day.")] = None,
-    data: Annotated[Path | None, typer.Option(metavar="DIR", help="The station's data folder.")] = None,
+    data: Data = None,
     lat: Latitude = None,
     lon: Longitude = None,
 ) -> None:
     """Write the visits as CSV, in eBird's record format, or as a zipped Camtrap DP. The station may be running."""
     import sqlite3
     from dataclasses import replace
-
-    import platformdirs
 
     from ornimetrics.core.core import IDENTITY_FILE
     from ornimetrics.core.days import day_span
@@ -44,7 +42,7 @@ def export(
         raise OrnimetricsError("--from is after --to.")
     if kind == "camtrap-dp" and output is None and sys.stdout.isatty():
         raise OrnimetricsError("Camtrap DP is a zip file. Name it with --output.")
-    folder = data or platformdirs.user_data_path("ornimetrics")
+    folder = data_folder(data)
     home = Identity.load(folder / IDENTITY_FILE).home if (folder / IDENTITY_FILE).is_file() else {}
     settings = SettingsStore(folder / "settings.yaml", _local_time_zone() | home).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)

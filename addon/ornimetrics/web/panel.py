@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 # Lengths are in the pixels of a 250 x 122 panel, and grow with the picture.
 MARGIN, HEADER, FIGURES, ROW = 5, 19, 46, 14
-BOLDER = 0.15  # thin strokes break up in 1 bit
-SMALLEST = (190, 122)
+BOLDER = 0.1  # thin strokes break up in 1 bit
+SMALLEST, WIDE = 122, 210
 
 
 class _Sheet:
@@ -18,7 +18,7 @@ class _Sheet:
         self.ink, self.paper = (255, 0) if invert else (0, 255)
         self.image = Image.new("L", (width, height), self.paper)
         self.pen = ImageDraw.Draw(self.image)
-        self.scale = min(width / SMALLEST[0], height / SMALLEST[1], max((width * height / 250 / 122) ** 0.4, 1))
+        self.scale = min(width / SMALLEST, height / SMALLEST, max((width * height / 250 / 122) ** 0.4, 1))
         self.width, self.height = width / self.scale, height / self.scale
 
     def band(self, top: float, bottom: float) -> None:
@@ -43,26 +43,28 @@ class _Sheet:
 def draw(today: dict[str, Any], warning: str | None, *, width: int, height: int, bits: int, invert: bool) -> bytes:
     sheet = _Sheet(width, height, invert=invert)
     species = [one for one in today["species"] if one["confirmed"]]
-    day, right = date.fromisoformat(today["day"]), sheet.width - MARGIN
+    day, right, wide = date.fromisoformat(today["day"]), sheet.width - MARGIN, sheet.width >= WIDE
     sheet.band(0, HEADER - 1)
-    sheet.text((MARGIN, 14), f"! {warning}" if warning else "At the feeder", 13, right - 48, "l", sheet.paper)
-    sheet.text((right, 14), f"{day.day} {day:%b}", 13, 48, "r", sheet.paper)
+    sheet.text((MARGIN, 14), warning or ("At the feeder" if wide else "Today"), 13, right, "l", sheet.paper)
+    if wide or not warning:
+        sheet.text((right, 14), f"{day.day} {day:%b}", 13, right, "r", sheet.paper)
 
     figures = {"seen": today["seen"], "heard": today["heard"], "species": len(species)}
     figures["rodents"] = today["rodents_tonight"]
-    column = sheet.width / len(figures)
+    across = 4 if wide else 2
+    column = sheet.width / across
     for index, (label, count) in enumerate(figures.items()):
-        middle, size = column * (index + 0.5), min(26, column * 1.6 / len(str(count)))
-        sheet.text((middle, HEADER + 26), str(count), size, sheet.width, "m", sheet.ink)
-        sheet.text((middle, HEADER + 39), label, 12, column, "m", sheet.ink)
+        middle, top = column * (index % across + 0.5), HEADER + FIGURES * (index // across)
+        sheet.text((middle, top + 26), str(count), min(26, column * 1.5 / len(str(count))), right, "m", sheet.ink)
+        sheet.text((middle, top + 39), label, 12, column, "m", sheet.ink)
 
-    top = HEADER + FIGURES - 1
+    top = HEADER + FIGURES * (len(figures) // across) - 1
     sheet.band(top, top)
     rows = [(one["common_name"], str(one["sight"] + one["sound"])) for one in species] or [("No bird named yet", "")]
     for index, (name, visits) in enumerate(rows[: int((sheet.height - top) // ROW)]):
         baseline = top + ROW * (index + 1) - 1
-        sheet.text((MARGIN, baseline), name, 12, right - 40, "l", sheet.ink)
-        sheet.text((right, baseline), visits, 12, 40, "r", sheet.ink)
+        sheet.text((MARGIN, baseline), name, 12, right - MARGIN - 9 * len(visits), "l", sheet.ink)
+        sheet.text((right, baseline), visits, 13, 40, "r", sheet.ink)
     png = io.BytesIO()
     # A threshold keeps small digits apart, which the font's own 1-bit forms do not.
     image = sheet.image.convert("1", dither=Image.Dither.NONE) if bits == 1 else sheet.image

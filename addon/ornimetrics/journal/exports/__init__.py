@@ -11,7 +11,7 @@ from ornimetrics.journal.reader import Reader
 from ornimetrics.journal.reading import Filter
 from ornimetrics.settings.model import Settings
 
-PIECE = 1 << 16
+PIECE, MOST_PARTS = 1 << 16, 2000  # the second keeps a writer that has little to say from running unchecked
 
 
 class Format(NamedTuple):
@@ -31,9 +31,9 @@ def export(name: str, data: Path, wanted: Filter, settings: Settings) -> Generat
     """Whatever refuses an export does so before its first piece. Tests and non-animals are left out."""
     with contextlib.closing(Reader(data)) as journal:
         piece = bytearray()
-        for part in FORMATS[name].write(journal, replace(wanted, counted=True), settings):
+        for count, part in enumerate(FORMATS[name].write(journal, replace(wanted, counted=True), settings), 1):
             piece += part
-            if len(piece) >= PIECE:
+            if len(piece) >= PIECE or count % MOST_PARTS == 0:
                 yield bytes(piece)
                 piece.clear()
         yield bytes(piece)

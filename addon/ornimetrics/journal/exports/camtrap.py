@@ -49,7 +49,7 @@ def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes
             role = next((role for role in ("frame", "picture") if role in visit.media), None)
             if role and visit.kind != Kind.PERSON and (jpeg := journal.media.read(visit.id, role)):
                 archive.writestr(package.add_picture(visit), jpeg, zipfile.ZIP_STORED)
-                yield pipe.drain()
+            yield pipe.drain()
         archive.writestr("datapackage.json", json.dumps(package.finish(), indent=2, ensure_ascii=False))
         for name, table in package.tables.items():
             table.seek(0)

@@ -20,7 +20,7 @@ async def download(request: web.Request) -> web.StreamResponse:
         raise RefusalError(404, f"The formats are {', '.join(FORMATS)}.")
     open_stream(request, "exports", MOST_EXPORTS)
     pieces = export(name, core.data, read_filter(request)[0], core.settings)
-    piece = await asyncio.to_thread(next, pieces, b"")
+    piece = await asyncio.to_thread(next, pieces, None)
     response = web.StreamResponse(
         headers={
             "Content-Type": FORMATS[name].content_type,
@@ -30,9 +30,9 @@ async def download(request: web.Request) -> web.StreamResponse:
     try:
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
-            while piece:
+            while piece is not None and request.transport:
                 await response.write(piece)
-                piece = await asyncio.to_thread(next, pieces, b"")
+                piece = await asyncio.to_thread(next, pieces, None)
     except Exception:
         # Half a file must not look like a whole one.
         if request.transport:

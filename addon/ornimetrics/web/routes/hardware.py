@@ -7,7 +7,6 @@ from pathlib import Path
 
 from aiohttp import web
 
-from ornimetrics import supervisor
 from ornimetrics.journal.journal import FILE
 from ornimetrics.web.context import API, CORE
 
@@ -26,7 +25,8 @@ def plugged_in(root: Path = Path("/")) -> dict[str, list[dict[str, str]]]:
         }
         for path in sorted(root.glob("dev/v4l/by-id/*-video-index0"))
     ] or [{"source": address(path), "name": path.name} for path in sorted(root.glob("dev/video[0-9]"))]
-    microphones = [{"source": "pulse", "name": "Home Assistant's audio input"}] if supervisor.is_add_on() else []
+    has_pulse = (root / "etc/pulse/client.conf").exists()  # on a desktop, and in an add-on with audio
+    microphones = [{"source": "pulse", "name": "The system's audio input"}] if has_pulse else []
     for path in sorted(root.glob("dev/snd/pcmC*D*c")):
         card = path.name.removeprefix("pcmC").partition("D")[0]
         title = root / f"proc/asound/card{card}/id"

@@ -12,7 +12,8 @@ from ornimetrics import __version__
 from ornimetrics.core.core import Core
 from ornimetrics.core.identity import Owner
 from ornimetrics.health.problems import Health
-from ornimetrics.inference.manifest import ModelSpec, known_models
+from ornimetrics.inference.manifest import ModelSpec, known_models, manifest_problems
+from ornimetrics.inference.own import own_folders
 from ornimetrics.inference.store import locate
 from ornimetrics.settings.model import Power
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
@@ -82,11 +83,11 @@ async def status(request: web.Request) -> web.StreamResponse:
 async def models(request: web.Request) -> web.StreamResponse:
     choices = request.app[CORE].settings.models
     described = await asyncio.to_thread(lambda: [_model(spec, choices) for spec in known_models().values()])
-    return web.json_response({"models": described})
+    return web.json_response({"models": described, "folder": str(own_folders()[0]), "problems": manifest_problems()})
 
 
 def _model(spec: ModelSpec, choices: Mapping[str, str]) -> dict[str, Any]:
-    facts = ("id", "pack", "role", "title", "licence", "commercial", "default", "without")
+    facts = ("id", "pack", "role", "title", "licence", "commercial", "default", "without", "offer")
     absent = [file for file in spec.files.values() if locate(file) is None]
     return {fact: getattr(spec, fact) for fact in facts} | {
         "chosen": choices[spec.role] == spec.id if spec.role in choices else spec.default,

@@ -73,9 +73,9 @@ def _warning(core: Core) -> str | None:
     if not core.settings.cameras and not core.settings.microphones:
         return "No camera yet"
     if not all(core.health.camera(camera.id).can_tell for camera in core.settings.cameras):
-        return "A camera cannot see"
+        return "Camera cannot see"
     if not all(core.health.microphone(ear.id).can_tell for ear in core.settings.microphones):
-        return "A microphone cannot hear"
+        return "Microphone is deaf"
     return None
 
 

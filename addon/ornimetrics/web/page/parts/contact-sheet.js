@@ -41,7 +41,7 @@ export async function contactSheet(page, filter, nothing, moreActions = () => []
   }
 
   function drawBar(visits) {
-    const shows = JSON.stringify(visits.map((visit) => [visit.visit, visit.favourite, visit.corrected]));
+    const shows = JSON.stringify(visits.map((visit) => [visit.visit, visit.favourite, visit.corrected, visit.review]));
     if (shows === barShows) return;
     barShows = shows;
     const clear = () => choose(visits, false);

@@ -32,10 +32,12 @@ export function form(content, buttons, submit) {
   const outcome = h("div.outcome", { role: "status" });
   const element = h("form.stack", content, outcome, h("div.row", buttons));
   element.oninput = () => fill(outcome);
-  element.onsubmit = (event) => {
+  element.onsubmit = async (event) => {
     event.preventDefault();
     const work = async () => fill(fill(outcome), await submit(new FormData(element), event.submitter));
-    whileBusy(event.submitter ?? element, work, (message) => fill(outcome, notice("danger", message)));
+    await whileBusy(event.submitter ?? element, work, (message) => fill(outcome, notice("danger", message)));
+    await Promise.allSettled([...outcome.querySelectorAll("img")].map((image) => image.decode()));
+    element.lastChild.scrollIntoView({ block: "nearest" }); // a tall outcome pushes the buttons down
   };
   return element;
 }

@@ -3,7 +3,7 @@ import { changeSettings, get } from "../lib/api.js";
 import { h, redrawer } from "../lib/dom.js";
 import { action, confirmed } from "../lib/feedback.js";
 import { bytes, capital, percent } from "../lib/format.js";
-import { badge } from "./blocks.js";
+import { badge, notice } from "./blocks.js";
 
 function stateBadge(state) {
   if (state?.state === "downloading") return badge(`Downloading ${percent(state.progress)}`);
@@ -11,11 +11,8 @@ function stateBadge(state) {
   return state ? badge("In use", "good") : badge("Chosen");
 }
 
-/** Returns the list, and the call that gives it the models' present states by role. */
-export async function modelPicker(page) {
-  const { models } = await get("models");
-
-  async function use(model) {
+function useButton(page, model) {
+  async function use() {
     const terms = [
       `Its licence: ${model.licence}.`,
       !model.commercial && "It may not be used commercially.",
@@ -27,6 +24,20 @@ export async function modelPicker(page) {
     }));
     page.reload();
   }
+  return action("button", "Use", use, { "aria-label": `Use ${model.title}`, disabled: model.needs.length > 0 });
+}
+
+/** Models that suit this machine's hardware, for roles in which the user has chosen nothing yet. */
+export function modelOffers(page, models) {
+  const undecided = (role) => models.some((model) => model.role === role && model.default && model.chosen);
+  const offer = (model) =>
+    notice("info", [model.offer, h("small.muted", `${model.title} · ${model.licence}`)], useButton(page, model));
+  return models.filter((model) => model.offer && undecided(model.role)).map(offer);
+}
+
+/** Returns the list, and the call that gives it the models' present states by role. */
+export async function modelPicker(page) {
+  const { models, folder, problems } = await get("models");
 
   function row(model, state) {
     const own = state?.model === model.id ? state : null;
@@ -35,18 +46,14 @@ export async function modelPicker(page) {
       model.default && "the default",
       model.download_bytes > 0 && `${bytes(model.download_bytes)} to download`,
     ];
-    const button = action("button", "Use", () => use(model), {
-      "aria-label": `Use ${model.title}`,
-      disabled: model.needs.length > 0,
-    });
+    const button = useButton(page, model);
     return h(
       "li",
       h(
         "div.caption",
         h("span.row.tight", h("strong", model.title), !model.commercial && badge("Non-commercial", "warning")),
         h("small.muted", about.filter(Boolean).join(" · ")),
-        model.needs.length > 0 &&
-          h("small", `It needs ${model.needs.join(", ")} in the folder that ORNIMETRICS_MODELS names.`),
+        model.needs.length > 0 && h("small", `It needs ${model.needs.join(", ")} in ${folder}.`),
         model.chosen && state?.problem && h("small", `${state.problem} ${state.cost ?? ""}`),
       ),
       model.chosen ? stateBadge(own) : [own?.state === "ready" && badge("Standing in", "warning"), button],
@@ -62,5 +69,9 @@ export async function modelPicker(page) {
       models.filter((model) => model.role === role).map((model) => row(model, state)),
     ),
   ];
-  return [element, redrawer(element, (states) => roles.map((role) => group(role, states[role])))];
+  const refused = Object.values(problems).map((problem) => notice("warning", problem));
+  return [
+    [modelOffers(page, models), refused, element],
+    redrawer(element, (states) => roles.map((role) => group(role, states[role]))),
+  ];
 }

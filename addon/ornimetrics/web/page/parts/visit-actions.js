@@ -38,6 +38,11 @@ async function confirm(visits, done) {
   toast(`${count(visits.length, "visit")} confirmed.`);
 }
 
+async function dismiss(visits, done) {
+  for (const visit of idsOf(visits)) await send("POST", "welfare/dismiss", { visit });
+  done();
+}
+
 async function remove(visits, done) {
   const text = "Pictures, clips and recordings go too, and the counts change. This cannot be undone.";
   if (!(await confirmed(`Delete ${count(visits.length, "visit")}?`, text, "Delete"))) return;
@@ -53,7 +58,9 @@ export function visitActions(visits, done = () => {}) {
   const star = () => send("POST", "visits/favourite", { visits: idsOf(visits), favourite: !favourite });
   const button = (style, name, text, work, more) =>
     action(`button.${style}`, [icon(name), h("span", text)], work, { name: text, ...more });
+  const odd = visits.filter((visit) => visit.review === "welfare");
   return [
+    odd.length > 0 && button("", "close", "Dismiss", () => dismiss(odd, done)),
     visits.some((visit) => !visit.corrected) && button("", "check", "Confirm", () => confirm(visits, done)),
     button("", "edit", "Correct", () => correct(visits, done)),
     button("brief", "star", "Favourite", star, { "aria-pressed": String(favourite) }),

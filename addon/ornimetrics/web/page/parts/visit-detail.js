@@ -9,6 +9,11 @@ import { facts, notice } from "./blocks.js";
 import { visitActions } from "./visit-actions.js";
 import { badges, certainty, labelOf, thumbnail } from "./visit-card.js";
 
+const REVIEWS = {
+  first_record: "This would be a new species here. It joins the life list if you confirm it.",
+  welfare: "This bird looks or acts unlike the usual visitors. That is a reason to look, not a diagnosis.",
+};
+
 function media({ media: files, withheld, sense, kind, open }) {
   const image = (source, alt) => () => h("img", { src: source, alt });
   const clip = () => {
@@ -28,7 +33,10 @@ function media({ media: files, withheld, sense, kind, open }) {
     files.frame && ["Whole frame", image(files.frame, "The whole frame")],
     files.spectrogram && ["Spectrogram", image(files.spectrogram, "The sound's spectrogram")],
   ].filter(Boolean);
-  const stage = h("div.stage", views.length ? views[0][1]() : thumbnail({ sense, kind }));
+  const stage = h(
+    `div.stage.${files.spectrogram ? "spectrogram" : ""}`,
+    views.length ? views[0][1]() : thumbnail({ sense, kind }),
+  );
   const buttons = views.map(([name, draw], index) => {
     const onclick = () => {
       fill(stage, draw());
@@ -39,7 +47,7 @@ function media({ media: files, withheld, sense, kind, open }) {
   const missing = kind === "person" ? "Pictures of people are not kept." : "Its files have been cleared to make room.";
   return [
     stage,
-    files.recording && h("audio", { src: files.recording, controls: true, preload: "none" }),
+    files.recording && h("audio", { src: files.recording, controls: true, preload: "metadata" }),
     buttons.length > 1 && h("div.switch", buttons),
     withheld && h("small.muted", `No ${sense === "sound" ? "recording" : "clip"} was kept. ${withheld}`),
     !withheld && !views.length && !open && h("small.muted", missing),
@@ -54,13 +62,14 @@ function words(visit, done) {
     visit.species && h("a", { href: `#/species/${encodeURIComponent(visit.species)}` }, h("i", visit.species));
   return [
     h("div", h("h2.display", labelOf(visit)), h("p.row.tight", speciesLink, badges(visit))),
+    REVIEWS[visit.review] && notice("warning", REVIEWS[visit.review]),
     h("div.row.tight", visitActions([visit], done)),
     facts({
       When: `${date(visit.started)}, ${clock(visit.started)}`,
       [visit.sense === "sound" ? "Heard by" : "Seen by"]: visit.source_name,
       Stayed: duration(visit.duration),
       Confidence: certainty(visit),
-      Plumage: !changed && answer.detail,
+      Plumage: visit.sense === "sight" && !changed && answer.detail,
       "First answer": changed && (firstName ?? answer.species ?? capital(answer.group ?? answer.kind)),
       Individual: visit.individual && h("a", { href: `#/individuals/${visit.individual}` }, "See its other visits"),
     }),

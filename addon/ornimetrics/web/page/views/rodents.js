@@ -101,10 +101,7 @@ export default async function rodents(page) {
     const text = cameras.length
       ? `None has been seen in ${count(nights.length, "night")}.`
       : "It takes a camera that can see at night.";
-    return [
-      top,
-      empty("rodent", "No rodents on record", text, !cameras.length && link("setup", "Add a camera", "primary")),
-    ];
+    return [top, empty("rodent", "No rodents seen", text, !cameras.length && link("setup", "Add a camera", "primary"))];
   }
   const firsts = nights.map((night) => night.first).filter(Boolean);
   firsts.sort((one, other) => ((hoursOf(one) + 12) % 24) - ((hoursOf(other) + 12) % 24));

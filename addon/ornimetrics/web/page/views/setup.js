@@ -7,6 +7,7 @@ import { icon } from "../lib/icons.js";
 import { badge, card, heading, link, meter } from "../parts/blocks.js";
 import { fileDrop } from "../parts/file-drop.js";
 import { sourceBadge } from "../parts/health.js";
+import { modelOffers } from "../parts/model-picker.js";
 import { placeForm } from "../parts/setting-form.js";
 import { openSourceForm } from "../parts/source-form.js";
 
@@ -73,7 +74,7 @@ function welcome(page) {
 }
 
 export default async function setup(page) {
-  const { settings, effective } = await get("settings");
+  const [{ settings, effective }, offered] = await Promise.all([get("settings"), get("models")]);
   const updates = [];
 
   function sources(group, noun, text) {
@@ -98,7 +99,7 @@ export default async function setup(page) {
     ),
     sources("microphones", "microphone", "Optional. A microphone names the birds that sing nearby but never land."),
     card("Place", placeForm(effective.place)),
-    card("Models", models),
+    card("Models", modelOffers(page, offered.models), models),
   ];
   await page.repeat(1500, async () => {
     const status = await get("status");
