@@ -8,14 +8,20 @@ import typer
 
 from ornimetrics import __version__
 from ornimetrics.cli.analyze import analyze
+from ornimetrics.cli.doctor import doctor
+from ornimetrics.cli.evaluate import evaluate
+from ornimetrics.cli.export import export
+from ornimetrics.cli.models import models
 from ornimetrics.cli.serve import serve
+from ornimetrics.cli.train import train
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.redaction import redact
 
 # A traceback with its local variables could show a password.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(serve)
-app.command()(analyze)
+for command in (serve, analyze, evaluate, train, export, doctor):
+    app.command()(command)
+app.add_typer(models, name="models")
 
 
 def _show_version(wanted: bool) -> None:  # noqa: FBT001 - Typer's signature
