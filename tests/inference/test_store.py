@@ -106,7 +106,7 @@ def test_neither_a_stalled_download_nor_an_unknown_model_holds_up_sight(host, mo
 
     sight = Sight(Snapshot(Settings(models={"species": "edge-nabirds", "detector": "deleted"})), note)
     try:
-        until(lambda: len(statuses) == 3)
+        until(lambda: statuses.keys() >= {"backbone", "detector", "species"})
         assert sight.answer(Encode((to_jpeg(chickadee()),))).features.shape == (1, 1280)
         assert "no detector model called 'deleted'" in statuses["detector"].problem
         assert statuses["species"].problem is None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Literal
 
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.evidence.answer import Answer
@@ -151,9 +152,10 @@ class TryCamera:
 
 @dataclass(frozen=True)
 class Encode:
-    """Answered with `Encoded`: the present backbone's features for stored crops."""
+    """Answered with `Encoded`: features for stored crops, by the model that now has the role."""
 
     jpegs: tuple[bytes, ...] = field(repr=False)
+    role: Literal["backbone", "welfare", "reid"] = "backbone"
 
 
 @dataclass(frozen=True, eq=False)

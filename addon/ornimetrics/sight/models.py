@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from ornimetrics.errors import ModelError
 from ornimetrics.evidence.sense import Send
@@ -17,12 +17,12 @@ from ornimetrics.sight.naming import Namer
 from ornimetrics.sight.networks.backbone import Backbone
 from ornimetrics.sight.networks.contract import Replaceable
 from ornimetrics.sight.networks.detector import Detector
+from ornimetrics.sight.networks.embedder import Embedder
 from ornimetrics.sight.networks.species import SpeciesModel
 from ornimetrics.taxonomy.range import RangeModel
 
 _LOGGER = logging.getLogger(__name__)
 PATIENCE = 3.0  # how long a live station waits for downloads before it goes on with what it has
-_Model = TypeVar("_Model", bound=Replaceable)
 
 
 class Models:
@@ -33,7 +33,14 @@ class Models:
         self._live = live
         self._backbone, self._detector = Role("backbone", Backbone, send), Role("detector", self._load_detector, send)
         self._species, self._ranges = Role("species", SpeciesModel, send), Role("range", RangeModel, send)
-        self._roles = (self._backbone, self._detector, self._species, self._ranges)
+        self._embedders = {name: Role(name, _load_embedder, send) for name in ("welfare", "reid") if live}
+        self._roles: tuple[Role[Any], ...] = (
+            self._backbone,
+            self._detector,
+            self._species,
+            *self._embedders.values(),
+            self._ranges,
+        )
         self._parts: tuple[object, ...] = ()
         self._problems: set[str] = set()
 
@@ -46,6 +53,10 @@ class Models:
         """Whether a model is on its way or could fail, so that `refresh` should be called again soon."""
         return self.fetching or any(role.chosen for role in self._roles)
 
+    def embedder(self, role: str) -> Embedder | None:
+        """None where the backbone's features serve."""
+        return self._embedders[role].chosen if role in self._embedders else None
+
     def refresh(self, settings: Settings) -> Eyes | None:
         """Loads what the settings newly want, and tries again for what is missing."""
         self._fill(settings)
@@ -53,9 +64,8 @@ class Models:
         detector, species = self._detector.model, self._species.model
         if (parts := (backbone, detector, species, ranges)) != self._parts:
             self._parts = parts
-            self.eyes = None
-            if backbone:
-                self.eyes = Eyes(backbone, KindHead.load(), Namer(species, ranges, backbone.id), detector)
+            namer = Namer(species, ranges, backbone.id) if backbone else None
+            self.eyes = Eyes(backbone, KindHead.load(), namer, detector) if backbone and namer else None
         return self.eyes
 
     def _fill(self, settings: Settings) -> None:
@@ -65,9 +75,8 @@ class Models:
         deadline = time.monotonic() + PATIENCE
         for role in roles:
             role.fill(max(deadline - time.monotonic(), 0) if self._live else None)
-        if self._live:
-            _stand_by(self._detector)
-            _stand_by(self._species)
+        for role in roles if self._live else ():
+            _stand_by(role)
         problems = {role.problem for role in roles if role.problem}
         if problems and not self._live:
             raise ModelError(min(problems))
@@ -85,8 +94,12 @@ class Models:
         return detector
 
 
-def _stand_by(role: Role[_Model]) -> None:
-    if role.chosen:
+def _load_embedder(spec: ModelSpec, files: Mapping[str, Path]) -> Embedder | None:
+    return Embedder(spec, files) if files else None
+
+
+def _stand_by(role: Role[Any]) -> None:
+    if isinstance(role.chosen, Replaceable):
         role.chosen.standby = role.usual
         if role.chosen.failure:
             role.fail(role.chosen.failure)

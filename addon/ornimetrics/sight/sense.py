@@ -44,9 +44,7 @@ class Sight:
             case TryCamera():
                 return first_still(resolve(request.source))
             case Encode():
-                backbone = self._eyes().backbone
-                rows = [backbone.encode(levelled(from_jpeg(jpeg))).features for jpeg in request.jpegs]
-                return Encoded(np.array(rows, np.float32), backbone.id)
+                return self._encode(request)
             case AnalyzeFile():
                 return tuple(FileAnalyzer(self._eyes(), self._snapshot, request.day).analyze(request.path))
         raise TypeError(request)
@@ -69,6 +67,15 @@ class Sight:
         if self._models.eyes is None:
             raise ModelError("The recognition model has not been downloaded yet.")
         return self._models.eyes
+
+    def _encode(self, request: Encode) -> Encoded:
+        backbone, crops = self._eyes().backbone, [levelled(from_jpeg(jpeg)) for jpeg in request.jpegs]
+        if embedder := self._models.embedder(request.role):
+            try:
+                return Encoded(np.array([embedder.embed(crop) for crop in crops]), embedder.id)
+            except ModelError as error:
+                embedder.failure = str(error)
+        return Encoded(np.array([backbone.encode(crop).features for crop in crops], np.float32), backbone.id)
 
     def _running(self, camera_id: str) -> LiveCamera:
         if self._snapshot.settings.power is Power.PAUSED:

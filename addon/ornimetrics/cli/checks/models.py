@@ -15,12 +15,12 @@ from ornimetrics.errors import ModelError
 from ornimetrics.inference import chip, hailo
 from ornimetrics.inference.manifest import ModelSpec, all_models, choose, manifest_problems
 from ornimetrics.inference.store import cache_folder, is_intact, locate
-from ornimetrics.settings.model import Place
+from ornimetrics.settings.model import Place, Settings
 from ornimetrics.sight.networks.backbone import Backbone
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.embedder import Embedder
 from ornimetrics.sight.networks.species import SpeciesModel
-from ornimetrics.sound.loading import _FAMILIES
+from ornimetrics.sound.loading import Loader
 from ornimetrics.taxonomy.range import RangeModel
 
 RUNS = 5
@@ -69,7 +69,7 @@ def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object]
     """One piece of the model's work, with all that the station does before and after the network."""
     random = np.random.default_rng(0)
     if spec.role == "sound":
-        sound = _FAMILIES[spec.contract["family"]](spec, files)
+        sound = Loader(lambda _: None).load(Settings(models={"sound": spec.id})).sound
         return partial(sound.hear, random.normal(0, 0.1, sound.samples).astype(np.float32))
     if spec.role == "range":
         ranges, latitudes = RangeModel(spec, files), count(1)  # it remembers places

@@ -39,3 +39,26 @@ edge-inat:
     labels: {name: species_classifier_inat.json} # not published
     model: {<<: *source, name: species_classifier_inat.onnx, path: models/species_classifier_inat.onnx}
   contract: {input: *crop}
+
+edge-welfare:
+  role: welfare
+  title: Ornimetrics welfare embedder and scorer
+  licence: Apache-2.0
+  files:
+    model: {<<: *source, name: embedder.onnx, path: models/embedder.onnx}
+    scorer: {<<: *source, name: welfare_scorer.npz, path: models/welfare_scorer.npz}
+  contract: {input: *crop, features: 1280}
+
+edge-reid: &reid
+  role: reid
+  title: Ornimetrics re-identification embedder
+  licence: Apache-2.0
+  files:
+    model: {<<: *source, name: reid_embedder.onnx, path: models/reid_embedder.onnx}
+  contract: {input: *crop, features: 256}
+
+edge-reid-hailo:
+  <<: *reid
+  title: Ornimetrics re-identification embedder, on a Hailo-8
+  files:
+    model: {<<: *source, name: reid_embedder.hef, path: models/reid_embedder.hef}

@@ -55,6 +55,20 @@ yolox-nano:
     labels: coco
     finds_people: true
 
+backbone-welfare:
+  role: welfare
+  default: true
+  title: The backbone's features, for welfare
+  licence: Apache-2.0
+  files: {}
+
+backbone-reid:
+  role: reid
+  default: true
+  title: The backbone's features, for telling individuals apart
+  licence: Apache-2.0
+  files: {}
+
 sample-photo:
   role: sample
   default: true

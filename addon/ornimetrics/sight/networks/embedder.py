@@ -10,10 +10,10 @@ from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import open_network
 from ornimetrics.sight.imaging import resized
-from ornimetrics.sight.networks.contract import ImageInput, fits, misfit
+from ornimetrics.sight.networks.contract import ImageInput, Replaceable, fits, misfit
 
 
-class Embedder:
+class Embedder(Replaceable):
     """With a scorer, a row's squared length is the crop's Mahalanobis distance from the scorer's healthy birds."""
 
     def __init__(self, spec: ModelSpec, files: Mapping[str, Path]) -> None:
