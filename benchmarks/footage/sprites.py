@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.data import WORK, backbone, detector, fold, labels, read
 from ornimetrics.arrays import Pixels
-from ornimetrics.capture.sample import cut_out, paste
+from ornimetrics.capture.sample import paste
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.geometry import Box
 from ornimetrics.sight.imaging import resized
@@ -19,6 +19,26 @@ from ornimetrics.sight.kind import LABELS, stock_kinds
 class Sprite:
     label: Label
     rgba: Pixels
+
+
+def cut_out(photo: Pixels, box: Box) -> Pixels:
+    """The animal in a box (fractions of the photo), as RGBA."""
+    height, width = photo.shape[:2]
+    small = cv2.resize(
+        photo, None, fx=200 / max(width, height), fy=200 / max(width, height), interpolation=cv2.INTER_AREA
+    )
+    inner = box.scaled(small.shape[1], small.shape[0])
+    labels = np.full(small.shape[:2], cv2.GC_BGD, np.uint8)
+    labels[1:-1, 1:-1][inner.shifted(-1, -1).slices] = cv2.GC_PR_FGD
+    labels[inner.grown(0.15).slices] = cv2.GC_FGD
+    cv2.setRNGSeed(0)
+    cv2.grabCut(small, labels, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 3, cv2.GC_INIT_WITH_MASK)
+    _, parts = cv2.connectedComponents(cv2.morphologyEx(labels & 1, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)))
+    animal = parts == parts[int(inner.centre[1]), int(inner.centre[0])]
+    mask = cv2.morphologyEx(animal.astype(np.uint8) * 255, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    alpha = cv2.resize(cv2.GaussianBlur(mask, (0, 0), 0.7), (width, height))
+    left, top, across, down = cv2.boundingRect(alpha)
+    return np.dstack([photo, alpha])[top : top + down, left : left + across]
 
 
 def box_of(label: Label, photo: Pixels) -> Box | None:

@@ -58,6 +58,7 @@ def test_a_clip_holds_the_cameras_own_frames(stream):
         frames = [VideoFrame(frame).luma for frame in clip.decode(video=0)]
     decoder = Decoder(stream[0].format)
     originals = [frame.luma for packet in (*stream[start:], None) for _, frame in decoder.decode(packet)]
+    assert len(frames) == len(originals)
     assert np.array_equal(frames, originals)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from ornimetrics.capture.packets import read_packets, video_stream
-from ornimetrics.capture.sample import BIRD_IN_PHOTO, cut_out, paste
+from ornimetrics.capture.sample import paste, sample_bird
 from ornimetrics.capture.sources import open_media
 from ornimetrics.errors import ModelError
 from ornimetrics.evidence.sense import Snapshot
@@ -34,7 +34,7 @@ def sample_photo():
 
 @cache
 def chickadee(width=170):
-    bird = cut_out(sample_photo(), BIRD_IN_PHOTO)
+    bird = sample_bird(sample_photo())
     return cv2.resize(bird, (width, width * bird.shape[0] // bird.shape[1]), interpolation=cv2.INTER_AREA)
 
 

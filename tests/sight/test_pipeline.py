@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.footage.sprites import cut_out
 from ornimetrics.capture.decoding import PacketRing
-from ornimetrics.capture.sample import cut_out
 from ornimetrics.evidence.sight import CameraMoved, CapturedWindow, Clip, Motionless, Phase, Sighting
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
@@ -119,6 +119,12 @@ def test_only_what_has_moved_raises_an_alert(eyes, tmp_path, cat):
     assert visit.answer.kind is Kind.CAT in DEFAULT_INTRUDERS
 
 
+def test_an_intruder_that_stays_still_does_not_alert_for_ever(eyes, tmp_path, cat, monkeypatch):
+    monkeypatch.setattr(watcher, "STILL_MAMMAL_SECONDS", 10)
+    (visit,) = Replay(eyes, film(tmp_path / "bag.mp4", 60, perching(cat, 3, 99, (300, 200), fidgets=False))).visits
+    assert visit.last_seen < 15
+
+
 def test_zones_and_masks(eyes, one_bird):
     right_half = tuple((x + 0.5, y) for x, y in LEFT_HALF)
     assert len(Replay(eyes, one_bird, camera={"zones": (LEFT_HALF,), "masks": (right_half,)}).visits) == 1
@@ -172,8 +178,8 @@ def test_a_turned_camera_is_noticed_and_raises_nothing(eyes, tmp_path):
 
 
 def test_a_rodent_of_forty_pixels_is_found_in_full_hd(eyes, tmp_path, shared_data):
-    photo = cv2.imread(str(shared_data / "visitors/rodent/rats-001.jpg"), cv2.IMREAD_COLOR_RGB)
-    rodent = cut_out(photo, Box(0.277, 0.230, 0.654, 0.781))
+    photo = cv2.imread(str(shared_data / "visitors/rodent/rats-162.jpg"), cv2.IMREAD_COLOR_RGB)
+    rodent = cut_out(photo, Box(0.0, 0.326, 0.579, 0.855))
     rodent = cv2.resize(
         rodent, None, fx=40 / max(rodent.shape), fy=40 / max(rodent.shape), interpolation=cv2.INTER_AREA
     )

@@ -22,11 +22,13 @@ def remux(packets: Sequence[Packet]) -> bytes:
             stream = output.add_stream_from_template(first.format.template, opaque=True)
             stream.time_base = Fraction(1, TICKS)
             dts = -1
+            step = max(round((packets[-1].dts - first.dts) * TICKS / max(len(packets) - 1, 1)), 1)
             for packet in packets:
                 coded = av.Packet(packet.data)
                 coded.dts = dts = max(round((packet.dts - first.dts) * TICKS), dts + 1)
                 coded.pts = max(round((packet.pts - first.dts) * TICKS), dts)
                 coded.time_base, coded.is_keyframe, coded.stream = Fraction(1, TICKS), packet.key, stream
+                coded.duration = step  # without one, the last frame is not shown
                 output.mux(coded)
     except av.FFmpegError as error:
         raise MediaError(f"The camera's video could not be saved: {error.strerror}.") from None

@@ -13,26 +13,18 @@ from ornimetrics.inference.store import cache_folder
 
 WIDTH, HEIGHT, RATE, SECONDS = 960, 540, 10, 24
 ARRIVES, LEAVES, FLIGHT = 2.0, 11.0, 0.5
-BIRD_IN_PHOTO = Box(0.06, 0.21, 0.96, 0.93)
+OUTLINE = (
+    (36, 108), (55, 103), (68, 89), (90, 78), (115, 79), (140, 94), (165, 114), (205, 122), (250, 139), (300, 164),
+    (345, 181), (400, 187), (450, 196), (483, 210), (478, 226), (430, 219), (380, 209), (345, 213), (300, 201),
+    (280, 204), (268, 229), (240, 253), (205, 263), (165, 256), (130, 231), (100, 201), (86, 170), (81, 145),
+    (65, 123), (50, 115),
+)  # fmt: skip
 
 
-def cut_out(photo: Pixels, box: Box) -> Pixels:
-    """The animal in a box (fractions of the photo), as RGBA."""
-    height, width = photo.shape[:2]
-    small = cv2.resize(
-        photo, None, fx=200 / max(width, height), fy=200 / max(width, height), interpolation=cv2.INTER_AREA
-    )
-    inner = box.scaled(small.shape[1], small.shape[0])
-    labels = np.full(small.shape[:2], cv2.GC_BGD, np.uint8)
-    labels[1:-1, 1:-1][inner.shifted(-1, -1).slices] = cv2.GC_PR_FGD
-    labels[inner.grown(0.15).slices] = cv2.GC_FGD
-    cv2.setRNGSeed(0)
-    cv2.grabCut(small, labels, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 3, cv2.GC_INIT_WITH_MASK)
-    _, parts = cv2.connectedComponents(cv2.morphologyEx(labels & 1, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)))
-    animal = parts == parts[int(inner.centre[1]), int(inner.centre[0])]
-    mask = cv2.morphologyEx(animal.astype(np.uint8) * 255, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    alpha = cv2.resize(cv2.GaussianBlur(mask, (0, 0), 0.7), (width, height))
-    left, top, across, down = cv2.boundingRect(alpha)
+def sample_bird(photo: Pixels) -> Pixels:
+    """As RGBA."""
+    alpha = cv2.fillPoly(np.zeros(photo.shape[:2], np.uint8), [np.array(OUTLINE, np.int32)], (255,), cv2.LINE_AA)
+    left, top, across, down = cv2.boundingRect(alpha := cv2.GaussianBlur(alpha, (0, 0), 1.2))
     return np.dstack([photo, alpha])[top : top + down, left : left + across]
 
 
@@ -60,11 +52,11 @@ def sample_footage(photo: Path) -> Path:
 
 
 def _write(photo: Pixels, path: Path) -> None:
-    bird = cv2.resize(cut_out(photo, BIRD_IN_PHOTO), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA)
+    bird = cv2.resize(sample_bird(photo), None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA)
     leaves = photo[: photo.shape[0] // 5, : photo.shape[1] // 2]
     scene = cv2.GaussianBlur(cv2.resize(leaves, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC), (0, 0), 6)
     perch = (WIDTH / 2, HEIGHT / 2)
-    rail = round(perch[1] + bird.shape[0] / 2) - 14
+    rail = round(perch[1] + bird.shape[0] / 2) - 6
     cv2.rectangle(scene, (0, rail), (WIDTH, rail + 36), (122, 88, 60), cv2.FILLED)
     cv2.putText(
         scene, "SAMPLE - generated footage", (16, 36), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (255, 255, 255), 2, cv2.LINE_AA

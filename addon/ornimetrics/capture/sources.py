@@ -61,6 +61,8 @@ def open_media(source: str) -> InputContainer:
 
 def explain(source: str, error: Exception) -> MediaError:
     cause = next((text for kind, text in _CAUSES.items() if isinstance(error, kind)), None)
+    if is_stream(source) and isinstance(error, av.error.InvalidDataError):
+        cause = "it did not answer in time, or not with a stream"
     if cause is None and is_stream(source) and getattr(error, "errno", None) == errno.EIO:
         cause = "the host was not found, or it closed the connection"
     return MediaError(f"{redact(source)}: {cause or str(getattr(error, 'strerror', 'it cannot be read')).lower()}.")

@@ -60,7 +60,7 @@ def _from_folder_name(folder: Path, path: Path) -> Label:
     key = names.name_key(name)
     if key in _EMPTY or key in _KINDS:
         return Label(path, _KINDS.get(key))
-    if species := names.identify(name):
+    if species := _species(name):
         return Label(path, Kind.BIRD, species)
     raise LabelError(f"{folder / path.relative_to(folder).parts[0]}: '{name}' is not a kind, a species or 'empty'.")
 
@@ -100,7 +100,7 @@ def _label(folder: Path, row: Mapping[str, str]) -> Label:
     kind, species = names.name_key(row.get("kind", "")), None
     if kind not in _EMPTY and kind not in _KINDS:
         raise ValueError(f"'{row['kind']}' is not a kind; use one of {', '.join(Kind)}, or leave it empty")
-    if names.name_key(row.get("species", "")) not in _EMPTY and not (species := names.identify(row["species"])):
+    if names.name_key(row.get("species", "")) not in _EMPTY and not (species := _species(row["species"])):
         raise ValueError(f"'{row['species']}' is not a known species; give its scientific name")
     latitude, longitude = _number(row, "lat", 90), _number(row, "lon", 180)
     if (latitude is None) != (longitude is None):
@@ -115,6 +115,14 @@ def _label(folder: Path, row: Mapping[str, str]) -> Label:
         tuple(_box(text) for text in row.get("boxes", "").split(";") if text.strip()),
         row,
     )
+
+
+def _species(name: str) -> str | None:
+    """A bird that no list knows is taken as a scientific name, unless it starts like a common one."""
+    species = names.identify(name)
+    if species is None or species in names.birds():
+        return species
+    return None if any(common.startswith(species.split()[0] + " ") for common in names.birds().values()) else species
 
 
 def _number(row: Mapping[str, str], column: str, limit: float = math.inf) -> float | None:

@@ -8,11 +8,11 @@ import numpy as np
 
 from ornimetrics.capture.frames import Frame
 from ornimetrics.sight.eyes import Eyes
-from ornimetrics.sight.look import Look
+from ornimetrics.sight.look import SOMETHING, Look
 from ornimetrics.sight.moment import Moment
 
 EVERY, AT_LEAST_BEFORE = 5.0, 2.0  # seconds
-DOUBTFUL = (0.25, 0.985)  # presence
+NOTHING_ANYWAY, PLAIN = 0.25, 0.985  # presence
 TRUSTED_BOX = 0.75  # the detector's score
 ALIKE = 0.6  # cosine
 
@@ -32,9 +32,11 @@ class Contrast:
 
     def discount(self, look: Look, since: float, eyes: Eyes) -> Look:
         """Takes off as much belief in an animal as the empty spot already inspired."""
-        trusted = look.detection and look.detection.score >= TRUSTED_BOX
+        # A plain bird is believed. Anything that could raise an alarm is checked, in case it is a statue.
+        detected = look.detection and look.detection.score >= TRUSTED_BOX
+        trusted = look.clarity > SOMETHING and (detected or look.presence >= PLAIN)
         at, frame = next(((at, frame) for at, frame in self._calm if at <= since - AT_LEAST_BEFORE), (0, None))
-        if trusted or frame is None or frame.infrared != look.infrared or not DOUBTFUL[0] < look.presence < DOUBTFUL[1]:
+        if trusted or frame is None or frame.infrared != look.infrared or look.presence < NOTHING_ANYWAY:
             return look
         before = next((each for each in self._before if each.at == at and each.box.iou(look.box) > 0.6), None)
         if before is None:

@@ -19,7 +19,8 @@ from ornimetrics.sight.networks.detector import Detection, Detector
 
 CROP_MARGIN, SMALLEST_CROP, LARGEST_CROP = 1.2, 32, 448
 SURE_PERSON = 0.55
-CLEAR = 0.85
+CLEAR = 0.85  # certainty
+SHARP = 0.56  # a crisp outline; only fine texture reads higher
 _BIRD, _PERSON, _NOTHING = (LABELS.index(label) for label in (Kind.BIRD, Kind.PERSON, NOTHING))
 
 
@@ -153,4 +154,4 @@ def _quality(crop: Pixels, box: Box, pixels: float) -> float:
     middle = resized(crop, side, side)[side // 6 : side - side // 6, side // 6 : side - side // 6]
     lit = float(np.percentile(middle, 90)) / 130
     cut_off = min(box.left, box.top, 1 - box.right, 1 - box.bottom) < 0.004 and box.area < 0.98
-    return min(pixels / 128, lit, sharpness(middle), 1) * (0.45 if cut_off else 1)
+    return min(pixels / 128, lit, sharpness(middle) / SHARP, 1) * (0.45 if cut_off else 1)

@@ -109,7 +109,7 @@ class FileAnalyzer:
         for packet in _packets(path, progress):
             streams.main(packet)
         streams.finish()
-        if watcher.motion is None:
+        if watcher.scene is None:
             raise MediaError(f"{path}: it holds no picture that can be decoded.")
         watcher.close()
         return sorted(collector.findings.values(), key=lambda finding: finding.start)

@@ -27,34 +27,32 @@ class Listener(Protocol):
 
 
 class Guests:
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, outlook: Outlook, listener: Listener) -> None:
         self.visits: list[Visit] = []
-        self._listener = listener
+        self._outlook, self.listener = outlook, listener
 
-    @staticmethod
-    def meet(looks: Sequence[Look], since: float, moment: Moment, outlook: Outlook, *, sparse: bool) -> Visit:
+    def meet(self, looks: Sequence[Look], since: float, moment: Moment, *, sparse: bool) -> Visit:
         visit = Visit(since, moment.at, looks[-1].box, sparse=sparse)
         for look in looks:
             visit.add(look, moment.fine)
         visit.best_frame, visit.shown = moment.fine, looks[-1]
-        visit.reconsider(outlook.eyes.namer, outlook.circumstances(moment.at))
+        visit.reconsider(self._outlook.eyes.namer, self._outlook.circumstances(moment.at))
         return visit
 
-    @staticmethod
-    def show(visit: Visit, look: Look, moment: Moment, outlook: Outlook) -> None:
+    def show(self, visit: Visit, look: Look, moment: Moment) -> None:
         visit.add(look, moment.fine)
-        visit.reconsider(outlook.eyes.namer, outlook.circumstances(moment.at))
+        visit.reconsider(self._outlook.eyes.namer, self._outlook.circumstances(moment.at))
 
-    def merge(self, visit: Visit, newcomer: Visit, moment: Moment, outlook: Outlook) -> None:
+    def merge(self, visit: Visit, newcomer: Visit, moment: Moment) -> None:
         if newcomer.shown:
-            self.show(visit, newcomer.shown, moment, outlook)
+            self.show(visit, newcomer.shown, moment)
 
-    def admit(self, newcomer: Visit, in_sight: set[Visit], moment: Moment, outlook: Outlook) -> Visit:
+    def admit(self, newcomer: Visit, in_sight: set[Visit], moment: Moment) -> Visit:
         """The visit that the newcomer belongs to."""
         away = [visit for visit in self.visits if visit not in in_sight and visit.could_be(newcomer)]
         if away:
             visit = min(away, key=lambda visit: gap(visit.box, newcomer.box))
-            self.merge(visit, newcomer, moment, outlook)
+            self.merge(visit, newcomer, moment)
             return visit
         self.visits.append(newcomer)
         return newcomer
@@ -63,7 +61,7 @@ class Guests:
         visit.note(box, at)
         if visit.moved and visit.phase:
             visit.longest_still = max(visit.longest_still, still_for)
-            self._listener.still(visit, at, still_for)
+            self.listener.still(visit, at, still_for)
 
     def advance(self, moment: Moment, tracked: set[Visit], step: float) -> None:
         sure = [visit for visit in self.visits if visit.phase and visit.answer.kind is not Kind.ANIMAL]
@@ -82,4 +80,4 @@ class Guests:
             visit.conclude()
         for phase in visit.due(at, ending=ending):
             visit.phase = phase
-            self._listener.announce(visit, phase)
+            self.listener.announce(visit, phase)

@@ -48,4 +48,4 @@ def sharpness(image: Pixels) -> float:
         float(np.mean((cv2.Sobel(each, -1, 1, 0) ** 2 + cv2.Sobel(each, -1, 0, 1) ** 2) ** 2, dtype=np.float64)) ** 0.25
         for each in (luma, cv2.GaussianBlur(luma, (0, 0), 1.5))
     )
-    return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.42, 0, 1)) if sharp > 4 else 0.0
+    return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.75, 0, 1)) if sharp > 4 else 0.0

@@ -51,7 +51,7 @@ class Pipeline:
         self.latest, self.analysed = moment, self.analysed + 1
         self.watcher.see(moment)
         self._reporter.after(moment, self.watcher.guests.visits)
-        motion = self.watcher.motion
-        if motion and not self.watcher.guests.visits and self._view.has_moved(motion.background, moment):
+        scene = self.watcher.scene
+        if scene and not scene.guests.visits and self._view.has_moved(scene.motion.background, moment):
             self._send(CameraMoved(self.outlook.camera.id, moment.at))
         self._choose_pace()

@@ -42,6 +42,7 @@ class Track:
     hits: int = 1
     velocity: Point = (0.0, 0.0)
     moved: bool = False  # it is known to differ from the background, so it may raise an alert
+    stirred: float = 0.0  # seconds of motion, while it is not yet known to have moved
     crowded: bool = False  # its blob is much larger than it is, so another animal may have joined it
     looks: list[Look] = field(default_factory=list)
     looked: float = -math.inf
@@ -64,6 +65,10 @@ class Track:
     def snapshot(self, motion: Motion) -> Patch:
         body = motion.foreground(self.box) > 0
         return Patch(self.box, motion.image[self.box.slices].copy(), body | (body.sum() < body.size / 5))
+
+    def confirm(self, motion: Motion) -> None:
+        """A network has just seen the animal in this box."""
+        self.misses, self.crowded, self.patch = 0, False, self.snapshot(motion)
 
     def is_unchanged(self, motion: Motion) -> bool:
         return self.patch is not None and self.patch.change(motion) < UNCHANGED
@@ -137,7 +142,7 @@ def _settle(track: Track, blobs: list[Blob], motion: Motion, at: float, *, share
         # Only a part shows against the background.
         box = Box.around(box.union(track.box).centre, track.box.width * 0.95, track.box.height * 0.95)
     track.move_to(box.intersection(motion.bounds), at)
-    track.moved = track.moved or motion.differs(track.box)
+    track.moved = track.moved or (not track.visit and motion.differs(track.box))
 
 
 def _best_match(track: Track, blob: Box, motion: Motion) -> Box:
