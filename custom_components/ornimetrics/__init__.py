@@ -5,12 +5,11 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import ConfigEntryAuthFailed, ConfigEntryError, ConfigEntryNotReady
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
-from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.typing import ConfigType
 
 from . import card, handover, issues, services, statistics
 from .client import StationClient, StationError, TokenError
-from .const import ANY_CHANGE, API_VERSION, DOMAIN
+from .const import API_VERSION, DOMAIN
 from .station import Station, StationEntry
 from .views import VisitFileView
 
@@ -50,7 +49,6 @@ async def async_setup_entry(hass: HomeAssistant, entry: StationEntry) -> bool:
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     entry.async_create_background_task(hass, station.run(), f"{DOMAIN} updates")
     entry.async_on_unload(hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, station.send_home))
-    entry.async_on_unload(entry.async_on_state_change(lambda: async_dispatcher_send(hass, ANY_CHANGE)))
     issues.follow(station)
     statistics.follow(station)
     return True

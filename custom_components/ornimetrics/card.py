@@ -6,7 +6,7 @@ import probatio
 from homeassistant.components import websocket_api
 from homeassistant.components.frontend import add_extra_js_url
 from homeassistant.components.http import StaticPathConfig
-from homeassistant.config_entries import ConfigEntryState
+from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED, ConfigEntryState
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 from homeassistant.loader import async_get_integration
@@ -46,10 +46,12 @@ def _subscribe(hass: HomeAssistant, connection: websocket_api.ActiveConnection, 
     connection.send_result(message["id"])
     refresher = Refresher(send, PAUSE)
     task = hass.async_create_background_task(refresher.run(), f"{DOMAIN} card")
-    stop_listening = async_dispatcher_connect(hass, ANY_CHANGE, refresher.request)
+    stop_stations = async_dispatcher_connect(hass, ANY_CHANGE, refresher.request)
+    stop_entries = async_dispatcher_connect(hass, SIGNAL_CONFIG_ENTRY_CHANGED, refresher.request)
 
     def unsubscribe() -> None:
-        stop_listening()
+        stop_stations()
+        stop_entries()
         task.cancel()
 
     connection.subscriptions[message["id"]] = unsubscribe

@@ -12,12 +12,13 @@ from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.loader import async_get_integration
 
 from .const import API_VERSION, DOMAIN
-from .models import Data, Info
+from .models import Info
 from .station import HEALTH, Station
 
 PAUSE = 1.0
 LOOK_AGAIN = timedelta(minutes=15)  # the sun rises with no word from the station
 VERSION = "version_mismatch"
+MODEL_PROBLEMS = {"model_missing": ir.IssueSeverity.ERROR, "model_fallback": ir.IssueSeverity.WARNING}
 
 
 async def check_version(hass: HomeAssistant, entry: ConfigEntry, info: Info) -> None:
@@ -60,19 +61,11 @@ async def _check_health(station: Station) -> None:
                 camera=camera["name"],
                 reason=camera["reason"],
             )
-    if reason := status["problems"].get("model_missing"):
-        keep.append("model_missing")
-        _raise(hass, entry, keep[-1], keep[-1], ir.IssueSeverity.ERROR, reason=reason)
-    if reason := _fallbacks(status):
-        keep.append("model_fallback")
-        _raise(hass, entry, keep[-1], keep[-1], ir.IssueSeverity.WARNING, reason=reason)
+    for code, severity in MODEL_PROBLEMS.items():
+        if reason := status["problems"].get(code):
+            keep.append(code)
+            _raise(hass, entry, code, code, severity, reason=reason)
     clear(hass, entry, keep)
-
-
-def _fallbacks(status: Data) -> str:
-    told = [why for code, why in status["problems"].items() if "model" in code and code != "model_missing"]
-    standing_by = [one["problem"] for one in status["models"].values() if one["state"] == "ready" and one["problem"]]
-    return " ".join(told or standing_by)
 
 
 def _issue_id(entry: ConfigEntry, subject: str) -> str:

@@ -114,7 +114,8 @@ async def _choices(station: Station, group: str) -> list[BrowseMediaSource]:
 async def _visits(station: Station, group: str, value: str, cursor: list[str]) -> BrowseMediaSource:
     key, query = station.info.id, {group: value} | ({"before": cursor[0]} if cursor else {})
     page = await station.client.get("visits", **query, counted="true", limit=PAGE)
-    children = [child for visit in page["visits"] if (child := _visit(key, with_urls(key, visit)))]
+    when = "%H:%M" if group == "day" else "%Y-%m-%d %H:%M"
+    children = [child for visit in page["visits"] if (child := _visit(key, with_urls(key, visit), when))]
     if page["next"]:
         children.append(_folder([key, group, value, page["next"]], "Older"))
     title = page["visits"][0]["label"] if group == "species" and page["visits"] else value.capitalize()
@@ -123,7 +124,7 @@ async def _visits(station: Station, group: str, value: str, cursor: list[str]) -
     return folder
 
 
-def _visit(station: str, visit: Data) -> BrowseMediaSource | None:
+def _visit(station: str, visit: Data, when: str) -> BrowseMediaSource | None:
     media = visit["media"]
     if (role := next((role for role in _CLASSES if role in media), None)) is None:
         return None
@@ -132,7 +133,7 @@ def _visit(station: str, visit: Data) -> BrowseMediaSource | None:
         identifier=_identifier([station, "visit", visit["visit"], role]),
         media_class=_CLASSES[role],
         media_content_type=_mime_type(role),
-        title=f"{visit['label']}, {dt_util.as_local(datetime.fromisoformat(visit['started'])):%Y-%m-%d %H:%M}",
+        title=f"{dt_util.as_local(datetime.fromisoformat(visit['started'])):{when}} {visit['label']}",
         can_play=True,
         can_expand=False,
         thumbnail=media.get("picture") or media.get("spectrogram"),

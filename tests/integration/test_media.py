@@ -48,7 +48,7 @@ async def test_browsing(hass, station, entry, hass_client, monkeypatch):
         return folder.children
 
     newest, _ = await browse("By species", "Eurasian Blue Tit")
-    assert newest.title == "Eurasian Blue Tit, 2027-01-15 12:00"
+    assert newest.title == "2027-01-15 12:00 Eurasian Blue Tit"
     played = await media_source.async_resolve_media(hass, newest.media_content_id, None)
     assert (await (await (await hass_client()).get(played.url)).text()).endswith(visit)
     assert [one.media_content_type for one in await browse("By species", "Eurasian Blue Tit", "Older")] == [

@@ -1,7 +1,9 @@
+from homeassistant.components.recorder.history import get_significant_states
 from homeassistant.components.recorder.statistics import statistics_during_period
 from homeassistant.util import dt as dt_util
+from pytest_homeassistant_custom_component.components.recorder.common import async_wait_recording_done
 
-from tests.integration.helpers import NOON, act, eventually, set_up
+from tests.integration.helpers import NOON, act, becomes, eventually, set_up
 from tests.support.puppet import TIT
 
 RODENTS, TITS = "ornimetrics:a1b2c3d4_rodent", "ornimetrics:a1b2c3d4_cyanistes_caeruleus"
@@ -23,3 +25,12 @@ async def test_statistics_follow_the_journal_and_its_corrections(recorder_mock, 
     await eventually(lambda: recorded({RODENTS: {-3: 0, -2: 1, -1: 2}, TITS: {-1: 0, 0: 1}}))
     await act(hass, "correct_visit", visit=[leaf, tit], not_an_animal=True)
     await eventually(lambda: recorded({RODENTS: {-3: 0, -2: 0, -1: 1}}))
+
+
+async def test_changing_attributes_are_not_recorded(recorder_mock, hass, station, entry):
+    sensor, began = "sensor.ornimetrics_eurasian_blue_tit", dt_util.utcnow()
+    station.do("see", species=TIT)
+    assert "last_seen" in (await becomes(hass, sensor, "1")).attributes
+    await async_wait_recording_done(hass)
+    history = await recorder_mock.async_add_executor_job(get_significant_states, hass, began, None, [sensor])
+    assert history[sensor][-1].attributes.keys() == {"friendly_name", "unit_of_measurement"}

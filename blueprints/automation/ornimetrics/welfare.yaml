@@ -2,7 +2,7 @@ blueprint:
   name: "Ornimetrics: a bird may need help"
   description: >-
     Sends the picture of a bird that a person should look at, says what to do next, and offers "Looks fine".
-    A flag that is still open when the station reconnects is sent again, so that none is missed.
+    A flag that is still open after a restart or an outage is sent again, so that none is missed.
   domain: automation
   homeassistant: {min_version: 2026.10.0}
   input:
@@ -44,12 +44,16 @@ triggers:
     entity_id: !input sensor
     not_from: ["on", "off"]
     to: "on"
+  - id: still_open
+    trigger: homeassistant
+    event: start
   - id: button
     trigger: event
     event_type: mobile_app_notification_action
 
 conditions:
   - "{{ trigger.id != 'button' or trigger.event.data.get('action', '').startswith(button) }}"
+  - "{{ trigger.id != 'still_open' or is_state(sensor, 'on') }}"
 
 actions:
   - if: "{{ trigger.id == 'button' }}"
@@ -60,7 +64,7 @@ actions:
           visit: "{{ trigger.event.data.action.split(':') | last }}"
       - stop: The flag has been dismissed.
   - variables:
-      flag: "{{ trigger.to_state.attributes }}"
+      flag: "{{ (trigger.to_state if trigger.id == 'flag' else states[sensor]).attributes }}"
   - domain: mobile_app
     type: notify
     device_id: !input phone

@@ -5,6 +5,7 @@ await customElements.whenDefined("home-assistant");
 
 const DEFAULTS = { title: "Today at the feeder", limit: 12, show_problems: true };
 const SIGNED_FOR = 3600; // seconds
+const RETRY_AFTER = 3000; // milliseconds
 const ICONS = { bird: "mdi:bird", rodent: "mdi:rodent", cat: "mdi:cat", dog: "mdi:dog", person: "mdi:account" };
 
 const STYLE = `
@@ -57,7 +58,6 @@ class OrnimetricsCard extends HTMLElement {
   #config = DEFAULTS;
   #hass;
   #stations;
-  #failure;
   #subscription;
   #photos = new Map(); // by path, so that redrawing loads nothing twice
   #card = element("ha-card");
@@ -99,18 +99,21 @@ class OrnimetricsCard extends HTMLElement {
   }
 
   set hass(hass) {
-    const loaded = hass.config.components.includes("ornimetrics");
     this.#hass = hass;
-    if (loaded) this.#subscribe();
-    else this.#unsubscribe(); // Home Assistant is restarting
+    if (!hass.connected && this.#subscription) {
+      this.#subscription = undefined;
+      this.#show(undefined); // what was shown may no longer be true
+    }
+    this.#subscribe();
   }
 
   connectedCallback() {
-    if (this.#hass) this.hass = this.#hass;
+    this.#subscribe();
   }
 
   disconnectedCallback() {
-    this.#unsubscribe();
+    this.#subscription?.then((stop) => stop()).catch(() => {}); // the connection may have gone first
+    this.#subscription = undefined;
   }
 
   getCardSize() {
@@ -121,32 +124,33 @@ class OrnimetricsCard extends HTMLElement {
     return { columns: 12, min_columns: 6 };
   }
 
-  #subscribe() {
-    if (this.#subscription || !this.isConnected) return;
-    const { connection } = this.#hass;
-    const show = (stations, failure) => {
-      [this.#stations, this.#failure] = [stations, failure];
-      this.#draw();
-    };
-    // The connection's own resubscribing gives up if it comes before the integration has loaded.
-    const dropped = () => (this.#subscription = undefined);
-    connection.addEventListener("disconnected", dropped);
-    this.#subscription = connection
-      .subscribeMessage(({ stations }) => show(stations), { type: "ornimetrics/subscribe" }, { resubscribe: false })
-      .then((stop) => () => (connection.removeEventListener("disconnected", dropped), stop()))
-      .catch((error) => show(undefined, `Ornimetrics does not answer. ${error.message ?? ""}`));
+  // The connection's own resubscribing gives up for good if it comes before the integration has loaded.
+  async #subscribe() {
+    if (this.#subscription || !this.isConnected || !this.#hass?.connected) return;
+    const subscription = (this.#subscription = this.#hass.connection.subscribeMessage(
+      ({ stations }) => this.#show(stations),
+      { type: "ornimetrics/subscribe" },
+      { resubscribe: false },
+    ));
+    try {
+      await subscription;
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));
+      if (this.#subscription === subscription) this.#subscription = undefined;
+      this.#subscribe();
+    }
   }
 
-  #unsubscribe() {
-    this.#subscription?.then((stop) => stop?.()).catch(() => {}); // the connection may have gone first
-    this.#subscription = undefined;
+  #show(stations) {
+    this.#stations = stations;
+    this.#draw();
   }
 
   #draw() {
     const { title, station } = this.#config;
     const shown = this.#stations?.filter(({ entry }) => !station || entry === station);
     const parts = shown?.flatMap((one) => this.#station(one, shown.length > 1)) ?? [];
-    const empty = this.#failure ?? (shown ? "No such station is set up." : "Connecting…");
+    const empty = shown ? "No such station is set up." : "Waiting for Ornimetrics…";
     this.#card.header = title;
     if (!parts.length) parts.push(element("p", {}, empty));
     this.#card.replaceChildren(element("div", { className: `content ${title ? "" : "untitled"}` }, ...parts));

@@ -1,0 +1,226 @@
+"""Each blueprint, in one real Home Assistant, from an event to its action."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.home_assistant import INTEGRATION, HomeAssistant
+from tests.support.phone import Phone
+from tests.support.process import until
+from tests.support.puppet import ROBIN, TIT, WREN, Puppet
+
+CONFIGURATION = """
+mobile_app:
+automation: !include automations.yaml
+input_boolean: {lamp: {}, sprinkler: {}}
+"""
+FAULT = re.compile(r" ERROR (?!.*ffmpeg)|Template")
+POWER, SPRINKLER = "select.ornimetrics_power", "input_boolean.sprinkler"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    server = HomeAssistant(tmp_path_factory.mktemp("home-assistant"))
+    (server.folder / "automations.yaml").write_text("[]")
+    try:
+        yield server.start(CONFIGURATION, [INTEGRATION])
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="module")
+def phone(home):
+    with Phone(home) as registered:
+        yield registered
+
+
+@pytest.fixture
+def station(home, puppeteer, tmp_path):
+    with Puppet(tmp_path / "station", puppeteer) as puppet:
+        entry = home.connect(puppet)
+        yield puppet
+        home.api("DELETE", f"/api/config/config_entries/entry/{entry}")
+
+
+@pytest.fixture
+def use(home, phone, station):
+    """Makes an automation from a blueprint, as the editor does. An input of `...` is the device of that name."""
+    devices = {one["model"].lower(): one["id"] for one in home.ws("config/device_registry/list")}
+    logged = len(home.log)
+
+    def make(blueprint, **inputs):
+        inputs = {key: devices[key] if value is ... else value for key, value in inputs.items()}
+        config = {"alias": blueprint, "use_blueprint": {"path": f"ornimetrics/{blueprint}.yaml", "input": inputs}}
+        home.api("POST", f"/api/config/automation/config/{blueprint}", config)
+        home.call("automation.reload")
+        until(lambda: automation(home)["state"] == "on")
+
+    yield make
+    home.api("DELETE", f"/api/config/automation/config/{automation(home)['attributes']['id']}")
+    home.call("automation.reload")
+    assert [line for line in home.log[logged:].splitlines() if FAULT.search(line)] == []
+
+
+def set_state(home, entity_id, state, **attributes):
+    home.api("POST", f"/api/states/{entity_id}", {"state": state, "attributes": attributes})
+
+
+def automation(home):
+    (only,) = [state for key, state in home.states().items() if key.startswith("automation.")]
+    return only
+
+
+def running(home):
+    return automation(home)["attributes"]["current"]
+
+
+def see_rodent(home, station):
+    visit = station.do("see", kind="rodent")
+    until(lambda: home.states()["event.ornimetrics_intruder_alert"]["attributes"].get("visit") == visit)
+    return visit
+
+
+def assert_nothing_was_sent(station, phone):
+    station.api("POST", "test-visit", {"kind": "rodent"})
+    assert phone.next()["title"] == "Rodent at the feeder (test)"
+
+
+def test_rodent_alert(home, station, phone, use):
+    use("rodent_alert", station=..., phone=...)
+    station.do("see", kind="squirrel")
+    station.do("see", kind="rodent", sample=True)
+    visit = see_rodent(home, station)
+    alert = phone.next()
+    see_rodent(home, station)  # in the cool-down
+    assert alert["title"] == "Rodent at the feeder"
+    assert phone.picture(alert) == f"picture of {visit}".encode()
+
+    phone.press(alert, "Not an animal")
+    until(lambda: station.get(f"visits/{visit}")["kind"] == "nothing" and not running(home))
+    assert_nothing_was_sent(station, phone)
+    until(lambda: not running(home))
+
+    phone.press(alert, "Snooze")
+    until(lambda: running(home))
+    see_rodent(home, station)
+    assert_nothing_was_sent(station, phone)
+
+
+@pytest.mark.parametrize(("begin", "end", "quiet"), [(-1, 1, True), (1, -1, False), (2, 1, True)])
+def test_quiet_hours(home, station, phone, use, begin, end, quiet):
+    begin, end = (f"{datetime.now(UTC) + timedelta(hours=hours):%H:%M:%S}" for hours in (begin, end))
+    use("rodent_alert", station=..., phone=..., quiet_from=begin, quiet_until=end)
+    visit = see_rodent(home, station)
+    if not quiet:
+        assert visit in phone.next()["data"]["image"]
+    assert_nothing_was_sent(station, phone)
+
+
+def test_welfare(home, station, phone, use):
+    sensor = "binary_sensor.ornimetrics_welfare"
+    use("welfare", station=..., phone=..., sensor=sensor)
+    visit = station.do("see", species=TIT, phases=["arrived", "identified"])
+    station.do("freeze", visit=visit)
+    flag = phone.next()
+    assert flag["title"] == "Have a look: Eurasian Blue Tit"
+    assert "has not moved" in flag["message"]
+    assert "wildlife rescue" in flag["message"]
+    assert phone.picture(flag) == f"picture of {visit}".encode()
+    station.restart()
+    assert phone.next()["data"] == flag["data"]
+    home.stop()
+    home.start()
+    assert phone.next()["data"] == flag["data"]
+    phone.press(flag, "Looks fine")
+    until(lambda: home.state(sensor) == "off")
+
+
+def test_new_and_chosen_species(home, station, phone, use):
+    station.do("see", species=ROBIN)
+    station.do("see", species=TIT)
+    until(lambda: "Blue Tit" in str(home.states()["event.ornimetrics_first_ever_species"]))
+    use("species", station=..., phone=..., chosen=["european robin"])
+    station.do("see", species=TIT)
+    visit = station.do("see", species=ROBIN)
+    chosen = phone.next()
+    assert (chosen["title"], phone.picture(chosen)) == ("European Robin", f"picture of {visit}".encode())
+    station.do("see", species=ROBIN)  # in the cool-down
+    station.do("hear", species=WREN)
+    new = phone.next()
+    assert (new["title"], new["message"]) == ("New species: Eurasian Wren", "Heard by Feeder.")
+
+
+def test_daily_summary(home, station, phone, use):
+    def set_in_time():
+        at = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=3)
+        use("daily_summary", station=..., phone=..., at=f"{at:%H:%M:%S}")
+        return datetime.now(UTC) < at or automation(home)["attributes"]["last_triggered"]
+
+    until(set_in_time)
+    assert phone.next()["message"] == "No visitor was named today."
+    *_, visit = [station.do("see", species=species) for species in (ROBIN, None, TIT, TIT)]
+    see_rodent(home, station)
+    home.call("automation.trigger", entity_id="automation.daily_summary")
+    summary = phone.next()
+    assert summary["title"] == "Today at the feeder: 4 bird visits"
+    assert summary["message"] == "Eurasian Blue Tit 2, European Robin 1, Rodent 1."
+    assert phone.picture(summary) == f"picture of {visit}".encode()
+
+
+def test_infrared_lamp(home, use):
+    lamp = "input_boolean.lamp"
+    set_state(home, "sun.sun", "above_horizon", elevation=5)
+    use("infrared_lamp", lamp=lamp, power=[POWER])
+    for elevation, power, wanted in (
+        (-1, "normal", "on"),
+        (-2, "paused", "off"),
+        (-3, "saver", "on"),
+        (1, "saver", "off"),
+    ):
+        set_state(home, "sun.sun", "any", elevation=elevation)
+        home.call("select.select_option", entity_id=POWER, option=power)
+        until(lambda wanted=wanted: home.state(lamp) == wanted)
+
+
+def test_deterrent(home, station, use):
+    def changed():
+        return home.states()[SPRINKLER]["last_changed"]
+
+    person, rested = "binary_sensor.feeder_person", {"seconds": 0}
+    use("deterrent", station=..., deterrent=SPRINKLER, hold_off=[person], longest_run=300, cool_down=rested)
+    before = changed()
+    assert home.state(person) == "unknown"
+    see_rodent(home, station)
+    until(lambda: not running(home))
+    assert changed() == before
+
+    station.do("report")
+    until(lambda: home.state(person) == "off")
+    see_rodent(home, station)
+    until(lambda: home.state(SPRINKLER) == "on")
+    visitor = station.do("see", kind="person", phases=["arrived"])
+    until(lambda: home.state(SPRINKLER) == "off" and not running(home))
+    before = changed()
+    see_rodent(home, station)
+    until(lambda: not running(home))
+    assert changed() == before
+
+    station.do("see", kind="person", phases=["ended"], id=visitor)
+    station.do("report")
+    use("deterrent", station=..., deterrent=SPRINKLER, hold_off=[person], longest_run=1)
+    until(lambda: home.state(person) == "off" and not running(home))
+    see_rodent(home, station)
+    until(lambda: changed() != before and home.state(SPRINKLER) == "off")
+    before = changed()
+    see_rodent(home, station)  # in the cool-down
+    assert (changed(), running(home)) == (before, 1)
+
+
+def test_power_from_a_battery(home, station, use):
+    use("battery_power", battery="sensor.battery", power=POWER)
+    steps = [(39, "saver"), (42, "saver"), (10, "paused"), ("unknown", "paused"), (17, "paused"), (21, "saver")]
+    for level, wanted in [*steps, (45, "normal")]:
+        set_state(home, "sensor.battery", level)
+        until(lambda wanted=wanted: not running(home) and home.state(POWER) == wanted)
+        assert station.state("station", "power")["value"] == wanted
