@@ -17,9 +17,9 @@ from numpy.random import Generator
 
 from benchmarks.clips import empty_view
 from benchmarks.data import WORK, backbone, bird_photos, labels, read
-from benchmarks.footage.sprites import Sprite, box_of, posed
+from benchmarks.footage.sprites import Sprite, box_of, cut_out, posed
 from ornimetrics.arrays import Floats, Pixels
-from ornimetrics.capture.sample import cut_out, paste
+from ornimetrics.capture.sample import paste
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.sight.imaging import from_jpeg, levelled, resized, to_jpeg
 
@@ -159,9 +159,9 @@ def flock(part: str, species: str) -> list[tuple[int, Floats]]:
 
 
 @stored
-def patients(part: str) -> dict[str, list[tuple[str, list[Floats]]]]:
+def patients(part: str, *draw: str) -> dict[str, list[tuple[str, list[Floats]]]]:
     """For each case, birds with their species and visits. No bird of the baseline is in another case."""
-    rng, (home, elsewhere) = seeded("patients", part), stages(part)
+    rng, (home, elsewhere) = seeded("patients", part, *draw), stages(part)
     sprites = [birds(part)[index] for index in rng.permutation(len(birds(part)))]
     unseen, regulars = sprites[:90], sprites[90:]
 

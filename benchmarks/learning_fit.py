@@ -3,7 +3,8 @@
 import numpy as np
 
 from benchmarks.data import backbone
-from benchmarks.learning_data import variations
+from benchmarks.learning_data import birds, variations
+from ornimetrics.learning.baseline import is_acrobat
 from ornimetrics.learning.space import DATA, unit
 
 DIRECTIONS = 256
@@ -19,8 +20,12 @@ def main() -> None:
     variances, directions = np.linalg.eigh(np.cov(within.T))
     removed = 1 - FLOOR / (variances[-DIRECTIONS:] + FLOOR)
     # Fisher's discriminant: where altered birds go and healthy ones, in any light or place, do not.
-    shifts = np.stack([(altered.mean(axis=1) - healthy.mean(axis=1)).mean(axis=0) for altered in views.values()])
-    postures = np.linalg.solve(np.cov(rows.T) + RIDGE * np.eye(rows.shape[1]), shifts.T).T
+    perching = [not is_acrobat(one.label.species) for one in birds("fit")[: len(healthy)]]
+    shifts = np.stack(
+        [(altered.mean(axis=1) - healthy.mean(axis=1))[perching].mean(axis=0) for altered in views.values()]
+    )
+    covariance = np.cov(healthy[perching].reshape(-1, rows.shape[1]).T)
+    postures = np.linalg.solve(covariance + RIDGE * np.eye(rows.shape[1]), shifts.T).T
     arrays = {
         "centre": rows.mean(axis=0),
         "nuisance": (directions[:, -DIRECTIONS:] * np.sqrt(removed)).T,

@@ -13,7 +13,7 @@ from benchmarks.learning_data import flock, patients, seeded, species_of
 from benchmarks.learning_photos import poultry
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.appearance import LIMITS, WEEK, Screen, Verdict
-from ornimetrics.learning.baseline import Baseline
+from ornimetrics.learning.baseline import Baseline, is_acrobat
 from ornimetrics.learning.specimens import Specimen
 
 HEALTHY, ALTERED = ("healthy", "dusk", "elsewhere"), ("fluffed", "lying", "plump")
@@ -57,7 +57,8 @@ def report_false_flags(name: str, verdicts: Sequence[Verdict]) -> None:
 
 
 def main(part: str = "measure") -> None:
-    cases = patients(part)
+    # The first draw of "measure" was used to revise the screen, so the figures come from a second.
+    cases = patients(part, "again") if part == "measure" else patients(part)
     regulars = visits_of(cases["baseline"])
     for weekly in (700, 5000):
         print(f"{weekly} visits a week")
@@ -65,8 +66,9 @@ def main(part: str = "measure") -> None:
         for case in HEALTHY:
             report_false_flags(case, feeder.twin().see(visits_of(cases[case])))
         for case in ALTERED:
-            flagged = sum(any(one.flag for one in feeder.twin().see(visits_of([bird]))) for bird in cases[case])
-            print(f"  {case}: {flagged} of {len(cases[case])} birds flagged within three visits")
+            flagged = [bird[0] for bird in cases[case] if any(one.flag for one in feeder.twin().see(visits_of([bird])))]
+            acrobats = sum(is_acrobat(species) for species, _ in cases[case])
+            print(f"  {case}: {len(flagged)} of {len(cases[case])} flagged in three visits ({acrobats} climb or hover)")
     for species in species_of(part)[:2]:
         print(f"A baseline of only ten birds, {species}")
         visits, feeder = [(species, features) for _, features in flock(part, species)], Feeder([], 700)

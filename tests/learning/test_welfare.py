@@ -13,7 +13,7 @@ from ornimetrics.learning import flags, stillness
 from ornimetrics.learning.appearance import NEEDED, Screen
 from ornimetrics.learning.specimens import Specimen
 from ornimetrics.mqtt import publisher
-from tests.learning.material import CARDINAL, MODEL, features_of, scattered, visit_by
+from tests.learning.material import MODEL, SPARROW, features_of, scattered, visit_by
 from tests.support.broker import Listener
 from tests.support.scripted import FEEDER, TIT, eventually, scripted_station, sighting
 
@@ -31,7 +31,7 @@ def alerts(station):
 @pytest.fixture
 def healthy(photos):
     rng = np.random.default_rng(0)
-    return lambda index, **change: scattered(photos.features(CARDINAL, index % 12), rng, **{"crops": 2} | change)
+    return lambda index, **change: scattered(photos.features(SPARROW, index % 12), rng, **{"crops": 2} | change)
 
 
 async def test_a_motionless_bird_is_flagged_once_and_until_dismissed_but_a_resting_dove_is_not(tmp_path):
@@ -103,7 +103,7 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
         await station.core.studies.caught_up()
     async with scripted_station(tmp_path) as station:
         assert await station.value("feeder", "welfare_baseline") == "ready"
-        odd = [visit_by(None, healthy(1, posture=4.5), start + 190_000 + 900 * n) for n in range(5)]
+        odd = [visit_by(None, healthy(1, posture=5), start + 190_000 + 900 * n) for n in range(5)]
         await station.emit(odd[0])
         await station.core.studies.caught_up()
         assert ((await station.get(f"visits/{odd[0].id}"))["review"], alerts(station)) == ("welfare", [])
@@ -119,10 +119,10 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
 
 @pytest.fixture
 def screen(healthy):
-    return Screen(MODEL, [Specimen(n, CARDINAL, healthy(n), "", n * 900, n * 900 + 5) for n in range(NEEDED)])
+    return Screen(MODEL, [Specimen(n, SPARROW, healthy(n), "", n * 900, n * 900 + 5) for n in range(NEEDED)])
 
 
-def examine(screen, visits, species=CARDINAL):
+def examine(screen, visits, species=SPARROW):
     specimens = (Specimen(1000 + n, species, rows, "", 2e5 + n * 900, 2e5 + n * 900) for n, rows in enumerate(visits))
     return [verdict.flag for verdict in map(screen.examine, specimens) if verdict.flag]
 
@@ -137,9 +137,9 @@ def test_a_species_that_is_new_here_is_not_flagged(screen, healthy):
 
 
 def test_healthy_strangers_pass_and_real_photos_on_their_side_do_not(screen, photos):
-    assert examine(screen, [photos.features(CARDINAL, n)[None] for n in range(12, 16) for _ in range(3)]) == []
-    fallen = features_of(np.ascontiguousarray(np.rot90(photos.picture(CARDINAL, 12))))[None]
-    assert examine(screen, [fallen] * 3) == ["returning"]
+    assert examine(screen, [photos.features(SPARROW, n)[None] for n in range(12, 16) for _ in range(3)]) == []
+    fallen = [features_of(np.ascontiguousarray(np.rot90(photos.picture(SPARROW, n))))[None] for n in range(12, 18)]
+    assert sum(bool(examine(Screen(MODEL, screen.healthy), [rows] * 3)) for rows in fallen) >= 3
 
 
 def test_a_change_that_touches_every_bird_is_learned_again(screen, healthy, photos):

@@ -40,6 +40,7 @@ CREATE INDEX visits_to_review ON visits (started) WHERE review IS NOT NULL;
 CREATE INDEX visits_favoured ON visits (started) WHERE favourite;
 CREATE INDEX visits_open ON visits (started) WHERE open;
 CREATE INDEX visits_corrected ON visits (sense, kind, species, started) WHERE corrected;
+CREATE INDEX unconfirmed_records ON visits (species) WHERE review = 'first_record';
 CREATE INDEX first_records ON visits (species) WHERE first_record;
 
 -- What the sense said, which no correction changes. It is apart so that the rows which filters scan stay narrow.

@@ -98,8 +98,7 @@ def _mark_first_record(journal: Journal, number: int, species: str | None) -> bo
 
 def stop_awaiting_first_record(journal: Journal, species: str) -> None:
     journal.database.execute(
-        "UPDATE visits INDEXED BY visits_to_review SET review = NULL "
-        "WHERE review IS NOT NULL AND review = 'first_record' AND species = ?",
+        "UPDATE visits INDEXED BY unconfirmed_records SET review = NULL WHERE review = 'first_record' AND species = ?",
         (species,),
     )
 

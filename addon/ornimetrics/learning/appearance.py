@@ -17,7 +17,7 @@ WEEK, RETURNS_WITHIN = 7 * 86400.0, 3 * 86400.0
 ALIKE, LOOK_ALIKES = 0.3, 5  # an odd bird may be one of the few earlier ones most like it, above this cosine
 
 # In deviations, for the cues of a `Baseline`: overall, fluffed up, lying.
-LIMITS = np.array([5.0, 5.3, 2.4])  # for the mean of three visits by one bird
+LIMITS = np.array([5.0, 6.3, 3.1])  # for the mean of three visits by one bird
 TAILS = np.array([0.4, 0.8, 0.3])  # a limit that is this much higher is passed by 1/e as many healthy birds
 QUIET_WEEK = 1000  # visits; at a busier feeder the limits rise, so that false flags do not
 LEANING, ODD, EXTREME = 0.55, 1.0, 2.0  # of the limit: each of the three visits, one for review, and one for a flag

@@ -11,13 +11,17 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.space import space_of, unit
 from ornimetrics.learning.specimens import Specimen
+from ornimetrics.taxonomy.names import group_of
 
 SHRINKAGE = 0.5
 FOLDS = 5
 ONE_BIRD = 0.65  # the cosine above which two visits may be by one bird
-OWN_AFTER = 3  # visits; with this many, a species' own mean and spread count half
+OWN_CENTRE, OWN_SPREAD = 1, 100  # visits; with this many, a species' own counts half
 # A feeder with a few regulars shows less variety than the next healthy bird may bring.
 LEAST_SPREAD, LEAST_POSTURE_SPREAD = 0.25, 0.8
+# These hang, climb or hover any way up, so the last cue, lying, says little about them.
+ACROBATS = frozenset({"nuthatch", "creeper", "treecreeper", "woodpecker", "flicker", "sapsucker", "hummingbird"})
+ACROBAT_SPREAD = 3.0
 
 
 class _Mahalanobis:
@@ -37,7 +41,7 @@ class _Mahalanobis:
         return np.asarray(np.log(((residuals**2).sum(axis=1) - (known @ self._inverse * known).sum(axis=1)).clip(1e-6)))
 
     def _about_means(self, rows: Floats, species: Sequence[str | None]) -> Floats:
-        return rows - np.array([self._means.get(name, self._overall) for name in species])
+        return np.asarray(rows - [self._means.get(name, self._overall) for name in species])
 
 
 class Baseline:
@@ -45,18 +49,24 @@ class Baseline:
         rows, species = np.concatenate([unit(one.features[:1]) for one in healthy]), [one.species for one in healthy]
         self._postures = space.postures if (space := space_of(model)) else np.empty((0, rows.shape[1]))
         self._distance = _Mahalanobis(rows, species)
-        cues = np.column_stack([_unseen_distances(model, healthy, rows), rows @ self._postures.T])
-        self._least = np.array([LEAST_SPREAD] + [LEAST_POSTURE_SPREAD] * len(self._postures))
+        postures = np.stack([unit(one.features).mean(axis=0) for one in healthy]) @ self._postures.T
+        cues = np.column_stack([_unseen_distances(model, healthy, rows), postures])
+        least = np.array([LEAST_SPREAD] + [LEAST_POSTURE_SPREAD] * len(self._postures))
         self._overall = np.median(cues, axis=0)
         groups = {name: cues[[one == name for one in species]] for name in set(species)}
-        self._centres = {name: _blend(np.median(own, axis=0), self._overall, len(own)) for name, own in groups.items()}
+        self._centres = {
+            name: _blend(np.median(own, axis=0), self._overall, len(own) / OWN_CENTRE) for name, own in groups.items()
+        }
         residuals = {name: own - self._centres[name] for name, own in groups.items()}
-        self._spread = np.maximum(_spread(np.concatenate(list(residuals.values()))), self._least)
-        # A nuthatch may perch any way up, so a species can vary more than the rest, though never less.
+        perching = [own for name, own in residuals.items() if not is_acrobat(name)] or list(residuals.values())
+        self._spread = np.maximum(_spread(np.concatenate(perching)), least)
+        # A species can vary more than the rest, though never less.
         self._spreads = {
-            name: np.maximum(_blend(_spread(own), self._spread, len(own)), self._spread)
+            name: np.maximum(_blend(_spread(own), self._spread, len(own) / OWN_SPREAD), self._spread)
             for name, own in residuals.items()
         }
+        for name in filter(is_acrobat, groups if space else ()):
+            self._spreads[name][-1] = max(self._spreads[name][-1], ACROBAT_SPREAD * self._spread[-1])
         self.visits = {name: len(own) for name, own in groups.items()}
 
     def deviations(self, specimen: Specimen) -> Floats:
@@ -80,10 +90,14 @@ def _unseen_distances(model: str, healthy: Sequence[Specimen], rows: Floats) -> 
     return distances
 
 
+def is_acrobat(species: str | None) -> bool:
+    return species is not None and group_of(species) in ACROBATS
+
+
 def _spread(residuals: Floats) -> Floats:
-    """A standard deviation from the upper side alone, which a few sick birds do not widen."""
-    return np.asarray(np.quantile(residuals, 0.9, axis=0) / 1.28)
+    """A standard deviation from quantiles, which a few sick birds do not widen."""
+    return np.asarray(np.ptp(np.quantile(residuals, (0.1, 0.9), axis=0), axis=0) / 2.56)
 
 
-def _blend(own: Floats, others: Floats, visits: int) -> Floats:
-    return (own * visits + others * OWN_AFTER) / (visits + OWN_AFTER)
+def _blend(own: Floats, others: Floats, weight: float) -> Floats:
+    return np.asarray((own * weight + others) / (weight + 1))
