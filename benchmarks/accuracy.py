@@ -158,7 +158,7 @@ def kinds() -> Iterator[str]:
 def empties() -> Iterator[str]:
     chosen = [label for label in labels("empty") if fold(label) not in TUNING_PHOTO_FOLDS]
     for name, scores in (("As folders", score(chosen, ours(chosen))), ("One by one", photo_scores(chosen, in_photo))):
-        yield f"{name}: {scores.empties_with_visit} of {scores.empties} give a visit, {scores.false_alerts} an intruder."
+        yield f"{name}: {scores.empties_with_visit} of {scores.empties} give a visit, {scores.false_alerts} an alert."
 
 
 def _kinds_in(seen: dict[Path, Seen], chosen: Sequence[Label]) -> str:
@@ -202,7 +202,8 @@ def weather() -> Iterator[str]:
     seen = ours(chosen)
     yield summary(scores := score(chosen, seen))
     write_sheets(scores, WORK)
-    yield f"False alerts with no animal there: {scores.count(lambda case: case.false_alert and not _company(case, chosen))}"
+    alone = scores.count(lambda case: case.false_alert and not _company(case, chosen))
+    yield f"False alerts with no animal there: {alone}"
     # The baselines are slow in bad weather, so they get one file of each sort.
     first = sorted({label.path for label in chosen})[: len(CONDITIONS)]
     part = [label for label in chosen if label.path in first]

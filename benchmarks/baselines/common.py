@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.data import detector, species_model
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.decoding import Decoder, Timed
@@ -38,7 +40,9 @@ def detect(frame: Frame, window: Box, least: float) -> list[Detection]:
 
 
 def classify(crop: Pixels, least: float) -> tuple[str | None, float]:
-    scores = softmax(species_model().score(crop))
+    """The model's output is rounded to 1/256, which drops its long tail, and then divided by its sum."""
+    scores = np.round(softmax(species_model().score(crop)) * 256)
+    scores /= max(scores.sum(), 1)
     best = int(scores[:-1].argmax())
     return species_model().species[best] if scores[best] >= least else None, float(scores[best])
 

@@ -17,7 +17,7 @@ CHECK_SECONDS, STILL_CHECK_SECONDS = 3.0, 30.0
 
 def appeal(track: Track) -> float:
     """What has come and stayed is far likelier to be an animal than what flickers."""
-    return track.salience * (0.4 + 1.2 * track.steadiness**2)
+    return track.salience * (0.4 + 1.2 * track.steadiness**2) * (1 + 0.1 * min(track.calm_hits, 6))
 
 
 class Attention:

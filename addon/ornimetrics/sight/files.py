@@ -32,7 +32,7 @@ from ornimetrics.sight.watcher import Watcher
 SHORTEST_BURST = 3
 
 
-class _Collector:
+class Collector:
     def __init__(self) -> None:
         self.findings: dict[Visit, Finding] = {}
 
@@ -76,7 +76,7 @@ class FileAnalyzer:
         return [animals_in(photo.frame, eyes, circumstances, wary=burst) for photo in run]
 
     def _burst(self, run: Sequence[Photo]) -> list[list[Finding]]:
-        collector = _Collector()
+        collector = Collector()
         watcher = Watcher(self._outlook, collector)
         watcher.prime(np.median([small_luma(photo.frame.luma) for photo in run], axis=0).astype(np.float32))
         boxes: list[dict[Visit, Box]] = []
@@ -97,7 +97,7 @@ class FileAnalyzer:
         ]
 
     def _video(self, path: Path, progress: Callable[[float], None] | None) -> list[Finding]:
-        collector = _Collector()
+        collector = Collector()
         watcher = Watcher(self._outlook, collector)
         saver = self._outlook.snapshot.settings.power is Power.SAVER
 

@@ -16,10 +16,10 @@ _NOTHING, _BIRD = LABELS.index(NOTHING), LABELS.index(Kind.BIRD)
 SOMETHING = 0.5  # a look counts as having seen an animal
 # What one look must reach, then two, and so on. A false intruder costs more than a false bird.
 BIRD_PRESENT, MAMMAL_PRESENT = (0.95, 0.8, 0.7), (0.97, 0.85, 0.75)
-BIRD_SURE, MAMMAL_SURE, RODENT_SURE = (0.85, 0.7, 0.6), (0.98, 0.93, 0.82, 0.7), (0.98, 0.88, 0.75, 0.65)
+BIRD_SURE, MAMMAL_SURE, RODENT_SURE = (0.85, 0.7, 0.6), (0.98, 0.93, 0.82, 0.7), (0.98, 0.93, 0.75, 0.65)
 SPARSE_PRESENT, SPARSE_SURE = 0.93, 0.9
 PLAINLY_BIRD = 0.75  # one such look is nearly a veto on any other kind
-PHOTO_PRESENT, PHOTO_SURE = 0.72, 0.62
+PHOTO_PRESENT, PHOTO_SURE = 0.5, 0.6
 
 
 @dataclass(frozen=True, eq=False)

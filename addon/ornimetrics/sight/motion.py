@@ -15,7 +15,7 @@ WIDEST = 512
 LEAST_CHANGE, LEAST_CHANGE_AT_NIGHT = 8.0, 4.5  # grey levels; in infrared, fur is much like the ground
 SIGMAS = 3.5  # times a pixel's usual restlessness
 CAPTION = 0.07  # of the height, at the top and bottom, where cameras print the time
-GLARE = 165.0
+GLARE = 215.0
 LEAST_AREA, MOST_BLOBS = 9, 12
 BACKGROUND_SECONDS, RESTLESS_SECONDS, STEADY_SECONDS, BORED_SECONDS = 8.0, 12.0, 0.8, 20.0
 LIGHT_ONLY = 0.36  # the share of texture that differs, under which only the light has changed
@@ -62,10 +62,10 @@ class Motion:
         self._restless = np.zeros_like(first)
         self._steady = np.zeros_like(first)  # the signed change, averaged: wind, rain and moths cancel out
         self._bored = np.zeros((self.height // 8 + 1, self.width // 8 + 1), np.float32)
-        self._age = 0.0
+        self._age, self._infrared = 0.0, False
 
     def find(self, image: Floats, seconds: float = 1.0, *, infrared: bool = False) -> list[Blob]:
-        self.image = image
+        self.image, self._infrared = image, infrared
         self._follow_exposure()
         least = LEAST_CHANGE_AT_NIGHT if infrared else LEAST_CHANGE
         self._limit = cv2.max(self._restless * SIGMAS, least)  # type: ignore[call-overload]
@@ -146,11 +146,12 @@ class Motion:
                     for each in (self._change[around], self._limit[around], np.abs(self._steady[around]))
                 )
                 caption = box.bottom < self.height * CAPTION or box.top > self.height * (1 - CAPTION)
-                # Rain, snow and moths at the lens outshine any small animal.
-                glare = area < self.image.size / 60 and cv2.mean(self.image[around], mask)[0] > GLARE
-                salience = (
-                    math.sqrt(area) * min(change / limit, 4) * area / box.area / (10 if caption else 2 if glare else 1)
-                )
+                # Rain, snow and moths in the camera's own lamp outshine any small animal.
+                small = self._infrared and area < self.image.size / 60
+                brighter = cv2.mean(self._steady[around], mask)[0] > 0
+                glare = small and cv2.minMaxLoc(self.image[around], mask)[1] > GLARE and brighter
+                salience = math.sqrt(area) * min(change / limit, 4) * area / box.area
+                salience /= 10 if caption else 4 if glare else 1
                 blobs.append(Blob(box, salience, min(steady / (change + 1e-3), 1)))
         return blobs
 

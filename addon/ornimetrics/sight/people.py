@@ -23,7 +23,7 @@ class People:
     """When someone may have been in one camera's view."""
 
     def __init__(self) -> None:
-        self._seen: deque[float] = deque(maxlen=256)
+        self._seen: deque[float] = deque(maxlen=1024)
 
     def note(self, at: float) -> None:
         if not self._seen or abs(at - self._seen[-1]) >= 1:

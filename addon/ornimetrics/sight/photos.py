@@ -45,7 +45,8 @@ def animals_in(frame: Frame, eyes: Eyes, circumstances: Circumstances, *, wary: 
 def _least_presence(look: Look, *, wide: bool, wary: bool) -> float:
     if wary:
         return 0.97
-    return 0.9 if wide and not (look.detection and look.detection.score >= SECOND_ANIMAL_SCORE) else 0
+    boxed = look.detection and look.detection.score >= SECOND_ANIMAL_SCORE
+    return (0.72 if boxed else 0.87) if wide else 0
 
 
 def _finding(looks: list[Look], eyes: Eyes, circumstances: Circumstances) -> Finding | None:

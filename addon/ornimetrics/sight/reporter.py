@@ -1,6 +1,6 @@
 """Turns a live camera's visits into evidence, with pictures and clips that show no person."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ornimetrics.capture.decoding import Decoder, PacketRing
@@ -23,6 +23,11 @@ from ornimetrics.sight.visits import Visit
 PICTURE_SIDE, FRAME_SIDE = 960, 1920
 CHECK_SECONDS = 1.5  # between checks for people while a clip records
 STILL_SECONDS = 5.0
+_MAYBE_HUMAN = {Kind.PERSON, Kind.ANIMAL}  # what is only "an animal" may be a part of someone
+
+
+def _sure_animals(visits: Iterable[Visit]) -> list[Box]:
+    return [visit.box for visit in visits if visit.answer.kind not in _MAYBE_HUMAN]
 
 
 @dataclass(frozen=True)
@@ -51,9 +56,9 @@ class Reporter:
     def announce(self, visit: Visit, phase: Phase) -> None:
         camera, person = self._outlook.camera, visit.answer.kind is Kind.PERSON
         if person:
-            self._people.note(visit.last_seen)
+            self._people.note(visit.shown.at if visit.shown else visit.last_seen)
         pictures = self._pictures.get(visit)
-        if pictures is None or pictures.look is not visit.shown or person:
+        if pictures is None or pictures.picture is None or pictures.look is not visit.shown or person:
             pictures = self._pictures[visit] = self._take_pictures(visit)
         crops = () if pictures.picture is None else tuple(map(self._crop, visit.looks))
         self._send(
@@ -91,8 +96,10 @@ class Reporter:
     def after(self, moment: Moment, visits: Sequence[Visit]) -> None:
         """Once the frame's animals are known, so that none of them is taken for a person."""
         examined, self._examined = self._examined, []
-        animals = [visit.box for visit in visits if visit.answer.kind is not Kind.PERSON]
-        if len(animals) < len(visits) or any(doubts(found, animals) for _, _, found in examined):
+        animals = _sure_animals(visits)
+        if any(visit.answer.kind is Kind.PERSON for visit in visits) or any(
+            doubts(found, animals) for _, _, found in examined
+        ):
             self._people.note(moment.at)
         capturing = self._outlook.snapshot.settings.capture_mode and self._outlook.camera.source != SAMPLE_SOURCE
         if capturing and examined:
@@ -115,14 +122,16 @@ class Reporter:
         look, frame = visit.shown, visit.best_frame
         assert look
         assert frame
-        self._check(frame, look.at, [look.box, *(other.box for other in self._pictures)], levels=1)
+        self._check(
+            frame,
+            look.at,
+            [*[look.box] * (visit.answer.kind not in _MAYBE_HUMAN), *_sure_animals(self._pictures)],
+            levels=1,
+        )
         animal = look.box.scaled(frame.width, frame.height)
         if self._in_doubt(look.at, look.at):
-            # "An animal" may be a part of that person.
-            unsafe = visit.answer.kind is Kind.PERSON or visit.verdict.likeliest is Kind.PERSON
+            unsafe = visit.answer.kind in _MAYBE_HUMAN
             return _Pictures(look, None if unsafe else to_jpeg(frame.window(animal, PICTURE_SIDE)), None)
-        if visit.answer.kind is Kind.PERSON and not self._outlook.snapshot.settings.privacy.keep_people:
-            return _Pictures(look, None, None)
         setting = animal.window(max(animal.size * 1.8, 256), frame.width, frame.height)
         return _Pictures(
             look, to_jpeg(frame.window(setting, PICTURE_SIDE)), to_jpeg(frame.window(whole(frame), FRAME_SIDE), 82)
@@ -143,7 +152,7 @@ class Reporter:
         recording = self._recordings[visit] = Recording.start(visit.id, self._ring, visit.started)
         for first in recording.packets[:1]:
             for at, frame in Decoder(first.format).decode_alone(first):
-                self._check(frame, at, [visit.box])
+                self._check(frame, at, _sure_animals([visit]))
 
     def _finish_clip(self, visit: Visit) -> None:
         if (recording := self._recordings.pop(visit, None)) is None:

@@ -40,6 +40,7 @@ class Track:
     salience: float = 0.0
     steadiness: float = 0.0
     hits: int = 1
+    calm_hits: int = 0  # frames in a row with much the same box, as a body has and a moth or a gust has not
     velocity: Point = (0.0, 0.0)
     moved: bool = False  # it is known to differ from the background, so it may raise an alert
     stirred: float = 0.0  # seconds of motion, while it is not yet known to have moved
@@ -60,6 +61,7 @@ class Track:
     def move_to(self, box: Box, at: float) -> None:
         (x, y), (old_x, old_y), seconds = box.centre, self.box.centre, max(at - self.seen, 0.05)
         self.velocity = (x - old_x) / seconds * 0.7, (y - old_y) / seconds * 0.7
+        self.calm_hits = self.calm_hits + 1 if box.iou(self.box) > 0.6 else 0
         self.box, self.seen, self.hits = box, at, self.hits + 1
 
     def snapshot(self, motion: Motion) -> Patch:

@@ -17,6 +17,7 @@ from ornimetrics.sight.visits import Visit
 
 MOST_TRACKS = 24
 LOST_SECONDS, CANDIDATE_SECONDS = 1.2, 6.0
+WAITING_SECONDS = 3.0  # that something solid is kept out of the background while it waits for a look
 SCENERY_SECONDS = 120.0
 STIRRING_SECONDS = 0.7  # of motion before what was there from the start counts as alive; a moth passes sooner
 # Still for longer, a visit ends: a bag that blew in must not keep an alarm on. A sick bird may sit for hours.
@@ -62,7 +63,11 @@ class Watcher:
         self._tidy(scene, at, step)
         if not scene.is_busy:
             scene.contrast.note_calm(moment)
-        young = (track for track in scene.tracks if track.visit or track.looks or at - track.born <= max(1.0, step))
+        young = (
+            track
+            for track in scene.tracks
+            if track.visit or track.looks or at - track.born <= max(WAITING_SECONDS if track.calm_hits > 1 else 1, step)
+        )
         scene.motion.learn(step, [track.box for track in young if track.seen == at and (track.moved or track.stirred)])
         self.guests.advance(moment, {track.visit for track in scene.tracks if track.visit}, step)
 
