@@ -69,7 +69,7 @@ CREATE TABLE features (
     rank INTEGER NOT NULL,
     model TEXT NOT NULL,
     vector BLOB NOT NULL,                      -- little-endian float16
-    PRIMARY KEY (visit, rank)
+    PRIMARY KEY (visit, rank, model)
 );
 
 CREATE TABLE media (

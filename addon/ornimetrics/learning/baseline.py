@@ -46,10 +46,15 @@ class _Mahalanobis:
 
 class Baseline:
     def __init__(self, model: str, healthy: Sequence[Specimen]) -> None:
-        rows, species = np.concatenate([unit(one.features[:1]) for one in healthy]), [one.species for one in healthy]
+        # A welfare scorer's features are as long as the bird is far from healthy, so they keep their length.
+        self._rows = (lambda rows: rows.astype(np.float32)) if model.startswith("welfare:") else unit
+        rows, species = (
+            np.concatenate([self._rows(one.features[:1]) for one in healthy]),
+            [one.species for one in healthy],
+        )
         self._postures = space.postures if (space := space_of(model)) else np.empty((0, rows.shape[1]))
         self._distance = _Mahalanobis(rows, species)
-        postures = np.stack([unit(one.features).mean(axis=0) for one in healthy]) @ self._postures.T
+        postures = np.stack([self._rows(one.features).mean(axis=0) for one in healthy]) @ self._postures.T
         cues = np.column_stack([_unseen_distances(model, healthy, rows), postures])
         least = np.array([LEAST_SPREAD] + [LEAST_POSTURE_SPREAD] * len(self._postures))
         self._overall = np.median(cues, axis=0)
@@ -71,7 +76,7 @@ class Baseline:
 
     def deviations(self, specimen: Specimen) -> Floats:
         """One row a crop, and one column a cue."""
-        rows, name = unit(specimen.features), specimen.species
+        rows, name = self._rows(specimen.features), specimen.species
         cues = np.column_stack([self._distance.log_distances(rows, [name] * len(rows)), rows @ self._postures.T])
         return np.asarray((cues - self._centres.get(name, self._overall)) / self._spreads.get(name, self._spread))
 

@@ -32,7 +32,8 @@ def taught_visits(journal: Journal) -> list[int]:
 def from_visits(journal: Journal, numbers: Sequence[int]) -> list[Example]:
     query = (
         "SELECT kind, species, model, instr(answer, json_quote(coalesce(species, kind))), vector "
-        "FROM visits JOIN observations ON visit = number JOIN features USING (visit) WHERE number = ?"
+        "FROM visits JOIN observations ON visit = number JOIN features USING (visit) WHERE number = ? "
+        "AND model NOT LIKE '%:%'"  # not an embedder's
     )
     found = []
     for number in numbers:

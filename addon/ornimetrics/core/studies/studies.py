@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from ornimetrics.core.studies.desk import Desk
+from ornimetrics.core.studies.embedders import Embedders
 from ornimetrics.core.studies.individuals import Individuals
 from ornimetrics.core.studies.teacher import Teacher
 from ornimetrics.core.studies.welfare import Welfare
@@ -17,6 +18,7 @@ from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraMoved, CapturedWindow, Motionless, Phase, Sighting
 from ornimetrics.journal.journal import STORAGE_ERRORS
+from ornimetrics.journal.visit import Visit
 from ornimetrics.learning import corrections, specimens
 from ornimetrics.learning.captures import Captures
 
@@ -31,12 +33,14 @@ class Studies:
     def __init__(self, desk: Desk, data: Path) -> None:
         self._desk, self._records = desk, desk.records
         self.teacher, self.welfare, self.individuals = Teacher(desk, data), Welfare(desk), Individuals(desk)
+        self._embedders = Embedders(desk)
         self.captures = Captures(desk.journal)
         self._jobs: deque[Job] = deque(maxlen=MOST_WAITING)
         self._wake, self._idle = asyncio.Event(), asyncio.Event()
         self._model: str | None = None  # the backbone, once sight has named it
         self._database = desk.journal.database
         desk.visits.updated.listen(lambda visit: self._reteach() if visit.corrected else None)
+        desk.visits.deleted.listen(self._unlearn)
 
     def observe(self, evidence: object) -> None:
         match evidence:
@@ -45,6 +49,8 @@ class Studies:
                 self._later(partial(self._study, evidence.id))
             case ModelStatus(role="backbone", state="ready"):
                 self._use(evidence.model)
+            case ModelStatus():
+                self._embedders.observe(evidence)
             case Motionless():
                 self.welfare.motionless(evidence)
             case CameraMoved():
@@ -118,9 +124,9 @@ class Studies:
             return
         if specimen := specimens.of_visit(self._desk.journal, model, visit_id):
             if screen:
-                await self.welfare.examine(visit, specimen, model)
+                await self.welfare.examine(visit, *await self._embedders.view("welfare", visit_id, specimen, model))
                 self._desk.visits.touch(visit_id)
-            await self.individuals.recognise(visit, specimen, model)
+            await self.individuals.recognise(visit, *await self._embedders.view("reid", visit_id, specimen, model))
 
     async def _relearn(self, camera: str) -> None:
         self.welfare.relearn(camera)
@@ -139,6 +145,11 @@ class Studies:
         for visit in visits:
             self._later(partial(self._study, visit, screen=False))
         self._find_outdated()
+
+    def _unlearn(self, visits: Sequence[Visit]) -> None:
+        self._forget()
+        if any(visit.corrected for visit in visits):
+            self._reteach()
 
     def _use(self, model: str) -> None:
         if model != self._model:
