@@ -76,8 +76,12 @@ class _Probe(Link):
         self.answers = asyncio.Queue[str | None]()
         super().__init__(broker, f"ornimetrics/doctor-{secrets.token_hex(4)}", self)
 
-    def publish(self, *_: object, **__: object) -> None:
+    def publish(self, *_: object, **__: object) -> int:
         """Not even that it is offline."""
+        return 0
+
+    def delivered(self, *_: object, **__: object) -> None:
+        """It sends nothing."""
 
     def connected(self) -> None:
         self.answers.put_nowait(None)
