@@ -76,12 +76,8 @@ class _Probe(Link):
         self.answers = asyncio.Queue[str | None]()
         super().__init__(broker, f"ornimetrics/doctor-{secrets.token_hex(4)}", self)
 
-    def publish(self, *_: object, **__: object) -> int:
+    def publish(self, *_: object, **__: object) -> None:
         """Not even that it is offline."""
-        return 0
-
-    def delivered(self, *_: object, **__: object) -> None:
-        """It sends nothing."""
 
     def connected(self) -> None:
         self.answers.put_nowait(None)
