@@ -1,5 +1,6 @@
 """Logging that never shows a password."""
 
+import contextlib
 import logging
 import sys
 
@@ -9,7 +10,8 @@ from ornimetrics.redaction import redact
 class _RedactingHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # A progress bar replaces sys.stderr while it shows, so the stream is looked up each time.
-        sys.stderr.write(redact(self.format(record)) + "\n")
+        with contextlib.suppress(OSError):  # a log on a full disk must not hold back an alert
+            sys.stderr.write(redact(self.format(record)) + "\n")
 
 
 def set_up_logging(line: str = "%(asctime)s %(levelname)s %(message)s") -> None:

@@ -9,18 +9,17 @@ from collections.abc import AsyncIterator, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import tzlocal
 from aiohttp import web
 
 from ornimetrics import supervisor
 from ornimetrics.core.core import Core
 from ornimetrics.core.days import Clock
+from ornimetrics.core.folder import open_settings
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.health.witness import SenseName
 from ornimetrics.mqtt.board import Board
 from ornimetrics.mqtt.publisher import Publisher
 from ornimetrics.settings.schema import Document
-from ornimetrics.settings.store import SettingsStore
 from ornimetrics.web.app import make_app
 
 SENSES: Mapping[SenseName, str] = {"sight": "ornimetrics.sight.sense:Sight", "sound": "ornimetrics.sound.sense:Sound"}
@@ -41,7 +40,7 @@ async def run_station(
 ) -> AsyncIterator[Core]:
     async with contextlib.AsyncExitStack() as stack:
         stack.enter_context(_only_station_in(options.data))
-        store = SettingsStore(options.data / "settings.yaml", _local_time_zone(), options.overrides)
+        store = open_settings(options.data, options.overrides)
         core = Core(options.data, store, senses, clock)
         stack.callback(core.records.close)
         board = Board(core)
@@ -82,9 +81,3 @@ def _only_station_in(data: Path) -> Iterator[None]:
         yield
     finally:
         os.close(folder)
-
-
-def _local_time_zone() -> Document:
-    with contextlib.suppress(LookupError):  # a machine whose zone is unset or unknown keeps UTC
-        return {"time_zone": tzlocal.get_localzone_name()}
-    return {}

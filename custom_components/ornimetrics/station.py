@@ -122,7 +122,7 @@ class Station:
                     self.tell(JOURNAL)
             case "event":
                 self.tell(f"{message['entity']}_event", message["event_type"], with_urls(self.info.id, message["data"]))
-            case "visit":
+            case "visit" | "deleted":
                 self.tell(JOURNAL)
         async_dispatcher_send(self.hass, ANY_CHANGE)
 

@@ -1,14 +1,18 @@
+import io
 import logging
 import os
 import signal
+import sys
+import time
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from ornimetrics.core import core as core_module
-from ornimetrics.core import days, sense_process
+from ornimetrics.core import days, records, sense_process
 from ornimetrics.evidence.sight import CameraAudio, CameraReport, Phase
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
@@ -117,3 +121,56 @@ async def test_a_disk_that_cannot_be_written_holds_back_no_alert_and_loses_no_vi
         core.records.journal.database.execute("PRAGMA query_only = OFF")
         await eventually(lambda: "storage" not in core.problems())
         assert [visit["kind"] for visit in (await station.get("visits"))["visits"]] == ["rodent"]
+
+
+async def test_a_long_disk_failure_loses_old_pictures_but_no_visit(tmp_path, monkeypatch):
+    monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
+    monkeypatch.setattr(records, "MOST_UNSAVED", 2)
+    async with scripted_station(tmp_path) as station:
+        database, now = station.core.records.journal.database, time.time()
+        database.execute("PRAGMA query_only = ON")
+        await station.emit(bout(TIT, now - 9), *(sighting(at=now - ago) for ago in (3, 2, 1)))
+        database.execute("PRAGMA query_only = OFF")
+        await eventually(lambda: "storage" not in station.core.problems())
+        visits = (await station.get("visits"))["visits"]
+        assert [(bool(one["media"]), one["withheld"]) for one in visits] == [(True, None)] * 2 + [(False, None)] * 2
+
+
+def test_a_log_that_cannot_be_written_stops_nothing(monkeypatch):
+    with Path("/dev/full").open("wb", buffering=0) as full:
+        monkeypatch.setattr(sys, "stderr", io.TextIOWrapper(full, write_through=True))
+        assert _RedactingHandler().handle(logging.makeLogRecord({"msg": "The disk is full."}))
+
+
+@pytest.mark.parametrize("error", [-400 * 86400, 400 * 86400])
+async def test_visits_under_a_wrong_clock_do_not_hide_those_after_it(tmp_path, error):
+    now = time.time() + error
+    async with scripted_station(tmp_path, clock=lambda: now) as station:
+        early = sighting(species="Parus major", at=now), sighting(Kind.RODENT, at=now)
+        await station.emit(CameraReport("feeder", now, None), *early)
+        now -= error
+        await station.emit(CameraReport("feeder", now, None), tit := sighting(species=TIT, at=now))
+        assert await station.value("station", "last_visit") == tit.id
+        assert await station.value("station", "last_species") == "Eurasian Blue Tit"
+        assert await station.value("feeder", "camera_problem") is False
+        today = await station.get("today")
+        assert (today["seen"], today["intruders"]) == (1, [])
+        assert len((await station.get("visits"))["visits"]) == 3
+
+
+async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_path):
+    async with scripted_station(tmp_path) as station:
+        await station.emit(sighting(species=TIT))
+        database = station.core.records.journal.database
+        (page,) = database.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'crops'").fetchone()
+    with (tmp_path / "journal.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+    async with scripted_station(tmp_path) as station:
+        await station.emit(rat := sighting(Kind.RODENT))
+        assert ("intruder_alert", "rodent") in told(station)
+        assert await station.get(f"visits/{rat.id}/picture") == b"picture"
+        assert "damaged-" in station.core.problems()["journal_damaged"]
+        await eventually(lambda: not station.core.records.unsaved())
+        assert [visit["visit"] for visit in (await station.get("visits"))["visits"]] == [rat.id]
+    assert len(list(tmp_path.glob("damaged-*/media/*/*-picture.jpg"))) == 1

@@ -1,9 +1,10 @@
 import json
+import re
 import subprocess
 
 import pytest
 
-from ornimetrics.evidence.sight import Phase
+from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
 from ornimetrics.mqtt import publisher
 from ornimetrics.mqtt.entities import ENTITIES
@@ -58,6 +59,45 @@ async def test_after_an_outage_counts_are_right_and_only_lasting_events_come(tmp
             assert first["species"] == TIT
             assert heard.last("station/rodent_visits_tonight/state") == b"1"
             assert heard.payloads("/intruder_alert/state") == heard.payloads("/visit/state") == []
+
+
+async def test_a_welfare_flag_outlasts_an_outage_and_a_restart_and_comes_once(tmp_path, broker, monkeypatch):
+    monkeypatch.setattr(publisher, "SETTLE", 0)
+    broker.stop()
+    tit = sighting(species=TIT, phase=Phase.IDENTIFIED)
+    async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
+        await station.emit(tit, Motionless(tit.id, "feeder", tit.started + 200, 200), sighting(Kind.RODENT))
+    broker.start()
+    with Listener(broker) as heard:
+        for starts in (1, 2):
+            async with scripted_station(tmp_path, None):
+                await eventually(lambda: not (tmp_path / "outbox.json").exists())
+                await eventually(lambda: b"online" in heard.payloads("/status"))
+            await eventually(lambda starts=starts: heard.payloads("/status").count(b"offline") >= starts)
+        assert [alert["visit"] for alert in heard.objects("/welfare_alert/state")] == [tit.id]
+        assert heard.payloads("/intruder_alert/state") == []
+
+
+async def test_odd_names_stay_text_and_two_names_make_one_species(tmp_path, broker):
+    name, warbler = "+/# <b>Café</b> {{ 1 }}", "Cettia cetti"
+    settings = {"name": name, "cameras": [{"name": name, "source": "rtsp://127.0.0.1:9"}], "mqtt": {"url": broker.url}}
+    with Listener(broker) as heard:
+        async with scripted_station(tmp_path, settings) as station:
+            await eventually(lambda: heard.last("/status") == b"online")
+            camera = station.core.settings.cameras[0].id
+            birds = [sighting(species=one, strong=True, camera=camera) for one in ("Corvus monedula", None, warbler)]
+            await station.emit(birds[0], birds[1])
+            await station.api("POST", "corrections", {"visits": [birds[1].id], "species": "Coloeus monedula"}, 201)
+            await station.emit(birds[2])
+            await eventually(lambda: len(heard.objects("/first_species/state")) > 1)
+            assert [one["visits"] for one in (await station.get("species"))["species"]] == [1, 2]
+    firsts = heard.objects("/first_species/state")
+    assert [(one["label"], one["source_name"]) for one in firsts] == [
+        ("Eurasian Jackdaw", name),
+        ("Cetti's Warbler", name),
+    ]
+    assert {config["device"]["name"] for config in heard.objects("/config")} == {name}
+    assert all(re.fullmatch(r"[a-z0-9_/]+", message.topic) for message in heard.messages)
 
 
 async def test_the_handover_survives_a_restart_and_ends_when_the_integration_has_gone(tmp_path, broker, monkeypatch):

@@ -52,6 +52,9 @@ def test_reads_a_file_as_people_save_it(tmp_path, encoding):
         ("cameras: [{source: [a]}]", "cameras[1].source: expected"),
         ("cameras: sample", "cameras: expected a list"),
         ('name: "two\\x85lines"', "name: expected one line of text"),
+        ("mqtt:\n  url: mqtt://x\n  password: *secret1", "line 3: a value that starts with !, & or * needs quotes"),
+        ("mqtt:\n  url: mqtt://x\n  password: &secret1", "line 3: a value that starts with"),
+        ("mqtt:\n  url: mqtt://x\n  password: !secret mqtt", "line 3: a value that starts with"),
         ("just words", "line 1: expected settings"),
     ],
 )
@@ -61,7 +64,7 @@ def test_a_bad_file_gives_one_line_with_the_cause(tmp_path, content, message):
         SettingsStore(tmp_path / "s.yaml")
     assert message in str(caught.value)
     assert "\n" not in str(caught.value)
-    assert "secret" not in str(caught.value)
+    assert "secret" not in str(caught.value).replace("!secret", "")
 
 
 def test_an_update_keeps_the_comments_of_other_sections(store):
@@ -93,6 +96,15 @@ def test_a_bad_edit_keeps_the_last_settings_and_is_not_overwritten(store):
     store.path.write_text("power: normal")
     store.reload()
     assert (store.settings.power, store.problem) == ("normal", None)
+
+
+def test_a_file_that_is_caught_half_saved_removes_no_camera(store):
+    for content in ("", WRITTEN.replace("saver", "paused")):
+        store.path.write_text(content)
+        store.poll()
+        assert (len(store.settings.cameras), store.settings.power, store.problem) == (1, "saver", None)
+    store.poll()
+    assert store.settings.power == "paused"
 
 
 def test_the_command_line_adds_to_the_file_and_is_not_stored(store):

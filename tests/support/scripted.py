@@ -29,6 +29,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.station import Options, run_station
 from tests.support.process import free_port
 
+SCRIPTED = f"{__name__}:ScriptedSense"
 TIT = "Cyanistes caeruleus"
 FEEDER = {"cameras": [{"name": "Feeder", "source": "rtsp://admin:s3cr#t@127.0.0.1:9/feeder", "listen": True}]}
 
@@ -118,11 +119,11 @@ class ScriptedStation:
 
 
 @contextlib.asynccontextmanager
-async def scripted_station(data, settings=FEEDER, clock=time.time):
+async def scripted_station(data, settings=FEEDER, clock=time.time, sight=SCRIPTED):
     """With `settings=None` the file stays as it is."""
     if settings is not None:
         (data / "settings.yaml").write_text(yaml.safe_dump(settings))
-    senses, port = dict.fromkeys(("sight", "sound"), f"{__name__}:ScriptedSense"), free_port()
+    senses, port = {"sight": sight, "sound": SCRIPTED}, free_port()
     async with run_station(Options(data, "127.0.0.1", port), senses, clock) as core:
         url, headers = f"http://127.0.0.1:{port}", {"Authorization": f"Bearer {core.identity.token}"}
         async with aiohttp.ClientSession(f"{url}/api/v1/", headers=headers) as http:

@@ -6,6 +6,7 @@ import aiohttp
 import av
 import numpy as np
 import pytest
+from yarl import URL
 
 from ornimetrics import supervisor
 from ornimetrics.evidence.sight import Clip, Phase
@@ -41,6 +42,14 @@ async def test_the_printed_link_lets_a_browser_in_but_not_other_pages(api):
         for origin, status in ((api.url, 200), ("http://127.0.0.1:1", 401)):
             async with browser.patch("/api/v1/settings", json={}, headers={"Origin": origin}) as reply:
                 assert reply.status == status
+
+
+async def test_no_path_leaves_its_folder(api):
+    await api.emit(sighting(id="../../escaped"))
+    assert [path.parent.parent.name for path in api.core.data.rglob("*escaped*")] == ["media"] * 3
+    for path in ("page/../app.py", "page/..%2Fapp.py", "page/%2e%2e/app.py", f"page/{api.core.data}/identity.json"):
+        async with api.http.get(URL(f"{api.url}/{path}", encoded=True)) as reply:
+            assert reply.status in {403, 404}, path
 
 
 async def test_pages_hold_each_visit_once(api):

@@ -30,21 +30,17 @@ def export(
     import sqlite3
     from dataclasses import replace
 
-    from ornimetrics.core.core import IDENTITY_FILE
     from ornimetrics.core.days import day_span
-    from ornimetrics.core.identity import Identity
+    from ornimetrics.core.folder import open_settings
     from ornimetrics.journal import exports
     from ornimetrics.journal.reading import Filter
-    from ornimetrics.settings.store import SettingsStore
-    from ornimetrics.station import _local_time_zone
 
     if first and last and first > last:
         raise OrnimetricsError("--from is after --to.")
     if kind == "camtrap-dp" and output is None and sys.stdout.isatty():
         raise OrnimetricsError("Camtrap DP is a zip file. Name it with --output.")
     folder = data_folder(data)
-    home = Identity.load(folder / IDENTITY_FILE).home if (folder / IDENTITY_FILE).is_file() else {}
-    settings = SettingsStore(folder / "settings.yaml", _local_time_zone() | home).settings
+    settings = open_settings(folder).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)
     since = day_span(first.date(), settings.time_zone)[0] if first else None
     until = day_span(last.date(), settings.time_zone)[1] if last and last.year < 9999 else None

@@ -6,29 +6,26 @@ from typing import Annotated
 
 import typer
 
-from ornimetrics.cli.options import Latitude, Longitude, place_of
+from ornimetrics.cli.options import Data, Latitude, Longitude, data_folder, place_of
 
 
 def train(
     folder: Annotated[Path, typer.Argument(help="Pictures or recordings, with a labels.csv or a subfolder a label.")],
     *,
-    data: Annotated[Path | None, typer.Option(metavar="DIR", help="The station's data folder.")] = None,
+    data: Data = None,
     lat: Latitude = None,
     lon: Longitude = None,
 ) -> None:
     """Teach a station from a labelled folder. The result is installed only if it beats what the station has."""
-    import platformdirs
-
     from ornimetrics.cli.bars import Bars
     from ornimetrics.cli.studying import Student
+    from ornimetrics.core.folder import open_settings
     from ornimetrics.errors import MediaError
     from ornimetrics.evaluation.labels import read_labels
     from ornimetrics.learning import examples, training
-    from ornimetrics.settings.model import Settings
-    from ornimetrics.settings.store import SettingsStore
 
-    data = data or platformdirs.user_data_path("ornimetrics")
-    settings = SettingsStore(path, {}, {}).settings if (path := data / "settings.yaml").exists() else Settings()
+    data = data_folder(data)
+    settings = open_settings(data).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)
     labels, installed, cases, failed = read_labels(folder), examples.installed(data), list[training.Case](), False
     with Bars() as bars:

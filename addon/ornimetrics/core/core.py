@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ornimetrics.core.days import Clock
-from ornimetrics.core.identity import Identity
+from ornimetrics.core.identity import IDENTITY_FILE, Identity
 from ornimetrics.core.records import Records
 from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.signals import Event, Signal
@@ -26,7 +26,6 @@ from ornimetrics.settings.schema import Document
 from ornimetrics.settings.store import SettingsStore
 from ornimetrics.taxonomy import names
 
-IDENTITY_FILE = "identity.json"
 TICK = 1.0
 MAINTAIN_EVERY, EXPIRE_EVERY = 15, 3600  # ticks
 
@@ -39,13 +38,13 @@ class Core:
     ) -> None:
         self.data, self.store, self.clock = data, store, clock
         self.identity = Identity.load(data / IDENTITY_FILE)
-        store.set_defaults(self.identity.home)
         self.changed: Signal[None] = Signal()  # anything that an entity shows may differ; also sent every second
         self.events: Signal[Event] = Signal()
         self.evidence: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
         self.records = Records(data)
         self.visits = Visits(self.records, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
+        self.visits.deleted.listen(lambda _: self.refresh())
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
         self.camera_reports: dict[str, CameraReport] = {}
@@ -74,6 +73,10 @@ class Core:
     @property
     def settings(self) -> Settings:
         return self.store.settings
+
+    def horizon(self) -> float:
+        """A visit that starts later was dated by a wrong clock, and must not pass for the latest."""
+        return self.clock() + 60
 
     def update_settings(self, changes: Document) -> None:
         self.store.update(changes)
@@ -123,7 +126,7 @@ class Core:
         """Until it is cancelled."""
         ticks = 0
         while True:
-            self.store.reload()
+            self.store.poll()
             self.refresh()
             await asyncio.sleep(TICK)
             if ticks % MAINTAIN_EVERY == 0:
@@ -131,7 +134,7 @@ class Core:
                     self.visits.first_record(first)
             ticks += 1
             if ticks % EXPIRE_EVERY == 0:
-                self.records.attempt(lambda: retention.expire_features(self.records.journal, self.clock()))
+                self.records.attempt(self._expire)
 
     async def stop_senses(self) -> None:
         await asyncio.gather(self.sight.close(), self.sound.close())
@@ -164,6 +167,10 @@ class Core:
                 self.models[evidence.role] = evidence
                 if before and before.state == "downloading" and evidence.state == "ready":
                     names.forget()
+
+    def _expire(self) -> None:
+        retention.expire_features(self.records.journal, self.clock())
+        retention.expire_people(self.records.journal, self.clock(), self.settings.privacy)
 
     def _remember_encounters(self) -> None:
         birds = reading.bird_times(self.records.journal, self.clock() - HISTORY_DAYS * 86400)

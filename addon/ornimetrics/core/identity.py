@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, TypeAlias
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import write_atomically
 
+IDENTITY_FILE = "identity.json"
 Owner: TypeAlias = Literal["mqtt", "migrating", "integration"]
 
 

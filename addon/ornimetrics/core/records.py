@@ -3,7 +3,9 @@
 import logging
 import tempfile
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +19,8 @@ from ornimetrics.settings.model import Storage
 
 _LOGGER = logging.getLogger(__name__)
 Result = TypeVar("Result")
-MOST_UNSAVED = 100
+MOST_UNSAVED, MOST_BARE = 100, 10_000  # visits that wait with their files, and older ones without
+SAVED_AT_ONCE = 200
 SAMPLE_STORAGE = Storage(max_gb=0.03, keep_free_gb=0)
 
 
@@ -29,6 +32,7 @@ class Records:
         self.samples: Journal | None = None
         self._sample_folder: tempfile.TemporaryDirectory[str] | None = None
         self._unsaved: dict[str, tuple[Sighting | Bout, bool]] = {}
+        self._bare: dict[str, tuple[Sighting | Bout, bool]] = {}
         self._failure: str | None = None
         self._failures = 0
         self._recalled: dict[Hashable, Any] = {}
@@ -74,19 +78,15 @@ class Records:
 
     def save(self, evidence: Sighting | Bout, *, test: bool = False) -> bool:
         """Never fails. Returns whether the visit is its species' first record."""
-        sample = isinstance(evidence, Sighting) and evidence.sample
+        self._bare.pop(evidence.id, None)
         self._unsaved[evidence.id] = evidence, test
         self.changed()
-        first = None
-        if sample or not self.journal.failure:
-            first = self.attempt(
-                lambda: writing.save(self._sample_journal() if sample else self.journal, evidence, test=test)
-            )
+        first = self._write(evidence, test=test)
         if first is not None:
             del self._unsaved[evidence.id]
         elif len(self._unsaved) > MOST_UNSAVED:
-            del self._unsaved[next(iter(self._unsaved))]
-        return bool(first) and not sample
+            self._strip_oldest()
+        return bool(first)
 
     def save_clip(self, clip: Clip) -> None:
         self.attempt(lambda: writing.save_clip(self.holding(clip.visit), clip))
@@ -123,11 +123,12 @@ class Records:
         for journal in self.journals:
             self.attempt(partial(retention.trim_media, journal, SAMPLE_STORAGE if journal.sample else storage))
         firsts = []
-        for visit, (evidence, test) in list(self._unsaved.items()):
-            if self.save(evidence, test=test):
-                firsts.append(visit)
-            if visit in self._unsaved:
-                break
+        for waiting in (self._bare, self._unsaved):
+            for visit, (evidence, test) in list(islice(waiting.items(), SAVED_AT_ONCE)):
+                if (first := self._write(evidence, test=test)) is None:
+                    break
+                del waiting[visit]
+                firsts += [visit] * first
         if self._failures == failures:
             self._failure = None
         return firsts
@@ -137,6 +138,23 @@ class Records:
             journal.close()
         if self._sample_folder:
             self._sample_folder.cleanup()
+
+    def _write(self, evidence: Sighting | Bout, *, test: bool) -> bool | None:
+        """Whether the visit is a first record, or None if it could not be stored."""
+        if isinstance(evidence, Sighting) and evidence.sample:
+            saved = self.attempt(lambda: writing.save(self._sample_journal(), evidence, test=test))
+            return None if saved is None else False
+        return None if self.journal.failure else self.attempt(lambda: writing.save(self.journal, evidence, test=test))
+
+    def _strip_oldest(self) -> None:
+        evidence, test = self._unsaved.pop(next(iter(self._unsaved)))
+        if isinstance(evidence, Bout):
+            evidence = replace(evidence, recording=b"", spectrogram=b"", features=evidence.features[:0].copy())
+        else:
+            evidence = replace(evidence, picture=None, frame=None, crops=(), path=())
+        self._bare[evidence.id] = evidence, test
+        if len(self._bare) > MOST_BARE:
+            del self._bare[next(iter(self._bare))]
 
     def _sample_journal(self) -> Journal:
         if self.samples is None:

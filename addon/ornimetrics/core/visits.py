@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ornimetrics.core.describe import summary
@@ -11,7 +11,7 @@ from ornimetrics.core.signals import Event, Signal
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Clip, Phase, Sighting
 from ornimetrics.evidence.sound import Bout
-from ornimetrics.journal import writing
+from ornimetrics.journal import curating, writing
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
 
@@ -24,6 +24,7 @@ class Visits:
     def __init__(self, records: Records, settings: Callable[[], Settings], events: Signal[Event]) -> None:
         self._records, self._settings, self._events = records, settings, events
         self.updated: Signal[Visit] = Signal()  # sent before the visit's events
+        self.deleted: Signal[Sequence[Visit]] = Signal()
         self.present: dict[str, Sighting] = {}  # the open visits, by id
         self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as snapshots share it
         self._announced_heard: dict[str, float] = {}
@@ -88,6 +89,12 @@ class Visits:
         first = writing.confirm(self._records.holding(visit.id), visit)
         if (confirmed := self.touch(visit.id)) and first and not visit.sample:
             self.first_record(confirmed)
+
+    def delete(self, visits: Sequence[Visit]) -> None:
+        for visit in visits:
+            curating.delete(self._records.holding(visit.id), visit.id)
+        self._records.changed()
+        self.deleted.send(visits)
 
     def touch(self, visit_id: str) -> Visit | None:
         """Call it after changing a visit in the journal, so that counts, entities and pages follow."""

@@ -29,3 +29,7 @@ def tallies(journal: Journal, since: float, until: float) -> list[Tally]:
 
 def on_life_list(journal: Journal, species: str) -> bool:
     return bool(journal.database.execute("SELECT 1 FROM totals WHERE species = ? AND vouched", (species,)).fetchone())
+
+
+def by_species(journal: Journal) -> dict[str, int]:
+    return dict(journal.database.execute("SELECT species, sum(visits) FROM totals GROUP BY species").fetchall())

@@ -1,5 +1,6 @@
 """Keeping a visit as a favourite, and deleting one."""
 
+from ornimetrics.journal.first_records import settle_first_records
 from ornimetrics.journal.journal import Journal
 
 
@@ -9,14 +10,10 @@ def set_favourite(journal: Journal, visit: str, *, favourite: bool) -> None:
 
 
 def delete(journal: Journal, visit: str) -> None:
-    """With its files. If it was a first record, the species' oldest vouched visit becomes that."""
+    """With its files. If it was a first record, another visit becomes that."""
     with journal.database as database:
         files = database.execute("SELECT visit, role FROM media JOIN visits ON number = visit WHERE id = ?", (visit,))
         for number, role in files.fetchall():
             journal.media.remove(number, role)
-        gone = database.execute("DELETE FROM visits WHERE id = ? RETURNING species, first_record", (visit,)).fetchall()
-        database.executemany(
-            "UPDATE visits SET first_record = 1 WHERE number = (SELECT number FROM visits "
-            "WHERE species = ? AND vouched AND counted ORDER BY started LIMIT 1)",
-            [(species,) for species, first in gone if first],
-        )
+        gone = database.execute("DELETE FROM visits WHERE id = ? RETURNING species", (visit,)).fetchall()
+        settle_first_records(journal, [species for (species,) in gone])

@@ -24,7 +24,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
                 f"{path} was written by a newer Ornimetrics (format {found}; this one reads {VERSION}). "
                 "Update Ornimetrics, or restore a backup."
             )
-        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;")
+        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
         for version in range(found + 1, VERSION + 1):
             script = Path(__file__).with_name(f"schema-{version}.sql").read_text(encoding="utf-8")
             database.executescript(f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT;")

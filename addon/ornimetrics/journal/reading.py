@@ -1,6 +1,7 @@
 """Finds visits."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -8,6 +9,7 @@ from dataclasses import asdict, dataclass
 from ornimetrics.evidence.sight import PathPoint
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit
+from ornimetrics.kinds import Kind
 
 _SELECT = """
 SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHERE media.visit = number) AS media
@@ -68,6 +70,8 @@ def find(journal: Journal, wanted: Filter, limit: int) -> list[Visit]:
     values = {key: value for key, value in asdict(wanted).items() if value is not None and value is not False}
     where = " AND ".join(_CONDITIONS[key] for key in values) or "1"
     index = next((index for key, index in _INDEXES.items() if key in values), "visits_by_time")
+    if index == "visits_by_source" and wanted.kind not in {None, Kind.BIRD}:
+        index = "visits_by_kind"  # nearly all of a source's visits are birds
     if wanted.before:
         values["before_time"], values["before_id"] = wanted.before
     order = "ORDER BY started DESC, id DESC"
@@ -76,17 +80,27 @@ def find(journal: Journal, wanted: Filter, limit: int) -> list[Visit]:
     return [Visit.from_row(row, sample=journal.sample) for row in rows]
 
 
-def last_named(journal: Journal, sense: str, source: str | None = None) -> Visit | None:
+def last_named(journal: Journal, sense: str, source: str | None = None, until: float = math.inf) -> Visit | None:
     """The newest counted visit that has a species."""
-    database, values = journal.database, {"sense": sense, "source": source}
+    database, values = journal.database, {"sense": sense, "source": source, "until": until}
     if not database.execute("SELECT 1 FROM totals WHERE sense = :sense", values).fetchone():
         return None
     # The index alone answers all but `counted`, so a long run of unnamed visits is passed quickly.
     index, place = ("visits_by_source", "source = :source") if source else ("visits_by_sense", "1")
     row = database.execute(
         f"SELECT id FROM visits INDEXED BY {index} WHERE {place} AND sense = :sense "  # noqa: S608 - constants
-        "AND species IS NOT NULL AND counted ORDER BY started DESC LIMIT 1",
+        "AND started < :until AND species IS NOT NULL AND counted ORDER BY started DESC LIMIT 1",
         values,
+    ).fetchone()
+    return get(journal, row[0]) if row else None
+
+
+def last_seen(journal: Journal, kind: str, species: str | None, span: tuple[float, float]) -> Visit | None:
+    """With no species, the newest of the kind's unnamed visits."""
+    row = journal.database.execute(
+        "SELECT id FROM visits INDEXED BY visits_by_species WHERE species IS ? AND started >= ? AND started < ? "
+        "AND kind = ? AND sense = 'sight' AND counted ORDER BY started DESC LIMIT 1",
+        (species, *span, kind),
     ).fetchone()
     return get(journal, row[0]) if row else None
 

@@ -3,10 +3,11 @@
 import shutil
 
 from ornimetrics.journal.journal import Journal
-from ornimetrics.settings.model import Storage
+from ornimetrics.settings.model import Privacy, Storage
 
 GIGABYTE = 1_000_000_000
 FEATURE_DAYS = 30
+UNDO_SECONDS = 86400
 BATCH = 200
 
 ALWAYS_KEPT = 50_000_000
@@ -49,3 +50,16 @@ def expire_features(journal: Journal, now: float) -> None:
             "AND visit NOT IN (SELECT visit FROM screened UNION SELECT visit FROM portraits) LIMIT 20000)",
             (now - FEATURE_DAYS * 86400,),
         )
+
+
+def expire_people(journal: Journal, now: float, privacy: Privacy) -> None:
+    """Removes the files of visits that were corrected to a person, once an undo is no longer likely."""
+    with journal.database as database:
+        files = database.execute(
+            "SELECT visit, role FROM visits INDEXED BY visits_by_kind CROSS JOIN media ON visit = number "
+            "WHERE kind = 'person' AND NOT iif(sense = 'sight', ?, ?) "
+            "AND (SELECT max(at) FROM corrections WHERE visit = number AND corrections.kind != 'person') < ?",
+            (privacy.keep_people, privacy.keep_speech, now - UNDO_SECONDS),
+        )
+        for number, role in files.fetchall():
+            journal.media.remove(number, role)

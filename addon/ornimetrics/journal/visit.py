@@ -9,6 +9,7 @@ from ornimetrics.evidence.answer import Answer, Candidate
 from ornimetrics.evidence.sight import Phase, Sighting
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.kinds import Kind
+from ornimetrics.settings.model import Privacy
 from ornimetrics.taxonomy.names import common_name
 
 
@@ -50,7 +51,7 @@ class Visit:
             "test": test,
         }
         if isinstance(evidence, Bout):
-            withheld = None if evidence.recording else "It may hold speech."
+            withheld = "It may hold speech." if evidence.recording is None else None
             return cls(
                 sense="sound",
                 source=evidence.microphone,
@@ -76,6 +77,13 @@ class Visit:
         return cls(
             answer=_read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
         )
+
+    def is_private(self, privacy: Privacy) -> bool:
+        """A visit that is corrected to a person keeps its files for a while, for the undo."""
+        return self.kind == Kind.PERSON and not (privacy.keep_people if self.sense == "sight" else privacy.keep_speech)
+
+    def shown_media(self, privacy: Privacy) -> frozenset[str]:
+        return frozenset() if self.is_private(privacy) else self.media
 
     @property
     def common_name(self) -> str | None:

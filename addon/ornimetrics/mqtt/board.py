@@ -26,6 +26,7 @@ class Board:
         core.changed.listen(lambda _: self._refresh())
         core.events.listen(self._fire)
         core.visits.updated.listen(lambda visit: self._send("visit", visit=details(visit, core.settings)))
+        core.visits.deleted.listen(lambda gone: self._send("deleted", visits=[visit.id for visit in gone]))
         self._refresh()
 
     def snapshot(self) -> Message:

@@ -30,6 +30,7 @@ class Link:
     def __init__(self, broker: Broker, status_topic: str, listener: Listener) -> None:
         self._loop, self._status, self._closed = asyncio.get_running_loop(), status_topic, False
         self._listener, self._accepted = listener, True
+        self._awaited: dict[int, Callable[[], None]] = {}  # by paho's numbers
         address = urlsplit(encode_login(broker.url))
         secure = address.scheme == "mqtts"
         self._host, self._port = address.hostname or "", address.port or (8883 if secure else 1883)
@@ -43,6 +44,7 @@ class Link:
         # paho calls this while it handles the error, and does not pass it.
         client.on_connect_fail = lambda *_: self._fail(f"cannot be reached: {_cause(sys.exception())}")
         client.on_disconnect = lambda *_: self._fail("has dropped the connection") if self._accepted else None
+        client.on_publish = lambda _client, _data, number, *_: self._on_loop(lambda: self._acknowledged(number))
         client.on_message = lambda _client, _data, message: self._on_loop(
             lambda: listener.received(message.topic, bytes(message.payload), retained=message.retain)
         )
@@ -56,9 +58,13 @@ class Link:
         client.connect_async(self._host, self._port, KEEP_ALIVE)
         client.loop_start()
 
-    def publish(self, topic: str, payload: str | bytes, *, retain: bool = False, assured: bool = False) -> None:
-        """Unless `assured`, a message that cannot go now is dropped, not queued."""
-        self._client.publish(topic, payload, int(assured), retain)
+    def publish(self, topic: str, payload: str | bytes, *, retain: bool = False) -> None:
+        """A message that cannot go now is dropped, not queued."""
+        self._client.publish(topic, payload, 0, retain)
+
+    def deliver(self, topic: str, payload: str, then: Callable[[], None]) -> None:
+        """Calls `then` once the broker has the message, unless the connection fails first."""
+        self._awaited[self._client.publish(topic, payload, 1).mid] = then
 
     def subscribe(self, *topics: str) -> None:
         self._client.subscribe([(topic, 0) for topic in topics])
@@ -78,7 +84,12 @@ class Link:
         else:
             self._fail(f"refused the station: {str(reason).lower()}. Check the user name and password")
 
+    def _acknowledged(self, number: int) -> None:
+        if then := self._awaited.pop(number, None):
+            then()
+
     def _fail(self, what: str) -> None:
+        self._on_loop(self._awaited.clear)
         self._on_loop(lambda: self._listener.disconnected(f"The MQTT broker at {self._host}:{self._port} {what}."))
 
     def _on_loop(self, call: Callable[[], None]) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import time
-from collections import deque
+from functools import partial
 
 from ornimetrics import __version__
 from ornimetrics.core.core import Core
@@ -13,6 +13,7 @@ from ornimetrics.errors import OrnimetricsError
 from ornimetrics.mqtt.board import Board, Message
 from ornimetrics.mqtt.discovery import config_topic, device_config, entity_topic, station_topic
 from ornimetrics.mqtt.link import Link
+from ornimetrics.mqtt.outbox import Outbox
 from ornimetrics.settings.model import Broker
 
 _LOGGER = logging.getLogger(__name__)
@@ -34,7 +35,8 @@ class Publisher:
         self._online = False
         self._owner: Owner = core.identity.owner
         self._retained: set[str] = set()  # the topics of the last announcement
-        self._held: deque[tuple[str, str]] = deque(maxlen=500)
+        self._outbox = Outbox(core.data / "outbox.json")
+        self._under_way: set[tuple[str, str]] = set()  # from the outbox
         self._settled_at = 0.0
         self._release_at: float | None = None
         core.changed.listen(lambda _: self._follow())
@@ -48,7 +50,9 @@ class Publisher:
     def connected(self) -> None:
         assert self._link
         _LOGGER.info("Connected to the MQTT broker.")
-        self._online, self._core.broker_problem, self._settled_at = True, None, time.monotonic() + SETTLE
+        if self._core.broker_problem or self._outbox.waiting:
+            self._settled_at = time.monotonic() + SETTLE
+        self._online, self._core.broker_problem = True, None
         self._core.refresh()
         self._link.subscribe(
             f"{self._prefix}/status", config_topic(self._prefix, "+"), station_topic(self._station, "+/+/set")
@@ -59,6 +63,7 @@ class Publisher:
         if why != self._core.broker_problem:
             _LOGGER.warning("%s The station keeps trying.", why)
         self._online, self._core.broker_problem, self._release_at = False, why, None
+        self._under_way.clear()
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         levels = topic.split("/")
@@ -87,18 +92,30 @@ class Publisher:
         if core.settings.mqtt != self._broker:
             if self._link:
                 self._link.close()
+            self._under_way.clear()
             self._broker, self._online, core.broker_problem = core.settings.mqtt, False, None
             self._link = Link(self._broker, station_topic(self._station, "status"), self) if self._broker else None
         if core.identity.owner != self._owner:
             self._owner = core.identity.owner
             self._announce()
-        while self._link and self._online and self._held and now >= self._settled_at:
-            self._link.publish(*self._held.popleft(), assured=True)
+        self._outbox.save()
+        self._send_outbox()
         if self._board.integrations:
             self._release_at = None
         elif self._release_at is not None and now >= self._release_at:
             self._release_at = None
             core.update_identity(owner="mqtt")
+
+    def _send_outbox(self) -> None:
+        if self._link and self._online and time.monotonic() >= self._settled_at:
+            for message in self._outbox.waiting:
+                if message not in self._under_way:
+                    self._under_way.add(message)
+                    self._link.deliver(*message, partial(self._delivered, message))
+
+    def _delivered(self, message: tuple[str, str]) -> None:
+        self._under_way.discard(message)
+        self._outbox.remove(message)
 
     def _announce(self) -> None:
         """States go first and availability last, so that Home Assistant never acts on what the broker had kept."""
@@ -143,11 +160,12 @@ class Publisher:
             entry = self._board.catalogue.entries[message["entity"]]
             topic = entity_topic(self._station, entry, "state")
             payload = json.dumps({"event_type": message["event_type"], **message["data"]})
-            # Any other event is dropped in an outage: an hour-old intruder must not set off a sprinkler.
-            if self._online:
-                self._link.publish(topic, payload, assured=entry.entity.lasting)
-            elif entry.entity.lasting:
-                self._held.append((topic, payload))
+            # An outage drops the events that do not last: an hour-old intruder must not set off a sprinkler.
+            if entry.entity.lasting:
+                self._outbox.add((topic, payload))
+                self._send_outbox()
+            elif self._online:
+                self._link.publish(topic, payload)
 
     def _publish(self, topic: str, payload: str | bytes) -> None:
         assert self._link

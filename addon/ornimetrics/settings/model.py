@@ -86,3 +86,8 @@ class Settings:
     time_zone: str = "UTC"
     mqtt: Broker | None = None
     storage: Storage = field(default_factory=Storage)
+
+    def source_name(self, source: str) -> str:
+        """A camera or microphone that has been removed is known by its id."""
+        names = {one.id: one.name for one in self.cameras} | {one.id: one.name for one in self.microphones}
+        return names.get(source, source)

@@ -1,5 +1,6 @@
 """The settings file of a running station."""
 
+import contextlib
 import logging
 from pathlib import Path
 
@@ -31,8 +32,16 @@ class SettingsStore:
         self.problem: str | None = None  # why the file, as it is now, is not in use
         self._defaults, self._overrides = checked(defaults or {}), overrides or {}
         checked(self._overrides)
-        self._content = self._read()
+        self._content = self._polled = self._read()
         self._adopt(self._parse(self._content))
+
+    def poll(self) -> None:
+        """Reloads once the file has kept still, since an editor may empty or remove it for a moment as it saves."""
+        with contextlib.suppress(SettingsError):  # `reload` reports it
+            before, self._polled = self._polled, self._read()
+            if self._polled != before:
+                return
+        self.reload()
 
     def reload(self) -> None:
         """Takes up an edit made by hand. After a bad one, the last good settings stay in use."""

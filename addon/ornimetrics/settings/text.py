@@ -25,6 +25,7 @@ def decode(content: bytes, origin: str) -> str:
 
 def parse(text: str, origin: str) -> Document:
     try:
+        _refuse_signs(text, origin)
         root = yaml.compose(text, yaml.SafeLoader)
         return check({} if root is None else _plain(root) or {})
     except yaml.MarkedYAMLError as error:
@@ -33,13 +34,23 @@ def parse(text: str, origin: str) -> Document:
     except (yaml.YAMLError, RecursionError):
         raise SettingsError(f"{origin}: this is not a YAML settings file.") from None
     except vol.Invalid as error:
-        raise SettingsError(f"{origin}, line {_line(root, error.path)}: {explain(error)}") from None
+        raise SettingsError(f"{origin}, line {_line(root, error.path) if root else 1}: {explain(error)}") from None
 
 
 def explain(error: vol.Invalid) -> str:
     where = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error.path).lstrip(".")
     sentence = " ".join(f"{where}: {error.msg}".removeprefix(": ").split())
     return redact(sentence if sentence.endswith((".", "?")) else f"{sentence}.")
+
+
+def _refuse_signs(text: str, origin: str) -> None:
+    """YAML would misread a password that starts with one of them, or quote it in its error."""
+    for token in yaml.scan(text, yaml.SafeLoader):
+        if isinstance(token, yaml.TagToken | yaml.AnchorToken | yaml.AliasToken) and token.start_mark:
+            raise SettingsError(
+                f"{origin}, line {token.start_mark.line + 1}: a value that starts with !, & or * needs quotes. "
+                "!secret, !include and anchors do not work here."
+            )
 
 
 def _plain(node: yaml.Node) -> object:
@@ -88,7 +99,7 @@ def rewrite(text: str, old: Document, new: Document) -> str:
         if parse(edited := "".join(lines), "") == new:
             return edited
     except SettingsError:
-        pass  # a file in braces, or with anchors, cannot be edited by lines
+        pass  # a file in braces cannot be edited by lines
     return _dump(new)
 
 

@@ -24,6 +24,7 @@ STREAMS = web.AppKey("streams", set[asyncio.Task[Any]])
 DAY = vol.All(
     date.fromisoformat, vol.Range(date(1900, 1, 1), date(9000, 1, 1)), msg="expected a day such as 2027-01-31"
 )
+VISITS = vol.All([str], vol.Length(1, 500), lambda visits: list(dict.fromkeys(visits)))
 Result = TypeVar("Result")
 
 
@@ -48,6 +49,13 @@ async def read_json(request: web.Request, fields: dict[Any, Any] | None = None) 
 
 def read_query(request: web.Request, fields: dict[Any, Any]) -> dict[str, Any]:
     return dict(vol.Schema(fields)(dict(request.query)))
+
+
+def readable_journal(core: Core) -> Journal:
+    """An empty stand-in for a journal that cannot be opened must not read as "nobody has come"."""
+    if failure := core.records.journal.failure:
+        raise RefusalError(503, f"The journal cannot be used: {failure}.")
+    return core.records.journal
 
 
 async def off_the_loop(core: Core, query: Callable[[Journal], Result]) -> Result:

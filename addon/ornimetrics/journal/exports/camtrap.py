@@ -1,46 +1,31 @@
 """A Camera Trap Data Package, zipped: each camera is a deployment, and each visit an event with its picture."""
 
 import contextlib
-import io
 import json
 import tempfile
 import time
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO
 
 from ornimetrics import __version__
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.exports.camtrap_standard import HOME, TABLES, TAXA
-from ornimetrics.journal.exports.cells import line, local, place_for, source_name
+from ornimetrics.journal.exports.cells import line, local, place_for
 from ornimetrics.journal.reader import Reader
 from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
+from ornimetrics.pipe import Pipe
 from ornimetrics.settings.model import Settings
 
 # A package is made to be shared, and the feeder is at somebody's home.
 DECIMALS, UNCERTAINTY_METRES = 2, 800
 
 
-class _Pipe(io.RawIOBase):
-    """It cannot seek, so zipfile writes each byte once."""
-
-    def __init__(self) -> None:
-        self._waiting: list[bytes] = []
-
-    def write(self, content: Any) -> int:  # noqa: ANN401 - any buffer
-        self._waiting.append(bytes(content))
-        return len(self._waiting[-1])
-
-    def drain(self) -> bytes:
-        waiting, self._waiting = self._waiting, []
-        return b"".join(waiting)
-
-
 def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
-    pipe = _Pipe()
+    pipe = Pipe()
     with contextlib.ExitStack() as stack:
         package = _Package(settings, {name: stack.enter_context(tempfile.TemporaryFile()) for name in TABLES})
         archive = stack.enter_context(zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
@@ -116,7 +101,7 @@ class _Package:
                 "deployments",
                 deploymentID=camera,
                 locationID=camera,
-                locationName=source_name(camera, self._settings),
+                locationName=self._settings.source_name(camera),
                 latitude=self._latitude,
                 longitude=self._longitude,
                 coordinateUncertainty=UNCERTAINTY_METRES,

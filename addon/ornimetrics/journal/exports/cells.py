@@ -29,11 +29,6 @@ def local(moment: float, settings: Settings) -> datetime:
     return datetime.fromtimestamp(int(moment), ZoneInfo(settings.time_zone))
 
 
-def source_name(source: str, settings: Settings) -> str:
-    names = {one.id: one.name for one in settings.cameras} | {one.id: one.name for one in settings.microphones}
-    return names.get(source, source)
-
-
 def place_for(title: str, settings: Settings) -> Place:
     if settings.place is None:
         raise OrnimetricsError(f"{title} needs the feeder's latitude and longitude. Give the place in the settings.")

@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterator
 
-from ornimetrics.journal.exports.cells import line, local, source_name
+from ornimetrics.journal.exports.cells import line, local
 from ornimetrics.journal.reader import Reader
 from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit
@@ -15,7 +15,7 @@ COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
     "started": lambda visit, settings: local(visit.started, settings).isoformat(),
     "seconds": lambda visit, _: round(visit.last_seen - visit.started, 1),
     "sense": lambda visit, _: visit.sense,
-    "source": lambda visit, settings: source_name(visit.source, settings),
+    "source": lambda visit, settings: settings.source_name(visit.source),
     "kind": lambda visit, _: visit.kind,
     "common_name": lambda visit, _: visit.common_name,
     "species": lambda visit, _: visit.species,

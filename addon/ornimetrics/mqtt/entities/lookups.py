@@ -43,7 +43,8 @@ def species_today(sense: str, core: Core, device: Device) -> State:
 def last_species(sense: str, core: Core, device: Device) -> State:
     journal = journal_of(core, device)
     visit = core.records.recall(
-        ("last species", journal, sense, device.source), lambda: reading.last_named(journal, sense, device.source)
+        ("last species", journal, sense, device.source),
+        lambda: reading.last_named(journal, sense, device.source, core.horizon()),
     )
     if visit is None:
         return State(None)

@@ -16,12 +16,17 @@ _EVERYWHERE = (Role.STATION, Role.CAMERA)
 
 
 def _last_picture(core: Core, device: Device) -> State:
-    journal, wanted = journal_of(core, device), reading.Filter(sense="sight", source=device.source)
-    stored = core.records.recall(("pictures", journal, wanted), lambda: reading.find(journal, wanted, 20)) or []
+    journal, wanted = (
+        journal_of(core, device),
+        reading.Filter(sense="sight", source=device.source, until=core.horizon()),
+    )
+    stored = core.records.recall(("pictures", journal, device.source), lambda: reading.find(journal, wanted, 20)) or []
     shown = [
         visit
         for visit in (*core.records.unsaved(), *stored)
-        if "picture" in visit.media and visit.kind != NOTHING and device.source in {None, visit.source}
+        if "picture" in visit.shown_media(core.settings.privacy)
+        and visit.kind != NOTHING
+        and device.source in {None, visit.source}
     ]
     if not shown:
         return State(None)

@@ -1,9 +1,4 @@
-"""Corrections, and the data set that capture mode makes with them."""
-
-import asyncio
-import io
-import shutil
-import zipfile
+"""Corrections, and their undoing."""
 
 import voluptuous as vol
 from aiohttp import web
@@ -13,11 +8,9 @@ from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.kinds import Kind
 from ornimetrics.learning.corrections import SupersededError
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, RefusalError, open_stream, read_json
+from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
 
 routes = web.RouteTableDef()
-VISITS = vol.All([str], vol.Length(1, 500), lambda visits: list(dict.fromkeys(visits)))
-MOST_DOWNLOADS = 2
 
 
 def _answer(body: dict[str, str]) -> tuple[str, str | None]:
@@ -59,46 +52,3 @@ async def undo(request: web.Request) -> web.StreamResponse:
     if not visits:
         raise RefusalError(404, "There is no such correction, or it has been undone.")
     return web.json_response({"id": batch, "visits": visits})
-
-
-@routes.get(f"{API}/captures")
-async def captures(request: web.Request) -> web.StreamResponse:
-    count, size = request.app[CORE].studies.captures.size()
-    return web.json_response({"count": count, "bytes": size})
-
-
-@routes.delete(f"{API}/captures")
-async def clear_captures(request: web.Request) -> web.StreamResponse:
-    await asyncio.to_thread(shutil.rmtree, request.app[CORE].studies.captures.clear(), ignore_errors=True)
-    return await captures(request)
-
-
-class _Pipe(io.BytesIO):
-    """It cannot seek, so `zipfile` writes straight through, and what has been sent can go."""
-
-    def tell(self) -> int:
-        raise OSError
-
-    def drain(self) -> bytes:
-        content = self.getvalue()
-        self.seek(0)
-        self.truncate()
-        return content
-
-
-@routes.get(f"{API}/captures/dataset")
-async def dataset(request: web.Request) -> web.StreamResponse:
-    core, pipe = request.app[CORE], _Pipe()
-    if not core.studies.captures.size()[0]:
-        raise RefusalError(404, "Nothing has been captured. Turn on capture_mode first.")
-    open_stream(request, "data set downloads", MOST_DOWNLOADS)
-    attachment = 'attachment; filename="ornimetrics-dataset.zip"'
-    response = web.StreamResponse(headers={"Content-Type": "application/zip", "Content-Disposition": attachment})
-    await response.prepare(request)
-    with zipfile.ZipFile(pipe, "w") as archive:
-        for name, content in core.studies.captures.dataset(core.settings):
-            archive.writestr(name, content)
-            await response.write(pipe.drain())
-            await asyncio.sleep(0)  # a fast reader never makes the write wait
-    await response.write_eof(pipe.drain())
-    return response

@@ -8,10 +8,10 @@ from aiohttp import web
 from ornimetrics.core.core import Core
 from ornimetrics.journal import curating
 from ornimetrics.journal.visit import Visit
-from ornimetrics.web.context import API, CORE, RefusalError, read_json
-from ornimetrics.web.routes.corrections import VISITS
+from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
 
 routes = web.RouteTableDef()
+DELETED_AT_ONCE = 10
 
 
 def _stored(core: Core, ids: list[str]) -> list[Visit]:
@@ -42,12 +42,7 @@ async def delete(request: web.Request) -> web.StreamResponse:
     visits = _stored(core, (await read_json(request, {vol.Required("visits"): VISITS}))["visits"])
     if any(visit.open for visit in visits):
         raise RefusalError(409, "A visit that is still going on cannot be deleted.")
-    for visit in visits:
-        curating.delete(core.records.holding(visit.id), visit.id)
-        core.visits.touch(visit.id)
-        core.studies.welfare.forget()
-        core.studies.individuals.forget()
-        core.studies.teacher.behind |= visit.corrected
+    for start in range(0, len(visits), DELETED_AT_ONCE):
+        core.visits.delete(visits[start : start + DELETED_AT_ONCE])
         await asyncio.sleep(0)
-    core.refresh()
     return web.json_response({"deleted": len(visits)})

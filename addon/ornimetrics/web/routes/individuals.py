@@ -9,8 +9,7 @@ from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path
 from ornimetrics.learning import roster
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, RefusalError, read_json, read_query
-from ornimetrics.web.routes.corrections import VISITS
+from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json, read_query
 
 routes = web.RouteTableDef()
 _ONE = f"{API}/individuals/{{id:[0-9]{{1,15}}}}"

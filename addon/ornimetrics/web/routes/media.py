@@ -11,6 +11,7 @@ from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.journal.media import BROWSER_CLIP, suffix
+from ornimetrics.journal.visit import Visit
 from ornimetrics.web.context import API, CONVERTING, CORE, RefusalError
 from ornimetrics.web.routes.visits import requested_visit
 
@@ -18,13 +19,20 @@ routes = web.RouteTableDef()
 LONGEST_WAIT = 120.0
 
 
+def _shown_visit(request: web.Request) -> Visit:
+    visit = requested_visit(request)
+    if visit.is_private(request.app[CORE].settings.privacy):
+        raise RefusalError(404, "This visit is a person's, and the privacy settings keep it from being shown.")
+    return visit
+
+
 @routes.get(f"{API}/visits/{{visit}}/clip")
 async def clip(request: web.Request) -> web.StreamResponse:
     """Plays in any browser, unless `original` is asked for."""
     core = request.app[CORE]
-    if not await core.visits.wait_for_clip(requested_visit(request).id, LONGEST_WAIT):
+    if not await core.visits.wait_for_clip(_shown_visit(request).id, LONGEST_WAIT):
         raise RefusalError(503, "The visit is still going on, and its clip is not ready.")
-    visit = requested_visit(request)
+    visit = _shown_visit(request)
     path = core.records.holding(visit.id).media.path(visit.id, "clip")
     if path is None or not path.is_file():
         raise RefusalError(404, visit.withheld or "This visit has no clip.")
@@ -64,7 +72,7 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
 
 @routes.get(f"{API}/visits/{{visit}}/{{role:picture|frame|crop-[0-9]|spectrogram|recording}}")
 async def file(request: web.Request) -> web.StreamResponse:
-    records, visit, role = request.app[CORE].records, requested_visit(request), request.match_info["role"]
+    records, visit, role = request.app[CORE].records, _shown_visit(request), request.match_info["role"]
     path = records.attempt(lambda: records.holding(visit.id).media.path(visit.id, role))
     if role in visit.media and path and path.is_file():
         return web.FileResponse(path)

@@ -5,6 +5,7 @@ from functools import cache
 import voluptuous as vol
 from aiohttp import web
 
+from ornimetrics.journal import counts
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, read_query
 
@@ -21,8 +22,7 @@ def _keys(common: str, species: str) -> tuple[str, str]:
 async def search(request: web.Request) -> web.StreamResponse:
     """The very name first, then this feeder's own birds, then names with a word that starts as the text does."""
     text = read_query(request, {vol.Optional("q", default=""): vol.All(str, vol.Length(max=100))})["q"]
-    database = request.app[CORE].records.journal.database
-    visits = dict(database.execute("SELECT species, sum(visits) FROM totals GROUP BY species").fetchall())
+    visits = counts.by_species(request.app[CORE].records.journal)
     words, exact = [key for key in map(names.name_key, text.split()) if key], names.find(text)
     known = names.birds() if words else {}
     found = {

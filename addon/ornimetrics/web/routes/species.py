@@ -6,22 +6,13 @@ from typing import Any
 from aiohttp import web
 
 from ornimetrics.core import days
-from ornimetrics.core.core import Core
 from ornimetrics.core.describe import media_path, summary
 from ornimetrics.journal import counts, reading
-from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import Species, life_list
 from ornimetrics.taxonomy.names import common_name
-from ornimetrics.web.context import API, CORE, RefusalError
+from ornimetrics.web.context import API, CORE, readable_journal
 
 routes = web.RouteTableDef()
-
-
-def readable_journal(core: Core) -> Journal:
-    """An empty stand-in for a journal that cannot be opened must not read as "nobody has come"."""
-    if failure := core.records.journal.failure:
-        raise RefusalError(503, f"The journal cannot be used: {failure}.")
-    return core.records.journal
 
 
 def _describe(one: Species) -> dict[str, Any]:
@@ -72,11 +63,6 @@ async def visitors(request: web.Request) -> web.StreamResponse:
             if tally.sense == "sight":
                 seen[tally.kind, tally.species] += tally.visits
         for (kind, name), visits in seen.items():
-            (latest,) = journal.database.execute(
-                "SELECT id FROM visits INDEXED BY visits_by_species WHERE species IS ? AND started >= ? "
-                "AND started < ? AND kind = ? AND sense = 'sight' AND counted ORDER BY started DESC LIMIT 1",
-                (name, since, until, kind),
-            ).fetchone()
-            if visit := reading.get(journal, latest):
+            if visit := reading.last_seen(journal, kind, name, (since, until)):
                 rows.append({"visits": visits, "latest": summary(visit, core.settings)})
     return web.json_response({"visitors": sorted(rows, key=lambda row: row["latest"]["started"], reverse=True)})

@@ -5,8 +5,7 @@ from aiohttp import web
 from ornimetrics.journal import hourly
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
-from ornimetrics.web.context import API, CORE
-from ornimetrics.web.routes.species import readable_journal
+from ornimetrics.web.context import API, CORE, readable_journal
 
 routes = web.RouteTableDef()
 

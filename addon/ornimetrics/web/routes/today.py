@@ -17,8 +17,7 @@ from ornimetrics.journal import counts, reading
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.access import PANEL_PATH, panel_key
-from ornimetrics.web.context import API, CORE, open_stream, read_query
-from ornimetrics.web.routes.species import readable_journal
+from ornimetrics.web.context import API, CORE, open_stream, read_query, readable_journal
 
 routes = web.RouteTableDef()
 INTRUDER_HOURS = 16
@@ -60,7 +59,7 @@ def _today(core: Core) -> dict[str, Any]:
 
 def _intruders(core: Core) -> list[dict[str, Any]]:
     """The latest visit of each kind, newest first. Last evening's still matter at breakfast."""
-    lately = reading.Filter(since=core.clock() - INTRUDER_HOURS * 3600, counted=True)
+    lately = reading.Filter(since=core.clock() - INTRUDER_HOURS * 3600, until=core.horizon(), counted=True)
     latest = [visit for kind in core.settings.intruders for visit in core.records.find(replace(lately, kind=kind), 1)]
     latest.sort(key=lambda visit: -visit.started)
     return [summary(visit, core.settings) | {"open": visit.open} for visit in latest]

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -10,6 +9,7 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.capture.files import MEDIA_ENDINGS, is_recording
+from ornimetrics.core.describe import plain_answer
 from ornimetrics.errors import MediaError
 from ornimetrics.evidence.finding import AnalyzeFile, Finding
 from ornimetrics.taxonomy.names import common_name
@@ -69,17 +69,10 @@ async def _receive(request: web.Request, path: Path) -> None:
 def _describe(finding: Finding) -> dict[str, Any]:
     answer = finding.answer
     name = common_name(answer.species) if answer.species else None
-    return asdict(answer) | {
+    return plain_answer(answer) | {
         "sense": finding.sense,
         "common_name": name,
         "label": name or (answer.group or answer.kind).capitalize(),
-        "confidence": float(answer.confidence),
-        "unusual": bool(answer.unusual),
-        "strong": bool(answer.strong),
-        "candidates": [
-            {"species": one.species, "common_name": common_name(one.species), "confidence": float(one.confidence)}
-            for one in answer.candidates
-        ],
         "start": float(finding.start),
         "end": float(finding.end),
         "box": finding.box and [float(side) for side in finding.box],

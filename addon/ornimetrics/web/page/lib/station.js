@@ -3,9 +3,9 @@ import { address, get } from "./api.js";
 
 const RETRY = 3000;
 
-/** Events: "visit", "event" and "state" from the station, "returned" after a break, and "deleted" from this page. */
+/** Events: "visit", "deleted", "event" and "state" from the station, and "returned" after a break. */
 export const news = new EventTarget();
-export const announce = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
+const announce = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
 export const station = { info: null };
 
 export async function refreshInfo() {
@@ -28,7 +28,7 @@ export async function connect(report) {
     const message = JSON.parse(data);
     // Whatever came between a view's own calls and this greeting was missed.
     if (message.type === "hello") announce("returned");
-    else announce(message.type, message.type === "visit" ? message.visit : message);
+    else announce(message.type, message.visit ?? message.visits ?? message);
   };
   socket.onclose = () => {
     report(false);

@@ -4,7 +4,6 @@ import { h } from "../lib/dom.js";
 import { action, confirmed, openDialog, toast } from "../lib/feedback.js";
 import { KINDS, capital, count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { announce } from "../lib/station.js";
 import { nameSearch } from "./name-search.js";
 
 const KIND_NAMES = { bird: "Some bird", animal: "Other animal" };
@@ -47,7 +46,6 @@ async function remove(visits, done) {
   const text = "Pictures, clips and recordings go too, and the counts change. This cannot be undone.";
   if (!(await confirmed(`Delete ${count(visits.length, "visit")}?`, text, "Delete"))) return;
   await send("POST", "visits/delete", { visits: idsOf(visits) });
-  announce("deleted", idsOf(visits));
   done();
   toast(`${count(visits.length, "visit")} deleted.`);
 }

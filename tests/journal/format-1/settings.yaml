@@ -1,0 +1,3 @@
+cameras:
+- name: Feeder
+  source: sample

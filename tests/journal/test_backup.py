@@ -1,0 +1,50 @@
+import asyncio
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.evidence.sight import Clip
+from ornimetrics.journal.backup import back_up
+from tests.support.scripted import TIT, scripted_station, sighting
+
+FORMAT_1 = Path(__file__).with_name("format-1")
+"""Written by release 0.1.0, with drawn pictures. Never write it again: every later release must read it."""
+
+
+async def test_a_backup_of_a_busy_station_can_be_served(tmp_path):
+    live, copy, first = tmp_path / "live", tmp_path / "copy", sighting(species=TIT)
+    live.mkdir()
+    async with scripted_station(live) as station:
+        await station.emit(first, Clip(first.id, b"clip"))
+        copying = asyncio.create_task(asyncio.to_thread(back_up, live, copy))
+        while not copying.done():
+            await station.emit(sighting())
+        await copying
+        for folder, cause in ((copy, "there already"), (live / "copy", "inside the data folder")):
+            with pytest.raises(OrnimetricsError, match=cause):
+                back_up(live, folder)
+    assert copy.stat().st_mode & 0o077 == 0
+    async with scripted_station(copy, None) as restored:
+        assert (restored.core.identity, restored.core.settings) == (station.core.identity, station.core.settings)
+        assert await restored.get(f"visits/{first.id}/clip?original") == b"clip"
+        for visit in (await restored.get("visits"))["visits"]:
+            assert await restored.get(f"visits/{visit['visit']}/picture") == b"picture"
+        assert "journal_damaged" not in restored.core.problems()
+
+
+async def test_a_data_folder_of_format_1_is_read(tmp_path):
+    async with scripted_station(shutil.copytree(FORMAT_1, tmp_path / "data"), None) as station:
+        visits = (await station.get("visits"))["visits"]
+        assert [(one["sense"], one["label"], one["favourite"]) for one in visits] == [
+            ("sound", "Eurasian Blackbird", False),
+            ("sight", "Rodent", False),
+            ("sight", "Eurasian Blue Tit", True),
+        ]
+        assert (await station.get(f"visits/{visits[2]['visit']}/picture")).startswith(b"\xff\xd8")
+        assert [flag["cause"] for flag in (await station.get("welfare"))["flags"]] == ["motionless"]
+        assert [one["species"] for one in (await station.get("species"))["species"]] == [TIT, "Turdus merula"]
+        assert (station.core.identity.id, station.core.settings.cameras[0].name) == ("f1f1f1f1", "Feeder")
+        await station.api("DELETE", "corrections/1")
+        assert (await station.get(f"visits/{visits[1]['visit']}"))["kind"] == "animal"
