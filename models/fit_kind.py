@@ -36,7 +36,8 @@ RECOGNISABLE = 0.3
 
 def encoded(fold: int) -> Table:
     tables = []
-    for name, examples in (("kind", kind_examples.examples), ("scene", scene_examples.examples)):
+    sets = {"kind": kind_examples.examples, "distant": kind_examples.distant_examples, "scene": scene_examples.examples}
+    for name, examples in sets.items():
         path = WORK / f"{name}-examples-{fold}.npz"
         if not path.exists():
             rows = []

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.data import fold, labels, read
+from benchmarks.data import fold, labels, made_small, read
 from benchmarks.footage import weather
 from benchmarks.footage.sprites import box_of, posed, sprites
 from ornimetrics.arrays import Pixels
@@ -59,6 +59,19 @@ def examples(in_fold: int) -> Iterator[Example]:
         yield Example(_placed(rng, np.dstack([texture, np.uint8(255 * (blot * fade > 0.4))]), grounds), NOTHING, "blot")
     for _ in range(130):
         yield Example(_weather(rng, grounds[rng.integers(len(grounds))]), NOTHING, "weather")
+
+
+def distant_examples(in_fold: int) -> Iterator[Example]:
+    """Small and grey, with the animal loosely framed. Kinds with few photos get more of each."""
+    rng = np.random.default_rng(200 + in_fold)
+    for label in (*labels("visitors"), *labels("birds")[1::5], *labels("empty")[::3]):
+        if fold(label) == in_fold:
+            photo = read(label.path)
+            for _ in range(
+                {Kind.SQUIRREL: 2, Kind.RACCOON: 2, Kind.RODENT: 1, Kind.BIRD: 1, None: 1}.get(label.kind, 3)
+            ):
+                crop = made_small(framed(rng, photo, WHOLE, 0.75, 1.05), int(rng.uniform(48, 96)))
+                yield Example(_monochrome(rng, crop), str(label.kind or NOTHING), "distant")
 
 
 def framed(rng: Generator, picture: Pixels, box: Box, low: float = 1.0, high: float = 1.7) -> Pixels:

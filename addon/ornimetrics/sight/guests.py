@@ -67,7 +67,7 @@ class Guests:
         sure = [visit for visit in self.visits if visit.phase and visit.answer.kind is not Kind.ANIMAL]
         for visit in list(self.visits):
             visit.overshadowed |= any(other is not visit and gap(other.box, visit.box) < 3 for other in sure)
-            visit.sparse &= not sure  # in company, one look is more likely a poor view of the others
+            visit.accompanied |= len(self.visits) > 1
             away = max(BIRD_AWAY if visit.answer.kind is Kind.BIRD else MAMMAL_AWAY, min(step, 5) * 2.5)
             self._announce(visit, moment.at, ending=visit not in tracked and moment.at - visit.last_seen > away)
 

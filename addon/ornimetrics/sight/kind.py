@@ -51,7 +51,7 @@ def presence_cues(stock: Floats) -> Floats:
 
 
 def kind_cues(stock: Floats) -> Floats:
-    return np.log(stock[..., FITTED] + 1e-4)
+    return np.asarray(np.log(stock[..., FITTED] + 1e-4))
 
 
 @dataclass(frozen=True, eq=False)

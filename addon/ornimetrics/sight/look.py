@@ -16,9 +16,9 @@ _NOTHING, _BIRD = LABELS.index(NOTHING), LABELS.index(Kind.BIRD)
 SOMETHING = 0.5  # a look counts as having seen an animal
 # What one look must reach, then two, and so on. A false intruder costs more than a false bird.
 BIRD_PRESENT, MAMMAL_PRESENT = (0.95, 0.8, 0.7), (0.97, 0.85, 0.75)
-BIRD_SURE, MAMMAL_SURE, RODENT_SURE = (0.85, 0.7, 0.6), (0.98, 0.93, 0.82, 0.7), (0.98, 0.93, 0.75, 0.65)
+BIRD_SURE, MAMMAL_SURE, RODENT_SURE = (0.85, 0.7, 0.6), (0.98, 0.93, 0.82, 0.74), (0.98, 0.93, 0.75, 0.65)
 SPARSE_PRESENT, SPARSE_SURE = 0.93, 0.9
-PLAINLY_BIRD = 0.75  # one such look is nearly a veto on any other kind
+PLAINLY_OTHER, PET_SCORE, CONTESTED_SURE = 0.75, 0.4, 0.92
 PHOTO_PRESENT, PHOTO_SURE = 0.5, 0.6
 
 
@@ -94,7 +94,14 @@ def weigh(looks: Sequence[Look], *, photo: bool = False, sparse: bool = False) -
         least_share = (BIRD_SURE if bird else RODENT_SURE if likeliest is Kind.RODENT else MAMMAL_SURE)[: len(seen)][-1]
         if sparse and len(seen) == 1 and means[0] >= SPARSE_PRESENT and share >= SPARSE_SURE:
             present, least_share = True, SPARSE_SURE
-        if not bird and any(look.clarity >= PLAINLY_BIRD for look in seen):
-            least_share = max(least_share, 0.9)
+        if not bird and any(_speaks_against(look, likeliest) for look in seen):
+            least_share = max(least_share, CONTESTED_SURE)
     sure, presence = present and share >= least_share, float(means[min(len(seen), 3) - 1])
     return Verdict(present, likeliest if sure else Kind.ANIMAL, likeliest, presence * (share if sure else 1), presence)
+
+
+def _speaks_against(look: Look, kind: Kind) -> bool:
+    """A plain look at another kind, or a cat's or dog's outline where the backbone sees a rat."""
+    found = look.detection
+    pet = kind is Kind.RODENT and found is not None and found.kind in {Kind.CAT, Kind.DOG} and found.score >= PET_SCORE
+    return pet or (look.certainty >= PLAINLY_OTHER and LABELS[int(look.kinds.argmax())] != kind)

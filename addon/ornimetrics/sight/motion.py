@@ -170,7 +170,7 @@ class Motion:
         return cv2.resize(np.exp((levels.astype(np.float32) - 128) / 80), (self.width, self.height))
 
     def _relit(self, gain: Floats | float) -> Floats:
-        return np.clip((self.background + 8) * gain - 8, 0, 255)
+        return np.asarray(np.clip((self.background + 8) * gain - 8, 0, 255))
 
 
 def _joined(blobs: list[Blob]) -> list[Blob]:

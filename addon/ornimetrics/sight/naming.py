@@ -20,6 +20,7 @@ from ornimetrics.taxonomy import names
 from ornimetrics.taxonomy.range import IN_RANGE, RangeModel
 
 STRONG, UNUSUAL = 0.9, 0.85  # the confidence that a first record needs, and that a bird out of range needs
+STRONG_IF_COMMON, COMMON = 0.7, 0.3  # with four looks; a bird with a look-alike seldom gets further
 GROUP_SURE, GROUP_BACKING = 0.9, 0.35
 HEARD_BOOST, HEARD_SECONDS = 3.0, 600.0
 LISTED = 20
@@ -74,7 +75,7 @@ class Namer:
                 detail=self._detail(best.species, looks),
                 candidates=candidates,
                 unusual=bool(unusual),
-                strong=best.confidence >= STRONG and len(looks) > 1 and not unusual,
+                strong=not unusual and _is_strong(best.confidence, len(looks), opinions, posterior),
                 reasons=self._reasons(best.species, looks, opinions, circumstances),
             )
         group, share = self._group(opinions, posterior)
@@ -152,3 +153,9 @@ class Namer:
         if species in self._heard(circumstances):
             reasons.append("It was also heard in the last minutes.")
         return tuple(reasons)
+
+
+def _is_strong(confidence: float, looks: int, opinions: Opinions, posterior: Floats) -> bool:
+    placed = opinions.occurrence.min() < IN_RANGE
+    common = placed and opinions.occurrence[int(posterior.argmax())] >= COMMON
+    return bool((confidence >= STRONG and looks > 1) or (common and confidence >= STRONG_IF_COMMON and looks > 3))

@@ -15,6 +15,7 @@ from ornimetrics.sight.naming import Circumstances, Namer
 KEPT_LOOKS, KEPT_POINTS = 5, 64
 NAMING_LOOKS, NAMING_SECONDS = 5, 8.0  # after either, a bird keeps the name it has
 GONE, ALIKE = 0.25, 0.55  # presence; cosine
+PLAIN = 0.9
 KIND_LOOKS = 12  # after which "an animal" stays that
 
 
@@ -35,6 +36,7 @@ class Visit:
     path: list[PathPoint] = field(default_factory=list)
     longest_still: float = 0.0
     moved: bool = False
+    accompanied: bool = False  # then a single look is more likely a poor view of the others
     overshadowed: bool = False  # a sure visit was close by, so if this one stays unsure it is probably a part of that
     _path_step: float = 0.5
 
@@ -78,6 +80,9 @@ class Visit:
             return
         verdict = self.verdict
         kind = self.answer.kind if self.phase and self.answer.kind is not Kind.ANIMAL else verdict.kind
+        if self.sparse and not self.phase and kind is not Kind.BIRD and self.look_count < KIND_LOOKS:
+            # So few frames are all the evidence there will be, so wait for them unless it is plain.
+            kind = kind if verdict.confidence >= PLAIN else Kind.ANIMAL
         if kind is Kind.BIRD:
             self.answer = namer.name(self.looks, verdict.confidence, circumstances)
         else:
@@ -86,7 +91,7 @@ class Visit:
     def conclude(self) -> None:
         """No more looks will come, so at a frame a second a single clear one may have to do."""
         if self.sparse and self.answer.kind is Kind.ANIMAL and not (self.settled or self.overshadowed):
-            verdict = weigh(self.recent, sparse=True)
+            verdict = weigh(self.recent, sparse=not self.accompanied)
             self._call_it(verdict.kind, verdict)
 
     def _call_it(self, kind: Kind, verdict: Verdict) -> None:
