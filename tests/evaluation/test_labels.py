@@ -50,6 +50,8 @@ def test_tables_as_people_and_spreadsheets_save_them(read, text):
         ("52.2", "52,2", "line 2: it has more cells"),
         ("-0.12", "", "line 2: give both"),
         ("Cyanistes caeruleus", "Blue tti", "line 2: 'Blue tti' is not a known species"),
+        ("kind,species", "animal,name", "line 2: 'Cyanistes caeruleus' is under 'name'"),
+        ("lat,lon", "Species,lon", "line 1: two columns give the species"),
         ("file,", "photo,", "no row has the heading 'file'"),
     ],
 )

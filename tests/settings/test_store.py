@@ -28,7 +28,7 @@ def store(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_reads_a_file_as_people_save_it(tmp_path, encoding):
-    (tmp_path / "s.yaml").write_bytes(WRITTEN.replace("\n", "\r\n").encode(encoding))
+    (tmp_path / "s.yaml").write_bytes(WRITTEN.replace("\n", "\r\n").replace(" ", "\xa0").encode(encoding))
     read = SettingsStore(tmp_path / "s.yaml").settings
     assert (read.cameras[0].id, read.cameras[0].name) == ("facade_feeder", "Façade feeder")
     assert (read.mqtt.username, read.mqtt.password) == ("no", "0123")
@@ -43,7 +43,7 @@ def test_reads_a_file_as_people_save_it(tmp_path, encoding):
         ("place:\n  latitude: 52,2\n  longitude: 0", "line 2: place.latitude: expected a number from -90 to 90."),
         ("place: {latitude: nan, longitude: 0}", "place.latitude: expected a number"),
         ("power: normal\npower: saver", "line 2: 'power' is given twice."),
-        ("name: x\n\tpower: saver", "line 2: found character"),
+        ("name: x\n\tpower: saver", "line 2: indent with spaces, not tabs"),
         ("time_zone: Mars/Olympus", "line 1: time_zone: expected a time zone"),
         ("species:\n  allow:\n    - Eurasian Blu Tit", "line 3: species.allow[1]: no bird is called"),
         ("models: {detector: best}", "There is no detector model called 'best'"),
@@ -55,6 +55,7 @@ def test_reads_a_file_as_people_save_it(tmp_path, encoding):
         ("mqtt:\n  url: mqtt://x\n  password: *secret1", "line 3: a value that starts with !, & or * needs quotes"),
         ("mqtt:\n  url: mqtt://x\n  password: &secret1", "line 3: a value that starts with"),
         ("mqtt:\n  url: mqtt://x\n  password: !secret mqtt", "line 3: a value that starts with"),
+        (f"cameras: [{'{source: a},' * 17}]", "cameras: expected at most 16 entries"),
         ("just words", "line 1: expected settings"),
     ],
 )

@@ -80,6 +80,8 @@ def _from_table(table: Path) -> Iterator[Label]:
         if heading is None:
             continue
         try:
+            if twice := [name for name in ("file", "kind", "species") if heading.count(name) > 1]:
+                raise ValueError(f"two columns give the {twice[0]}")  # noqa: TRY301
             for row in rows:
                 if any(cell.strip() for cell in row[len(heading) :]):
                     raise ValueError("it has more cells than there are headings")  # noqa: TRY301
@@ -97,6 +99,10 @@ def _label(folder: Path, row: Mapping[str, str]) -> Label:
     path = next((path for path in spellings if path.is_file()), None)
     if path is None:
         raise ValueError(f"there is no file '{name}'")
+    if "kind" not in row and "species" not in row:  # a list of empty files, unless a heading is misspelt
+        for heading, cell in row.items():
+            if names.name_key(cell) in _KINDS or names.find(cell):
+                raise ValueError(f"'{cell}' is under '{heading}'; name that column 'kind' or 'species'")
     kind, species = names.name_key(row.get("kind", "")), None
     if kind not in _EMPTY and kind not in _KINDS:
         raise ValueError(f"'{row['kind']}' is not a kind; use one of {', '.join(Kind)}, or leave it empty")

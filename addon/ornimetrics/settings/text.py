@@ -17,10 +17,11 @@ def decode(content: bytes, origin: str) -> str:
     if len(content) > LARGEST:
         raise SettingsError(f"{origin}: it is larger than 1 MB, which is too large for settings.")
     try:
-        return content.decode("utf-16" if content[:2] in {codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE} else "utf-8-sig")
+        text = content.decode("utf-16" if content[:2] in {codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE} else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise SettingsError(f"{origin}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+    return text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
 
 
 def parse(text: str, origin: str) -> Document:
@@ -30,7 +31,8 @@ def parse(text: str, origin: str) -> Document:
         return check({} if root is None else _plain(root) or {})
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise SettingsError(f"{origin}, line {line}: {error.problem}.") from None
+        problem = "indent with spaces, not tabs" if "'\\t'" in str(error.problem) else error.problem
+        raise SettingsError(f"{origin}, line {line}: {problem}.") from None
     except (yaml.YAMLError, RecursionError):
         raise SettingsError(f"{origin}: this is not a YAML settings file.") from None
     except vol.Invalid as error:
