@@ -13,7 +13,8 @@ import pytest
 
 from ornimetrics.core import core as core_module
 from ornimetrics.core import days, records, sense_process
-from ornimetrics.evidence.sight import CameraAudio, CameraReport, Phase
+from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Phase
+from ornimetrics.journal import retention
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
 from tests.support.scripted import FEEDER, TIT, bout, eventually, scripted_station, sighting
@@ -174,3 +175,15 @@ async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_pat
         await eventually(lambda: not station.core.records.unsaved())
         assert [visit["visit"] for visit in (await station.get("visits"))["visits"]] == [rat.id]
     assert len(list(tmp_path.glob("damaged-*/media/*/*-picture.jpg"))) == 1
+
+
+@pytest.mark.parametrize("storage", [{"max_gb": 1500e-9, "keep_free_gb": 0}, {"keep_free_gb": 100_000}])
+async def test_media_keep_to_their_cap_and_leave_room_on_the_disk(tmp_path, monkeypatch, storage):
+    monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
+    monkeypatch.setattr(retention, "ALWAYS_KEPT", 1500)
+    old, new = sighting(), sighting()
+    async with scripted_station(tmp_path, FEEDER | {"storage": storage}) as station:
+        await station.emit(old, new, Clip(old.id, bytes(1000)), Clip(new.id, bytes(1000)))
+        await eventually(lambda: station.core.records.journal.media.total_bytes <= 1500)
+        kept = [(await station.get(f"visits/{visit.id}"))["media"] for visit in (old, new)]
+        assert [("clip" in media, "picture" in media) for media in kept] == [(False, True), (True, True)]

@@ -1,5 +1,6 @@
 import asyncio
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,10 +19,13 @@ async def test_a_backup_of_a_busy_station_can_be_served(tmp_path):
     live.mkdir()
     async with scripted_station(live) as station:
         await station.emit(first, Clip(first.id, b"clip"))
-        copying = asyncio.create_task(asyncio.to_thread(back_up, live, copy))
+        command = await asyncio.create_subprocess_exec(
+            sys.executable, "-m", "ornimetrics", "backup", copy, "--data", live
+        )
+        copying = asyncio.create_task(command.wait())
         while not copying.done():
             await station.emit(sighting())
-        await copying
+        assert await copying == 0
         for folder, cause in ((copy, "there already"), (live / "copy", "inside the data folder")):
             with pytest.raises(OrnimetricsError, match=cause):
                 back_up(live, folder)

@@ -78,6 +78,21 @@ async def test_a_welfare_flag_outlasts_an_outage_and_a_restart_and_comes_once(tm
         assert heard.payloads("/intruder_alert/state") == []
 
 
+async def test_a_lasting_event_waits_while_home_assistant_restarts(tmp_path, broker, monkeypatch):
+    monkeypatch.setattr(publisher, "SETTLE", 0)
+    with Listener(broker) as heard:
+        async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
+            await eventually(lambda: heard.last("/status") == b"online")
+            heard.publish("homeassistant/status", "offline")
+            heard.publish(f"ornimetrics/{station.core.identity.id}/station/power/set", "saver")
+            await eventually(lambda: heard.last("/power/state") == b"saver")
+            await station.emit(sighting(species=TIT, strong=True), sighting(Kind.RODENT))
+            await eventually(lambda: heard.payloads("/intruder_alert/state"))
+            assert heard.payloads("/first_species/state") == []
+            heard.publish("homeassistant/status", "online")
+            await eventually(lambda: heard.payloads("/first_species/state"))
+
+
 async def test_odd_names_stay_text_and_two_names_make_one_species(tmp_path, broker):
     name, warbler = "+/# <b>Café</b> {{ 1 }}", "Cettia cetti"
     settings = {"name": name, "cameras": [{"name": name, "source": "rtsp://127.0.0.1:9"}], "mqtt": {"url": broker.url}}

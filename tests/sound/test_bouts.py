@@ -19,7 +19,7 @@ def test_one_window_names_nothing():
 
 
 def test_the_word_follows_the_agreement():
-    words = [hear([{"a": 0.95}, {"a": second}])[0][1].detail for second in (0.1, 0.4, 0.9)]
+    words = [hear([{"a": 0.95}, {"a": second}])[0][1].certainty for second in (0.1, 0.4, 0.9)]
     assert words == ["low", "moderate", "confident"]
 
 

@@ -42,7 +42,7 @@ def test_rebuilt_birdnet_agrees_with_the_stock_model(loader, wren):
 )
 def test_every_format_gives_the_same_answer(analyze, cuckoo, tmp_path, name, rate, codec):
     (finding,) = analyze(write(tmp_path / name, np.stack([cuckoo, cuckoo]) / 2, rate, codec))
-    assert (finding.answer.species, finding.answer.detail) == (CUCKOO, "confident")
+    assert (finding.answer.species, finding.answer.certainty) == (CUCKOO, "confident")
     assert finding.answer.candidates[0].species == CUCKOO
     assert finding.answer.strong is (rate >= 16_000)
 

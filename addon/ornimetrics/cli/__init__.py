@@ -8,6 +8,7 @@ import typer
 
 from ornimetrics import __version__
 from ornimetrics.cli.analyze import analyze
+from ornimetrics.cli.backup import backup
 from ornimetrics.cli.doctor import doctor
 from ornimetrics.cli.evaluate import evaluate
 from ornimetrics.cli.export import export
@@ -19,7 +20,7 @@ from ornimetrics.redaction import redact
 
 # A traceback with its local variables could show a password.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (serve, analyze, evaluate, train, export, doctor):
+for command in (serve, analyze, evaluate, train, export, backup, doctor):
     app.command()(command)
 app.add_typer(models, name="models")
 

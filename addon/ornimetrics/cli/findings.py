@@ -76,6 +76,7 @@ def _record(source: str, finding: Finding) -> dict[str, object]:
         "end": round(finding.end, 2),
         "group": answer.group,
         "detail": answer.detail,
+        "certainty": answer.certainty,
         "unusual": answer.unusual,
         "box": finding.box and [round(edge, 4) for edge in finding.box],
         "pixels": finding.pixels,
@@ -91,7 +92,7 @@ def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
         guesses = (
             f"{common_name(one.species)} {one.confidence:.0%}" for one in answer.candidates if one.confidence >= 0.01
         )
-        confidence = " ".join(filter(None, (f"{answer.confidence:.0%}", answer.detail)))
+        confidence = " ".join(filter(None, (f"{answer.confidence:.0%}", answer.certainty, answer.detail)))
         yield "" if index else source, when, _what(finding), confidence, ", ".join(guesses)
 
 

@@ -22,3 +22,4 @@ class Answer:
     unusual: bool = False  # out of range for the place and week
     strong: bool = False  # enough evidence for a first record without the user's word
     reasons: tuple[str, ...] = ()  # why, in plain sentences
+    certainty: str | None = None  # of a species heard, in a word: low, moderate or confident

@@ -70,8 +70,8 @@ def find(journal: Journal, wanted: Filter, limit: int) -> list[Visit]:
     values = {key: value for key, value in asdict(wanted).items() if value is not None and value is not False}
     where = " AND ".join(_CONDITIONS[key] for key in values) or "1"
     index = next((index for key, index in _INDEXES.items() if key in values), "visits_by_time")
-    if index == "visits_by_source" and wanted.kind not in {None, Kind.BIRD}:
-        index = "visits_by_kind"  # nearly all of a source's visits are birds
+    if index in {"visits_to_review", "visits_by_source"} and wanted.kind not in {None, Kind.BIRD}:
+        index = "visits_by_kind"  # nearly all visits are birds
     if wanted.before:
         values["before_time"], values["before_id"] = wanted.before
     order = "ORDER BY started DESC, id DESC"

@@ -8,6 +8,7 @@ import numpy as np
 from ornimetrics.evidence.sight import Clip, Sighting
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal.counts import on_life_list
+from ornimetrics.journal.first_records import settle_first_records
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit, files_of, write_answer
 from ornimetrics.kinds import Kind
@@ -92,15 +93,8 @@ def _mark_first_record(journal: Journal, number: int, species: str | None) -> bo
     if species is None or not on_life_list(journal, species):
         return False
     journal.database.execute("UPDATE visits SET first_record = 1 WHERE number = ?", (number,))
-    stop_awaiting_first_record(journal, species)
+    settle_first_records(journal, [species])
     return True
-
-
-def stop_awaiting_first_record(journal: Journal, species: str) -> None:
-    journal.database.execute(
-        "UPDATE visits INDEXED BY unconfirmed_records SET review = NULL WHERE review = 'first_record' AND species = ?",
-        (species,),
-    )
 
 
 def confirm(journal: Journal, visit: Visit) -> bool:

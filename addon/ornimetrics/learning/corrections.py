@@ -1,12 +1,12 @@
 """Changes the answers of visits, in a way that can be undone. What the sense said is never touched."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.counts import on_life_list
+from ornimetrics.journal.first_records import settle_first_records
 from ornimetrics.journal.journal import Journal
-from ornimetrics.journal.writing import stop_awaiting_first_record
 
 _CHOSEN = "id IN (SELECT value FROM json_each(:visits))"
 
@@ -61,7 +61,7 @@ def correct(journal: Journal, batch: int, visits: Sequence[str], kind: str, spec
     with journal.database as database:
         database.execute(_REMEMBER, values)
         database.execute(_CORRECT, values)
-        _settle_first_records(journal, {species, *_species_in(journal, batch)})
+        settle_first_records(journal, {species, *_species_in(journal, batch)})
     return new_species and on_life_list(journal, str(species))
 
 
@@ -81,7 +81,7 @@ def undo(journal: Journal, batch: int) -> None:
     with journal.database as database:
         before = _species_in(journal, batch)
         database.execute(_RESTORE, (batch,))
-        _settle_first_records(journal, before | _species_in(journal, batch))
+        settle_first_records(journal, before | _species_in(journal, batch))
         database.execute("DELETE FROM corrections WHERE batch = ?", (batch,))
 
 
@@ -91,16 +91,3 @@ def _species_in(journal: Journal, batch: int) -> set[str | None]:
         (batch,),
     )
     return {species for row in rows for species in row}
-
-
-def _settle_first_records(journal: Journal, changed: Iterable[str | None]) -> None:
-    """Each species on the life list has one first record, and no visit that still waits to be that."""
-    for species in filter(None, changed):
-        if on_life_list(journal, species):
-            journal.database.execute(
-                "UPDATE visits SET first_record = 1 WHERE number = ("
-                "SELECT number FROM visits WHERE species = :name AND vouched AND counted ORDER BY started LIMIT 1) "
-                "AND NOT EXISTS (SELECT 1 FROM visits INDEXED BY first_records WHERE first_record AND species = :name)",
-                {"name": species},
-            )
-            stop_awaiting_first_record(journal, species)

@@ -21,6 +21,8 @@ _LOGGER = logging.getLogger(__name__)
 SETTLE = 30.0
 """After an outage, Home Assistant needs a while to subscribe again. Held events wait for that."""
 
+LONGEST_RESTART = 900.0
+"""They also wait while Home Assistant says that it is offline, but not for ever: it may never say that it is back."""
 INTEGRATION_GRACE = 180.0
 """A Home Assistant that starts without the integration, as one restored from a backup does, gets discovery back."""
 
@@ -69,7 +71,10 @@ class Publisher:
         levels = topic.split("/")
         if topic == f"{self._prefix}/status":
             self._release_at = None
+            if payload == b"offline" and not retained:
+                self._settled_at = time.monotonic() + LONGEST_RESTART
             if payload == b"online" and not retained:
+                self._settled_at = min(self._settled_at, time.monotonic() + SETTLE)
                 self._release_at = time.monotonic() + INTEGRATION_GRACE
                 self._announce()
         elif levels[-1] == "config":

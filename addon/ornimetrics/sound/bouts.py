@@ -133,7 +133,7 @@ class Bouts:
             Kind.BIRD,
             confidence,
             run.species,
-            detail=word,
+            certainty=word,
             candidates=(Candidate(run.species, confidence), *runners_up),
             unusual=unusual,
             strong=confidence >= CONFIDENT and not unusual and not self.muffled,

@@ -69,7 +69,7 @@ function words(visit, done) {
       [visit.sense === "sound" ? "Heard by" : "Seen by"]: visit.source_name,
       Stayed: duration(visit.duration),
       Confidence: certainty(visit),
-      Plumage: visit.sense === "sight" && !changed && answer.detail,
+      Plumage: !changed && answer.detail,
       "First answer": changed && (firstName ?? answer.species ?? capital(answer.group ?? answer.kind)),
       Individual: visit.individual && h("a", { href: `#/individuals/${visit.individual}` }, "See its other visits"),
     }),
