@@ -61,7 +61,7 @@ def day() -> Iterator[str]:
     formats, ended = [stream[0].format for stream in streams["quiet"]], Counter()
     outlook = Outlook(Camera("yard", "Yard", "main", "sub"), shipped())
     pipeline = Pipeline(outlook, lambda evidence: ended.update([getattr(evidence, "phase", None)]))
-    rng, rows, passes = np.random.default_rng(SEED), [], HOURS * 3600 // SECONDS
+    rng, passes = np.random.default_rng(SEED), HOURS * 3600 // SECONDS
     for number in range(passes):
         main, substream = streams[rng.choice(list(DAY), p=list(DAY.values()))]
         pairs = (
@@ -71,8 +71,6 @@ def day() -> Iterator[str]:
         for packet, each, take in merge(*pairs, key=lambda item: item[0].at):
             at = packet.at + number * SECONDS
             take(replace(packet, format=each, pts=at, dts=at, at=at))
-        if (number + 1) % (passes // 8) == 0:
-            rows.append(
-                ((number + 1) * SECONDS // 3600, ended[Phase.ENDED], psutil.Process().memory_info().rss // 10**6)
-            )
-    yield markdown_table(("Hours", "Visits", "MB (RSS, with the streams held in memory)"), rows)
+        if (number + 1) % (passes // 12) == 0:
+            memory = psutil.Process().memory_info().rss // 10**6
+            yield f"After {(number + 1) * SECONDS // 3600} hours and {ended[Phase.ENDED]} visits: {memory} MB (RSS)."

@@ -48,13 +48,16 @@ def test_each_bad_file_gets_one_line_and_the_others_are_still_done(tmp_path):
     Image.new("1", (16000, 16000)).save(tmp_path / "huge.png")
     causes = {
         "nothing": "holds no photos",
+        "rtsp://admin:***@127.0.0.1/x": "give a camera",
         "missing.mp4": "no such file",
         "empty.mp4": "is empty",
         "corrupt.mp4": "damaged",
         "half.jpg": "cut short",
         "huge.png": "megapixels",
     }
-    result = run("analyze", *causes, "good [bold].jpg", *ITHACA, cwd=tmp_path)
+    result = run(
+        "analyze", *(name.replace("***", "secret") for name in causes), "good [bold].jpg", *ITHACA, cwd=tmp_path
+    )
     assert result.returncode == 1
     for line, (name, cause) in zip(result.stderr.splitlines(), causes.items(), strict=True):
         assert line.startswith(name)
@@ -78,6 +81,7 @@ def test_photos_as_phones_and_trail_cameras_save_them(tmp_path):
         "web.webp": photo.save,
         "alpha.png": photo.convert("RGBA").save,
         "print.jpg": photo.convert("CMYK").save,
+        "bad profile.jpg": lambda path: photo.convert("CMYK").save(path, icc_profile=b"damaged"),
         "colour16.png": lambda path: cv2.imwrite(str(path), sample_photo()[..., ::-1].astype(np.uint16) * 257),
         "grey.jpg": photo.convert("L").save,
         "grey16.tiff": Image.fromarray(np.asarray(photo.convert("L"), np.uint16) * 257).save,
@@ -120,6 +124,12 @@ def test_video_that_is_turned_uneven_cut_short_or_in_another_codec(tmp_path):
         assert visit["species"] == CHICKADEE
         assert (visit["start"], visit["end"]) == pytest.approx((2, 6), abs=0.7)
         assert visit["box"] == pytest.approx(visits[0]["box"], abs=0.05)
+
+
+def test_recordings_that_were_joined_give_all_their_visits(tmp_path):
+    part = film(tmp_path / "part.ts", 12, perching(chickadee(), 2, 5, (300, 200))).read_bytes()
+    (tmp_path / "joined.ts").write_bytes(part * 2)
+    assert [round(visit["start"]) for visit in analyze(tmp_path / "joined.ts")] == [2, 14]
 
 
 def test_a_burst_gives_an_animal_for_each_photo_that_shows_it(tmp_path):

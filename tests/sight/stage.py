@@ -70,16 +70,18 @@ def film(path, seconds, *actors, view=None, size=None, rate=5, codec="libx264", 
 
 
 def packets(path):
+    if isinstance(path, list):
+        return path
     with open_media(str(path)) as container:
         return list(read_packets(container, video_stream(container, str(path))))
 
 
 class Replay:
-    """A camera's whole pipeline on files, and all the evidence that it sent."""
+    """A camera's whole pipeline on files or their packets, and all the evidence that it sent."""
 
     def __init__(self, eyes, main, substream=None, *, data=None, camera=None, **settings):
         self.evidence = []
-        camera = Camera("yard", "Yard", str(main), substream and str(substream), **(camera or {}))
+        camera = Camera("yard", "Yard", "main", substream and "substream", **(camera or {}))
         snapshot = Snapshot(Settings(place=ITHACA, **settings), data)
         pipeline = Pipeline(Outlook(camera, eyes, snapshot), self.evidence.append)
         streams = [[(packet, pipeline.main) for packet in packets(main)]]

@@ -171,7 +171,7 @@ def test_retries_back_off_and_log_once(monkeypatch, caplog):
 
 
 def test_the_sample_camera_shows_a_chickadee_marked_as_a_sample(watching):
-    watching.watch(Camera("sample", "Sample", "sample"))
+    watching.sight.apply(Snapshot(Settings(cameras=(Camera("sample", "Sample", "sample"),))))
     sighting = watching.wait(Sighting, lambda sighting: sighting.phase is Phase.IDENTIFIED)
     assert (sighting.sample, sighting.answer.species) == (True, "Poecile atricapillus")
 

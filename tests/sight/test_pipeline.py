@@ -18,7 +18,8 @@ from ornimetrics.sight.imaging import from_jpeg
 from ornimetrics.sight.naming import Namer
 from ornimetrics.sight.networks.backbone import Backbone
 from ornimetrics.sight.networks.detector import Detector
-from tests.sight.stage import Replay, chickadee, film, lawn, perching
+from ornimetrics.sight.stills import first_still
+from tests.sight.stage import Replay, chickadee, film, lawn, packets, perching
 
 CHICKADEE = "Poecile atricapillus"
 LEFT_HALF = ((0, 0), (0.5, 0), (0.5, 1), (0, 1))
@@ -80,6 +81,19 @@ def test_a_hop_or_a_moment_out_of_sight_is_the_same_visit(eyes, tmp_path):
     assert (visit.started, visit.last_seen) == pytest.approx((0, 10), abs=0.6)
 
 
+@pytest.mark.parametrize("usurper", ["cardinal", "cat"])
+def test_an_animal_that_takes_anothers_place_gets_its_own_visit(eyes, tmp_path, shared_data, cat, usurper):
+    photo = cv2.imread(str(min((shared_data / "birds/Cardinalis_cardinalis").iterdir())), cv2.IMREAD_COLOR_RGB)
+    cardinal = cv2.resize(cv2.cvtColor(photo, cv2.COLOR_RGB2RGBA), (150, 150))
+    actors = (
+        perching(chickadee(), 3, 12, (300, 200)),
+        perching(cat if usurper == "cat" else cardinal, 12, 20, (300, 200)),
+    )
+    visits = Replay(eyes, film(tmp_path / "swap.mp4", 20, *actors)).visits
+    second = "cat" if usurper == "cat" else "Cardinalis cardinalis"
+    assert [visit.answer.species or visit.answer.kind for visit in visits] == [CHICKADEE, second]
+
+
 def test_a_bird_that_sits_still_is_not_lost(eyes, tmp_path):
     def dusk(frame, at):
         cv2.convertScaleAbs(frame, frame, 1 - at / 700)
@@ -107,6 +121,8 @@ def test_an_ornament_fools_it_once(eyes, tmp_path, monkeypatch):
     assert visit.last_seen < 7
     assert replay.of(Motionless) == []
     assert Replay(eyes, ornament, data=tmp_path).visits == []
+    living = film(tmp_path / "living.mp4", 8, perching(chickadee(), 3, 99, (300, 200)))
+    assert len(Replay(eyes, living, data=tmp_path).visits) == 1, "a real bird on that spot still counts"
 
 
 def test_only_what_has_moved_raises_an_alert(eyes, tmp_path, cat):
@@ -141,7 +157,27 @@ def test_the_main_stream_sleeps_while_the_substream_is_watched(eyes, tmp_path):
     assert visit.answer.species == CHICKADEE
     assert visit.crops[0].pixels > 180
     assert from_jpeg(visit.frame).shape == (1080, 1920, 3)
-    assert all(call.args[1] == 0 or 12 <= call.args[1] < 19 for call in wakes.call_args_list)
+    assert all(call.args[1] == 0 or 10 <= call.args[1] < 19 for call in wakes.call_args_list), "the clip starts at 10"
+
+
+def test_streams_that_drop_out_or_jump_back(eyes, tmp_path):
+    bird, view = perching(chickadee(220), 8, 26, (900, 500)), lawn((1920, 1080))
+    main = packets(film(tmp_path / "main.mp4", 32, bird, view=view))
+    substream = packets(film(tmp_path / "sub.mp4", 32, bird, view=view, size=(640, 360)))
+    assert len(Replay(eyes, main, [packet for packet in substream if not 12 <= packet.at < 20]).visits) == 1
+
+    replay = Replay(eyes, [packet for packet in main if packet.at < 4], substream)
+    assert (len(replay.visits), replay.of(Clip)[0].mp4) == (1, None), "no clip rather than one of another time"
+
+    ahead = ([replace(one, at=one.at + 3600 * (one.at < 4)) for one in stream] for stream in (main, substream))
+    assert [visit.answer.species for visit in Replay(eyes, *ahead).visits] == [CHICKADEE]
+
+
+def test_a_camera_with_intra_refresh_works_in_saver_mode_too(eyes, tmp_path):
+    bird = perching(chickadee(), 5, 11, (180, 200))
+    footage = film(tmp_path / "refresh.ts", 12, bird, options={"intra-refresh": "1"})
+    assert len(Replay(eyes, footage, power=Power.SAVER).visits) == 1
+    assert first_still(str(footage)).width == 640
 
 
 def test_a_one_second_visit_between_key_frames_is_found_unless_in_saver_mode(eyes, tmp_path, one_bird):

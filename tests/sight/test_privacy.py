@@ -71,3 +71,15 @@ def test_someone_who_comes_by_in_the_middle_withholds_the_clip(eyes, walkers, tm
     replay = Replay(eyes, film(tmp_path / "by.mp4", 18, perching(chickadee(), 2, 13, (150, 200)), pass_by, view=lawn()))
     assert replay.visits[0].answer.kind is Kind.BIRD
     assert not any(clip.mp4 for clip in replay.of(Clip))
+
+
+def test_someone_on_a_masked_path_just_before_the_bird_withholds_the_clip(eyes, walkers, tmp_path):
+    person = cv2.resize(walkers[0][205:320, 240:295], None, fx=2, fy=2)
+
+    def pass_by(frame, at):
+        if 2 <= at < 5:
+            frame[80:310, 480:590] = person
+
+    footage = film(tmp_path / "by.mp4", 18, perching(chickadee(), 10, 13, (150, 200)), pass_by, options={"g": "50"})
+    replay = Replay(eyes, footage, camera={"masks": (((0.6, 0), (1, 0), (1, 1), (0.6, 1)),)})
+    assert [clip.mp4 for clip in replay.of(Clip)] == [None]

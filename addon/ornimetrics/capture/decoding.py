@@ -14,12 +14,16 @@ Timed = tuple[float, VideoFrame]
 
 
 class Decoder:
-    def __init__(self, video_format: VideoFormat, *, rough: bool = False) -> None:
-        """A rough decoder skips deblocking: good enough for motion, not for a picture."""
+    def __init__(self, video_format: VideoFormat, *, rough: bool = False, threads: int = 1) -> None:
+        """A rough decoder skips deblocking: good enough for motion, not for a picture.
+
+        More threads finish a file sooner, but cost more in all and hold frames back. 0 is one for each core.
+        """
         self.format, self.rough = video_format, rough
         context = av.CodecContext.create(video_format.codec, "r")
         assert isinstance(context, av.VideoCodecContext)
-        context.extradata, context.thread_count = video_format.extradata, 1
+        context.extradata, context.thread_count = video_format.extradata, threads
+        context.thread_type = "AUTO"
         context.width, context.height = video_format.width, video_format.height
         if video_format.pixel_format:
             context.pix_fmt = video_format.pixel_format
@@ -63,7 +67,7 @@ class PacketRing:
 
     def add(self, packet: Packet) -> None:
         groups = self._groups
-        if groups and groups[-1][0].format is not packet.format:
+        if groups and (groups[-1][0].format is not packet.format or packet.at < self.newest - 5):
             self.clear()
         if packet.key:
             groups.append([])

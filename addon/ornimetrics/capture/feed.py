@@ -4,8 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import av
 import numpy as np
@@ -18,6 +18,7 @@ from ornimetrics.redaction import redact
 
 _LOGGER = logging.getLogger(__name__)
 FIRST_RETRY, LONGEST_RETRY, STEADY = 1.0, 30.0, 30.0
+NO_PICTURE_SECONDS = 30.0
 NO_CLOCK = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}  # FFmpeg makes their timestamps up
 
 
@@ -56,8 +57,12 @@ class Feed:
         self._resolve, self._on_packet, self._on_audio, self._repeat = resolve, on_packet, on_audio, repeat
         self._stop = threading.Event()
         self._resampler: av.AudioResampler | None = None
-        self._anchor = Anchor()
-        threading.Thread(target=self._run, name="feed", daemon=True).start()
+        self._anchor, self._pictured, self._played = Anchor(), 0.0, False
+        self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
+        self._thread.start()
+
+    def is_alive(self) -> bool:
+        return self._played or self._thread.is_alive()
 
     def close(self) -> None:
         self._stop.set()
@@ -72,7 +77,7 @@ class Feed:
                 if is_stream(source) or is_device(source):
                     raise MediaError(f"{redact(source)}: the stream ended.")  # noqa: TRY301
                 if not self._repeat:
-                    self.problem = f"{source}: the file has played to its end."
+                    self.problem, self._played = f"{source}: the file has played to its end.", True
                     return
             except MediaError as error:
                 if self.problem != str(error) and not self._stop.is_set():
@@ -85,7 +90,8 @@ class Feed:
     def _play(self, source: str) -> None:
         self._anchor, self._resampler = Anchor(), None
         with open_media(source) as container:
-            packets = read_packets(container, video_stream(container, source), self._hear if self._on_audio else None)
+            self._pictured = time.monotonic()
+            packets = read_packets(container, video_stream(container, source), self._other)
             if not (is_stream(source) or is_device(source)):
                 packets = self._paced(packets)
             elif container.format.name in NO_CLOCK:
@@ -94,7 +100,7 @@ class Feed:
                 for packet in packets:
                     if self._stop.is_set():
                         return
-                    self.problem = None
+                    self.problem, self._pictured = None, time.monotonic()
                     self._on_packet(replace(packet, at=packet.pts + self._anchor.offset(packet.dts, time.time())))
             except (av.FFmpegError, OSError) as error:
                 raise explain(source, error) from None
@@ -106,11 +112,18 @@ class Feed:
             self._stop.wait(start + packet.dts - time.monotonic())
             yield packet
 
-    def _hear(self, packet: "av.Packet[av.AudioStream]") -> None:
-        assert self._on_audio
-        with suppress(av.FFmpegError):  # a damaged packet must not cost the picture
-            for frame in packet.decode():
-                self._resampler = self._resampler or av.AudioResampler("fltp", frame_size=frame.rate // 2)
-                frame.pts = None
-                for block in self._resampler.resample(frame):
-                    self._on_audio(block.rate, block.to_ndarray().mean(axis=0, dtype=np.float32))
+    def _other(self, packet: "av.Packet[Any]") -> None:
+        if self._stop.is_set() or time.monotonic() - self._pictured > NO_PICTURE_SECONDS:
+            raise TimeoutError  # its sound would keep the connection alive for ever
+        if self._on_audio and packet.stream in packet.stream.container.streams.audio[:1]:
+            try:
+                for frame in packet.decode():
+                    self._hear(frame, self._on_audio)
+            except (av.FFmpegError, ValueError):  # a damaged packet or a new sample rate must not cost the picture
+                self._resampler = None
+
+    def _hear(self, frame: av.AudioFrame, on_audio: Callable[[int, Floats], None]) -> None:
+        self._resampler = self._resampler or av.AudioResampler("fltp", frame_size=frame.rate // 2)
+        frame.pts = None
+        for block in self._resampler.resample(frame):
+            on_audio(block.rate, block.to_ndarray().mean(axis=0, dtype=np.float32))

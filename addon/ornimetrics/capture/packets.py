@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -12,6 +13,7 @@ from ornimetrics.errors import MediaError
 from ornimetrics.redaction import redact
 
 MOST_PIXELS = 36_000_000  # above 8K
+RESTART = 1.0  # seconds; timestamps go back by less when frames are only reordered
 
 
 class VideoFormat:
@@ -54,20 +56,21 @@ def video_stream(container: InputContainer, source: str) -> av.VideoStream:
 
 
 def read_packets(
-    container: InputContainer,
-    stream: av.VideoStream,
-    on_audio: Callable[["av.Packet[av.AudioStream]"], None] | None = None,
+    container: InputContainer, stream: av.VideoStream, on_other: Callable[["av.Packet[Any]"], None] | None = None
 ) -> Iterator[Packet]:
-    """From the first key frame on, with `at` in seconds from the start."""
-    video_format, start, dts = None, None, 0.0
+    """From the first key frame on, with `at` in seconds from the start. `on_other` gets all the other packets."""
+    video_format, start, dts, shift = None, None, 0.0, 0.0
     step = 1 / float(stream.average_rate or stream.guessed_rate or 25)
-    for packet in container.demux(stream, *(container.streams.audio[:1] if on_audio else ())):
-        if on_audio and packet.stream.type == "audio":
-            on_audio(packet)  # type: ignore[arg-type]
-        elif packet.size and (video_format or packet.is_keyframe):
-            video_format = video_format or VideoFormat(stream, packet)  # type: ignore[arg-type]
-            stamp = packet.pts if packet.dts is None else packet.dts
-            dts = dts + step if stamp is None else stamp * float(packet.time_base)
-            pts = dts if packet.pts is None else packet.pts * float(packet.time_base)
-            start = pts if start is None else start
-            yield Packet(video_format, bytes(packet), packet.is_keyframe, pts, dts, pts - start)
+    for packet in container.demux() if on_other else container.demux(stream):
+        if packet.stream.index != stream.index or not packet.size or not (video_format or packet.is_keyframe):
+            if on_other:
+                on_other(packet)
+            continue
+        video_format = video_format or VideoFormat(stream, packet)  # type: ignore[arg-type]
+        stamp, tick = packet.pts if packet.dts is None else packet.dts, float(packet.time_base)
+        if stamp is not None and start is not None and stamp * tick + shift < dts - RESTART:
+            shift = dts + step - stamp * tick  # two recordings were joined
+        dts = dts + step if stamp is None else stamp * tick + shift
+        pts = dts if packet.pts is None else packet.pts * tick + shift
+        start = pts if start is None else start
+        yield Packet(video_format, bytes(packet), packet.is_keyframe, pts, dts, pts - start)

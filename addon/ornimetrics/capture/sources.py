@@ -41,7 +41,7 @@ def is_stream(source: str) -> bool:
 
 
 def is_device(source: str) -> bool:
-    return source.startswith("/dev/")
+    return source.startswith("/dev/") and not Path(source).is_file()
 
 
 def open_media(source: str) -> InputContainer:

@@ -12,11 +12,13 @@ from rich.table import Table
 from rich.text import Text
 
 from ornimetrics.capture.files import is_photo, is_recording, media_files
+from ornimetrics.capture.sources import is_stream
 from ornimetrics.cli.bars import Bars
 from ornimetrics.evaluation.batch import Batch, Outcome
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.kinds import Kind
+from ornimetrics.redaction import redact
 from ornimetrics.taxonomy.names import common_name
 
 
@@ -28,8 +30,13 @@ def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *
     fine = True
     with Bars() as bars:
         for given in paths:
-            if not (found := _files(given)):
-                bars.say(f"{given}: the folder holds no photos, videos or recordings.")
+            if not (found := {} if is_stream(given) else _files(given)):
+                cause = (
+                    "give a camera to `serve`"
+                    if is_stream(given)
+                    else "the folder holds no photos, videos or recordings"
+                )
+                bars.say(f"{redact(given)}: {cause}.")
                 fine = False
             sources |= found
         task = bars.add_task("Analysing", total=len(sources), visible=not as_json)

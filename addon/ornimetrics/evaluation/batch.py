@@ -1,6 +1,9 @@
 """Runs the right sense over each of many files. One bad file does not stop the others."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -22,6 +25,7 @@ from ornimetrics.sight.models import Models
 from ornimetrics.sound.files import RecordingAnalyzer
 
 Progress = Callable[[float], None]
+WORKERS = min(len(os.sched_getaffinity(0)), 4)
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,15 @@ class Batch:
                 except MediaError as error:
                     failed.append(Outcome(path, error=error))
 
-        for run in bursts(readable()):
-            for photo, findings in zip(run, self._sight.photos(run), strict=True):
-                yield Outcome(photo.path, tuple(findings))
+        def outcomes(sight: FileAnalyzer, run: list[Photo]) -> list[Outcome]:
+            return [Outcome(photo.path, tuple(found)) for photo, found in zip(run, sight.photos(run), strict=True)]
+
+        with ThreadPoolExecutor(WORKERS) as pool:
+            pending: deque[Future[list[Outcome]]] = deque()
+            for run in bursts(readable()):
+                pending.append(pool.submit(outcomes, self._sight, run))
+                if len(pending) > WORKERS:  # so that photos are not read faster than they are looked at
+                    yield from pending.popleft().result()
+            for waiting in pending:
+                yield from waiting.result()
         yield from failed

@@ -78,7 +78,7 @@ def _is_due(track: Track, motion: Motion, at: float, *, hurried: bool) -> bool:
     assert visit
     if track.misses or (visit.answer.kind is Kind.ANIMAL and visit.look_count < 6):
         return True
-    if track.crowded:
+    if track.crowded or (visit.sparse and not track.is_unchanged(motion)):
         return waited >= CHECK_SECONDS / 3
     if track.is_unchanged(motion) and visit.look_count > 1:
         return waited >= min(STILL_CHECK_SECONDS, max(at - track.born - waited, CHECK_SECONDS / 2))

@@ -65,7 +65,7 @@ class LiveCamera:
         self._thread.start()
 
     def is_alive(self) -> bool:
-        return self._thread.is_alive()
+        return all(part.is_alive() for part in (self._thread, self._main, self._substream) if part)
 
     def still(self, request: TakeStill) -> Still:
         reply: queue.Queue[tuple[Frame | None, tuple[TrackedBox, ...]]] = queue.Queue()
@@ -100,7 +100,7 @@ class LiveCamera:
             try:
                 queued, work = self._work.get(timeout=1)
             except queue.Empty:
-                silent = self._main.problem or time.monotonic() - self._heard > SILENCE
+                silent = time.monotonic() - self._heard > (SILENCE / 2 if self._main.problem else SILENCE)
                 queued, work = time.monotonic(), pipeline.finish if silent else lambda: None
             self.busy_since = now = time.monotonic()
             if work is None:

@@ -18,8 +18,10 @@ from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.evidence.sight import Phase
 from ornimetrics.geometry import Box
+from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Camera, Power
 from ornimetrics.sight.eyes import Eyes
+from ornimetrics.sight.guests import OTHER_SPECIES
 from ornimetrics.sight.moment import Moment
 from ornimetrics.sight.motion import small_luma
 from ornimetrics.sight.networks.detector import Detection
@@ -70,10 +72,29 @@ class FileAnalyzer:
     def photos(self, run: Sequence[Photo]) -> list[list[Finding]]:
         """The animals in each photo of a run. In a burst they are found by their motion, and judged over all of it."""
         burst = len(run) >= SHORTEST_BURST
-        if burst and any(found := self._burst(run)):
-            return found
-        eyes, circumstances = self._outlook.eyes, self._outlook.circumstances(0)
-        return [animals_in(photo.frame, eyes, circumstances, wary=burst) for photo in run]
+        moving = self._burst(run) if burst else [[] for _ in run]
+        answers = {finding.answer.kind: finding.answer for findings in moving for finding in findings}
+
+        def still_in(photo: Photo) -> list[Finding]:
+            found = animals_in(photo.frame, self._outlook.eyes, self._outlook.circumstances(0), wary=burst)
+            if not answers:
+                return found
+            return [replace(one, answer=answers[one.answer.kind]) for one in found if one.answer.kind in answers]
+
+        return [
+            [self._named_alone(photo, finding) for finding in findings] or still_in(photo)
+            for photo, findings in zip(run, moving, strict=True)
+        ]
+
+    def _named_alone(self, photo: Photo, finding: Finding) -> Finding:
+        """Snapshots of one feeder look like a burst, though each may show another bird."""
+        if finding.answer.kind is not Kind.BIRD or finding.box is None:
+            return finding
+        for own in animals_in(photo.frame, self._outlook.eyes, self._outlook.circumstances(0)):
+            other = own.answer.species not in {None, finding.answer.species} and own.answer.confidence >= OTHER_SPECIES
+            if other and own.box and own.box.iou(finding.box):
+                return own
+        return finding
 
     def _burst(self, run: Sequence[Photo]) -> list[list[Finding]]:
         collector = Collector()
@@ -105,7 +126,7 @@ class FileAnalyzer:
             watcher.see(moment)
             streams.keys_only = saver and not watcher.is_busy
 
-        streams = Streams(see)
+        streams = Streams(see, threads=1 if saver else 0)
         for packet in _packets(path, progress):
             streams.main(packet)
         streams.finish()

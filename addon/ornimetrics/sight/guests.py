@@ -13,9 +13,11 @@ from ornimetrics.sight.networks.detector import Detection
 from ornimetrics.sight.outlook import Outlook
 from ornimetrics.sight.tracks import gap
 from ornimetrics.sight.visits import Visit
+from ornimetrics.taxonomy.names import group_of
 
 # Out of sight for longer, it has left. A mammal often slips behind something and comes back.
 BIRD_AWAY, MAMMAL_AWAY = 4.0, 8.0
+OTHER_KIND, NO_BIRD, OTHER_SPECIES = 0.97, 0.88, 0.8
 
 
 class Listener(Protocol):
@@ -42,6 +44,22 @@ class Guests:
     def show(self, visit: Visit, look: Look, moment: Moment) -> None:
         visit.add(look, moment.fine)
         visit.reconsider(self._outlook.eyes.namer, self._outlook.circumstances(moment.at))
+
+    def is_someone_else(self, visit: Visit, look: Look) -> bool:
+        """Whether another animal has taken this one's place, as happens all day at a feeder."""
+        known = visit.answer
+        if not visit.phase or known.kind is Kind.ANIMAL:
+            return False
+        if look.certainty >= OTHER_KIND and look.kind not in {known.kind, Kind.ANIMAL, Kind.PERSON}:
+            return True
+        if known.kind is Kind.BIRD and look.is_no_bird and look.certainty >= NO_BIRD:
+            return True
+        if not (look.bird and (known.species or known.group)):
+            return False
+        now = self._outlook.eyes.namer.name([look], look.clarity, self._outlook.circumstances(look.at))
+        # One look is not enough to part look-alikes.
+        was = {group_of(candidate.species) for candidate in known.candidates[:1]}
+        return now.species is not None and now.confidence >= OTHER_SPECIES and group_of(now.species) not in was
 
     def merge(self, visit: Visit, newcomer: Visit, moment: Moment) -> None:
         if newcomer.shown:

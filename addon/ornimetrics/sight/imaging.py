@@ -49,3 +49,10 @@ def sharpness(image: Pixels) -> float:
         for each in (luma, cv2.GaussianBlur(luma, (0, 0), 1.5))
     )
     return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.75, 0, 1)) if sharp > 4 else 0.0
+
+
+def colour_distance(a: Pixels, b: Pixels) -> float:
+    """From 0 to 1, between the middles of two crops."""
+    middles = (resized(each, 40, 40)[10:30, 10:30] for each in (a, b))
+    first, second = (cv2.calcHist([each], [0, 1, 2], None, [4] * 3, [0, 256] * 3) for each in middles)
+    return cv2.compareHist(first, second, cv2.HISTCMP_BHATTACHARYYA)

@@ -55,7 +55,8 @@ class Inspector:
         free = [each for each in found if all(each.box.iou(other) <= max(each.box.iou(box), 0.3) for other in others)]
         match = _match(box, free)
         track.looked, track.detected = moment.at, moment.at if match else track.detected
-        if glance and match and match.score >= NEW_ANIMAL_SCORE and match.kind is not Kind.PERSON:
+        boxed = match and match.score >= NEW_ANIMAL_SCORE and match.kind is not Kind.PERSON
+        if glance and match and boxed and track.visit and track.visit.resembles(frame, match.box):
             track.box = scene.pixels(match.box)
             track.confirm(scene.motion)
         else:
@@ -97,7 +98,8 @@ class Inspector:
     def _judge(self, track: Track, look: Look, moment: Moment, *, keep: bool = True) -> None:
         scene, visit = self._scene, track.visit
         track.looked = moment.at
-        if not (visit and visit.moved) and scene.scenery.explains(look):
+        arrived = visit.moved if visit else scene.motion.differs(scene.pixels(look.box))
+        if not arrived and scene.scenery.explains(look):
             scene.attention.waste()
             scene.dismiss(track)
             return
@@ -110,6 +112,9 @@ class Inspector:
             same_thing = bool(visit) or box.iou(track.box) > 0.4
             track.moved, track.box = (track.moved and same_thing) or (not visit and scene.motion.differs(box)), box
         track.confirm(scene.motion)
+        if visit and scene.guests.is_someone_else(visit, look):
+            visit = track.visit = None
+            track.looks, track.born = [look], moment.at
         if visit:
             if keep:
                 scene.guests.show(visit, look, moment)

@@ -60,6 +60,14 @@ class Look:
         return float(self.kinds[:_NOTHING].max())
 
     @property
+    def is_no_bird(self) -> bool:
+        return self.certainty >= PLAINLY_OTHER and self.clarity < 0.05
+
+    @property
+    def kind(self) -> Kind:
+        return Kind(LABELS[int(self.kinds[:_NOTHING].argmax())])
+
+    @property
     def worth(self) -> float:
         """For choosing the best pictures."""
         return self.certainty * (0.3 + 0.7 * self.quality) * (1 if self.detection else 0.8)
@@ -104,4 +112,4 @@ def _speaks_against(look: Look, kind: Kind) -> bool:
     """A plain look at another kind, or a cat's or dog's outline where the backbone sees a rat."""
     found = look.detection
     pet = kind is Kind.RODENT and found is not None and found.kind in {Kind.CAT, Kind.DOG} and found.score >= PET_SCORE
-    return pet or (look.certainty >= PLAINLY_OTHER and LABELS[int(look.kinds.argmax())] != kind)
+    return pet or (look.certainty >= PLAINLY_OTHER and look.kind is not kind)

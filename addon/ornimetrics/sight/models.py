@@ -10,7 +10,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.evidence.sense import Send
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.role import Role
-from ornimetrics.settings.model import Settings
+from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
 from ornimetrics.sight.eyes import Eyes
 from ornimetrics.sight.kind import KindHead
 from ornimetrics.sight.naming import Namer
@@ -69,7 +69,8 @@ class Models:
         return self.eyes
 
     def _fill(self, settings: Settings) -> None:
-        roles = self._roles if settings.place and settings.species.use_range else self._roles[:-1]
+        placed = settings.place or any(camera.source == SAMPLE_SOURCE for camera in settings.cameras)
+        roles = self._roles if placed and settings.species.use_range else self._roles[:-1]
         for role in roles:
             role.want(settings.models)
         deadline = time.monotonic() + PATIENCE

@@ -167,7 +167,7 @@ class Motion:
         """Each part of the view gets the middle gain of its surroundings, which a small animal does not sway."""
         ratios = (self.image[::4, ::4] + 8) / (self.background[::4, ::4] + 8)
         levels = cv2.medianBlur(np.clip(np.log(ratios) * 80 + 128.5, 0, 255).astype(np.uint8), 21)
-        return cv2.resize(np.exp((levels.astype(np.float32) - 128) / 80), (self.width, self.height))
+        return np.asarray(cv2.resize(np.exp((levels.astype(np.float32) - 128) / 80), (self.width, self.height)))
 
     def _relit(self, gain: Floats | float) -> Floats:
         return np.asarray(np.clip((self.background + 8) * gain - 8, 0, 255))

@@ -1,13 +1,15 @@
 """What one camera is watched with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from ornimetrics.evidence.sense import Snapshot
-from ornimetrics.settings.model import Camera
+from ornimetrics.settings.model import SAMPLE_SOURCE, Camera, Place
 from ornimetrics.sight.eyes import Eyes
 from ornimetrics.sight.naming import Circumstances
+
+SAMPLE_PLACE = Place(44.5, -73.2)  # where the sample bird lives, wherever the station is
 
 
 @dataclass
@@ -21,4 +23,7 @@ class Outlook:
     live: bool = False
 
     def circumstances(self, at: float) -> Circumstances:
-        return Circumstances(self.snapshot, self.day_of(at), at if self.live else None)
+        snapshot = self.snapshot
+        if self.camera.source == SAMPLE_SOURCE:
+            snapshot = replace(snapshot, settings=replace(snapshot.settings, place=SAMPLE_PLACE))
+        return Circumstances(snapshot, self.day_of(at), at if self.live else None)

@@ -12,8 +12,6 @@ from ornimetrics.sight.streams import Streams
 from ornimetrics.sight.view import View
 from ornimetrics.sight.watcher import Watcher
 
-BREAK_SECONDS = 20.0  # a longer gap between frames, or time going back, starts afresh
-
 
 class Pipeline:
     def __init__(self, outlook: Outlook, send: Send) -> None:
@@ -46,8 +44,6 @@ class Pipeline:
         self.streams.keys_only = self.far_behind or (saver and not self.watcher.is_busy)
 
     def _see(self, moment: Moment) -> None:
-        if self.latest and not 0 < moment.at - self.latest.at < BREAK_SECONDS:
-            self.watcher.close()
         self.latest, self.analysed = moment, self.analysed + 1
         self.watcher.see(moment)
         self._reporter.after(moment, self.watcher.guests.visits)

@@ -1,9 +1,11 @@
 """Collects each visit's packets for its clip."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ornimetrics.capture.clips import remux
-from ornimetrics.capture.decoding import PacketRing
+from ornimetrics.capture.decoding import PacketRing, Timed
 from ornimetrics.capture.packets import Packet
 from ornimetrics.errors import MediaError
 from ornimetrics.evidence.sight import Clip
@@ -22,7 +24,7 @@ class Recording:
 
     @classmethod
     def start(cls, visit: str, ring: PacketRing, arrival: float) -> "Recording":
-        packets = ring.since(arrival - BEFORE)
+        packets = ring.since(arrival - BEFORE) if ring.newest >= arrival else []
         return cls(visit, packets, arrival + LONGEST, sum(len(packet.data) for packet in packets))
 
     def add(self, packet: Packet) -> None:
@@ -35,6 +37,19 @@ class Recording:
     def trim(self, last_seen: float) -> None:
         while len(self.packets) > 1 and self.packets[-1].at > last_seen + AFTER:
             self.packets.pop()
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.packets[0].at, self.packets[-1].at
+
+    def frames_between(self, times: Sequence[float], seconds: float) -> Iterator[Timed]:
+        """Decodes a frame wherever that many seconds would otherwise pass without one of these times."""
+        ring, last = PacketRing(), -math.inf
+        for packet in self.packets:
+            ring.add(packet)
+            covered = packet.at - last < seconds or any(abs(packet.at - at) < seconds * 0.7 for at in times)
+            if not covered and (frame := ring.frame_at(last := packet.at)):
+                yield packet.at, frame
 
     def clip(self) -> Clip:
         if not self.packets:

@@ -1,9 +1,11 @@
 """Turns a live camera's visits into evidence, with pictures and clips that show no person."""
 
+import math
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ornimetrics.capture.decoding import Decoder, PacketRing
+from ornimetrics.capture.decoding import PacketRing
 from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.capture.packets import Packet
 from ornimetrics.evidence.sense import Send
@@ -45,7 +47,7 @@ class Reporter:
         self._pictures: dict[Visit, _Pictures] = {}
         self._told_still: dict[Visit, float] = {}
         self._examined: list[tuple[Frame, Box, Sequence[Detection]]] = []
-        self._checked = float("-inf")
+        self._checked: deque[float] = deque([-math.inf], maxlen=64)  # when the whole frame was checked
 
     def record(self, packet: Packet) -> None:
         for visit, recording in list(self._recordings.items()):
@@ -78,7 +80,7 @@ class Reporter:
             )
         )
         if phase is Phase.ARRIVED:
-            self._start_clip(visit)
+            self._recordings[visit] = Recording.start(visit.id, self._ring, visit.started)
         elif phase is Phase.ENDED:
             self._finish_clip(visit)
             self._pictures.pop(visit)
@@ -107,12 +109,12 @@ class Reporter:
             if not self._in_doubt(moment.at, moment.at):
                 for frame, window, _ in examined:
                     self._capture(frame, window, moment.at, visits)
-        elif self._recordings and abs(moment.at - self._checked) >= CHECK_SECONDS:
-            self._checked = moment.at
+        elif self._recordings and abs(moment.at - self._checked[-1]) >= CHECK_SECONDS:
+            self._checked.append(moment.at)
             self._check(moment.coarse, moment.at, animals)
 
     def _check(self, frame: Frame, at: float, animals: Sequence[Box], levels: int = 0) -> None:
-        if not self._outlook.snapshot.settings.privacy.keep_people and not self._people.between(at, at - 2):
+        if not self._outlook.snapshot.settings.privacy.keep_people and not self._people.between(at, at):
             self._people.check(self._outlook.eyes, frame, at, animals, levels)
 
     def _in_doubt(self, start: float, end: float) -> bool:
@@ -148,18 +150,17 @@ class Reporter:
             to_jpeg(pixels, 92), look.at, look.box, look.pixels, look.quality, look.infrared, look.features, model
         )
 
-    def _start_clip(self, visit: Visit) -> None:
-        recording = self._recordings[visit] = Recording.start(visit.id, self._ring, visit.started)
-        for first in recording.packets[:1]:
-            for at, frame in Decoder(first.format).decode_alone(first):
-                self._check(frame, at, _sure_animals([visit]))
-
     def _finish_clip(self, visit: Visit) -> None:
         if (recording := self._recordings.pop(visit, None)) is None:
             return
         if visit.phase is Phase.ENDED:
             recording.trim(visit.last_seen)
-        if recording.packets and self._in_doubt(recording.packets[0].at, recording.packets[-1].at):
+        animals = [look.box for look in visit.looks] if _sure_animals([visit]) else []
+        for at, frame in recording.frames_between(list(self._checked), CHECK_SECONDS):
+            if self._outlook.snapshot.settings.privacy.keep_people or self._in_doubt(*recording.span):
+                break
+            self._check(frame, at, animals)
+        if recording.packets and self._in_doubt(*recording.span):
             checked = self._outlook.eyes.detector is not None
             reason = "A person may have been in view." if checked else "It could not be checked for people."
             self._send(Clip(visit.id, None, reason))

@@ -1,5 +1,7 @@
 """Single pictures for the live view, the focus aid and trying a camera."""
 
+from itertools import chain, islice
+
 import av
 
 from ornimetrics.capture.decoding import Decoder
@@ -13,7 +15,7 @@ from ornimetrics.redaction import redact
 from ornimetrics.sight.imaging import sharpness, to_jpeg
 
 FOCUS_SIDE = 480
-TRIES = 3  # key frames
+TRIES = 300  # packets
 
 
 def still_of(frame: Frame, max_width: int, focus: Point | None = None, boxes: tuple[TrackedBox, ...] = ()) -> Still:
@@ -27,10 +29,11 @@ def still_of(frame: Frame, max_width: int, focus: Point | None = None, boxes: tu
 
 def first_still(source: str) -> Still:
     with open_media(source) as container:
-        keys = (packet for packet in read_packets(container, video_stream(container, source)) if packet.key)
+        decoder = None
         try:
-            for _, packet in zip(range(TRIES), keys, strict=False):
-                for _, frame in Decoder(packet.format).decode_alone(packet):
+            for packet in chain(islice(read_packets(container, video_stream(container, source)), TRIES), [None]):
+                decoder = decoder or (Decoder(packet.format) if packet else None)
+                for _, frame in decoder.decode(packet) if decoder else ():
                     return still_of(frame, 1280)
         except (av.FFmpegError, OSError) as error:
             raise explain(source, error) from None

@@ -15,14 +15,15 @@ SUBSTREAM_SILENCE = 4.0  # after which the main stream is watched instead
 
 
 class Streams:
-    def __init__(self, see: Callable[[Moment], None], *, has_substream: bool = False) -> None:
+    def __init__(self, see: Callable[[Moment], None], *, has_substream: bool = False, threads: int = 1) -> None:
         self.ring = PacketRing()
         self.keys_only = False  # saver mode with nothing in view, or far behind
         self.hurried = False
         self.dropped = 0
-        self._see, self._has_substream = see, has_substream
+        self._see, self._has_substream, self._threads = see, has_substream, threads
         self._decoder: Decoder | None = None
         self._skipping = False
+        self._whole_keys = True  # with intra refresh, a "key frame" alone gives no picture
         self._waiting: deque[Packet] = deque()
         self._substream_at: float | None = None
         self._analysed = self._wanted = -math.inf
@@ -55,16 +56,19 @@ class Streams:
             if not packet.key:
                 return
             large = packet.format.width * packet.format.height >= ROUGH_FROM
-            self._decoder = Decoder(packet.format, rough=is_main and large and packet.format.codec != "mjpeg")
+            rough = is_main and large and packet.format.codec != "mjpeg"
+            self._decoder = Decoder(packet.format, rough=rough, threads=self._threads)
+            self._whole_keys = True
         decoder = self._decoder
         wakes = decoder.rough or not is_main
         wanted = not 0 <= packet.at - self._wanted < self._interval
-        if self.keys_only:
+        if self.keys_only and self._whole_keys:
             self._skipping = True
             if packet.key and abs(packet.at - self._analysed) >= 1:
                 decoder.decode(None)
-                self._show(decoder.decode_alone(packet), wakes=wakes)
-                self._skipping = self.keys_only
+                self._show(frames := decoder.decode_alone(packet), wakes=wakes)
+                self._whole_keys = bool(frames)
+                self._skipping = self.keys_only and self._whole_keys
                 if not self._skipping:  # something came into view, so follow on from this key frame
                     decoder.decode(packet)
         elif packet.key or not self._skipping:

@@ -9,13 +9,16 @@ from ornimetrics.evidence.answer import Answer
 from ornimetrics.evidence.sight import PathPoint, Phase
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.sight.imaging import colour_distance
 from ornimetrics.sight.look import SOMETHING, Look, Verdict, weigh
 from ornimetrics.sight.naming import Circumstances, Namer
+from ornimetrics.taxonomy.names import group_of
 
 KEPT_LOOKS, KEPT_POINTS = 5, 64
 NAMING_LOOKS, NAMING_SECONDS = 5, 8.0  # after either, a bird keeps the name it has
 GONE, ALIKE = 0.25, 0.55  # presence; cosine
 PLAIN = 0.9
+OTHER_COLOURS = 0.35
 KIND_LOOKS = 12  # after which "an animal" stays that
 
 
@@ -58,6 +61,13 @@ class Visit:
         """A doubtful look will do, if it is like the earlier ones."""
         alike = max(look.likeness(earlier) for earlier in self.looks) >= ALIKE
         return look.presence >= (GONE if alike else 1 - GONE)
+
+    def resembles(self, frame: Frame, box: Box) -> bool:
+        """By size and colours alone, so that no network need look again."""
+        best = self.looks[0]
+        window = box.scaled(frame.width, frame.height)
+        crop = frame.window(window.window(window.size * 1.2, frame.width, frame.height), 64)
+        return 0.55 < box.size / best.box.size < 1.8 and colour_distance(crop, best.crop) < OTHER_COLOURS
 
     def note(self, box: Box, at: float) -> None:
         self.box, self.last_seen = box, max(at, self.last_seen)
@@ -118,5 +128,9 @@ class Visit:
     def could_be(self, other: "Visit") -> bool:
         """Whether nothing that is known says that these are two animals."""
         kinds = {self.answer.kind, other.answer.kind} - {Kind.ANIMAL}
+        if Kind.BIRD in kinds and any(all(look.is_no_bird for look in each.looks) for each in (self, other)):
+            return False  # the squirrel that scared the bird off, before its own kind is sure
         species = {each.answer.species for each in (self, other) if each.answer.confidence > 0.75} - {None}
-        return len(kinds) < 2 and len(species) < 2
+        named = (each.answer for each in (self, other) if each.answer.species or each.answer.group)
+        groups = {group_of(answer.candidates[0].species) for answer in named}
+        return len(kinds) < 2 and len(species) < 2 and not (species and len(groups) > 1)

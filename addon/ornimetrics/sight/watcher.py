@@ -16,6 +16,7 @@ from ornimetrics.sight.tracks import Track, follow
 from ornimetrics.sight.visits import Visit
 
 MOST_TRACKS = 24
+BREAK_SECONDS = 20.0  # a longer gap between frames, or time going back, ends all visits
 LOST_SECONDS, CANDIDATE_SECONDS = 1.2, 6.0
 WAITING_SECONDS = 3.0  # that something solid is kept out of the background while it waits for a look
 SCENERY_SECONDS = 120.0
@@ -38,13 +39,14 @@ class Watcher:
         return self.scene is not None and self.scene.is_busy
 
     def prime(self, background: Floats) -> None:
-        """Starts afresh from this view."""
-        self.close()
+        """Starts afresh from this view. An animal that is found again keeps its visit."""
         self.scene = Scene(self._outlook, Motion(background), self.guests, self._scenery)
         self._inspector, self._masked_for = Inspector(self.scene), None
 
     def see(self, moment: Moment) -> None:
         at, image = moment.at, small_luma(moment.coarse.luma)
+        if self._at is not None and not 0 < at - self._at < BREAK_SECONDS:
+            self.close()
         if first := self.scene is None or self.scene.motion.image.shape != image.shape:
             self.prime(image)
         scene, inspector = self.scene, self._inspector
