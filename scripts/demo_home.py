@@ -14,7 +14,7 @@ from tests.support.home_assistant import INTEGRATION, HomeAssistant
 from tests.support.station import RunningStation
 
 CONFIGURATION = "history:\nlogbook:\nmedia_source:\nsun:\nautomation: !include automations.yaml\n"
-SAMPLE_PLACE = (42.5, -76.5)  # where the sample's chickadee lives
+
 # Home Assistant listens on loopback only, so the link needs no password.
 OPEN_TO_THIS_MACHINE = [{"type": "trusted_networks", "trusted_networks": ["127.0.0.1"], "allow_bypass_login": True}]
 
@@ -63,10 +63,9 @@ if __name__ == "__main__":
     given = parser.parse_args()
     if (given.lat is None) != (given.lon is None):
         parser.error("give both --lat and --lon")
-    unplaced = SAMPLE_PLACE if given.camera == "sample" else (0.0, 0.0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        run(given.camera, *(unplaced if given.lat is None else (given.lat, given.lon)))
+        run(given.camera, given.lat or 0, given.lon or 0)  # 0, 0 is a home that was never placed
     except KeyboardInterrupt:
         pass
     except AssertionError as error:  # a server has not started, and this is its log

@@ -72,7 +72,8 @@ class Supervisor:
     async def _take_home(self) -> None:
         config = await _call("GET", "/core/api/config")
         place = {"latitude": config["latitude"], "longitude": config["longitude"]}
-        self._core.set_home({"place": place, "time_zone": config["time_zone"]})
+        placed = {"place": place} if any(place.values()) else {}  # 0, 0 is a home that was never placed
+        self._core.set_home(placed | {"time_zone": config["time_zone"]})
 
     async def _offer_station(self) -> None:
         identity = self._core.identity

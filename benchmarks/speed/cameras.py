@@ -25,7 +25,6 @@ SEED = 1  # seed 100 was tuned on
 WARM_UP = SECONDS  # the first pass through a stream is not counted
 LENGTH = WARM_UP + SECONDS + 4
 DAY = {"quiet": 0.85, "wind": 0.10, "birds": 0.05}
-PLACE = {"latitude": 42.44, "longitude": -76.5}
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ def running(cameras: Sequence[dict[str, str]], **settings: object) -> Iterator[R
         station = RunningStation(Path(folder))
         named = [camera | {"name": f"Camera {number}"} for number, camera in enumerate(cameras, 1)]
         try:
-            station.start(settings={"cameras": named, "place": PLACE, **settings})
+            station.start(settings={"cameras": named, **settings})
             until(lambda: all(camera["streaming"] for camera in station.get("status")["cameras"].values()), 120)
             yield station
         finally:

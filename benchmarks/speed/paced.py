@@ -17,9 +17,8 @@ def paced(path: Path) -> Iterator[Timed]:
     detector(), species_model()
     print("ready", flush=True)
     began = time.monotonic()
-    for at, frame in common.frames(path, frigate.RATE):
-        time.sleep(max(began + at - time.monotonic(), 0))
-        yield at, frame
+    # Packet by packet, as a camera sends them and as the station gets them.
+    return common.frames(path, frigate.RATE, lambda at: time.sleep(max(began + at - time.monotonic(), 0)))
 
 
 if __name__ == "__main__":

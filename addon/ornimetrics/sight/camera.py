@@ -27,6 +27,7 @@ from ornimetrics.taxonomy.names import common_name
 
 REPORT_SECONDS = 5.0
 BEHIND, FAR_BEHIND = 1.5, 8.0  # seconds that a packet has waited
+DOZE = 0.2  # between bouts of work while nothing is in view: decoding a few packets in a row costs less
 MOST_WAITING = 3000
 SILENCE = 12.0  # without a packet; then open visits end
 Work = Callable[[], None]
@@ -97,6 +98,8 @@ class LiveCamera:
     def _run(self) -> None:
         pipeline = self._pipeline
         while True:
+            if self._work.empty() and not pipeline.watcher.is_busy:
+                time.sleep(DOZE)
             try:
                 queued, work = self._work.get(timeout=1)
             except queue.Empty:
