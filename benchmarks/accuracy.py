@@ -40,14 +40,15 @@ from ornimetrics.sight.models import Models
 from ornimetrics.sight.naming import Circumstances
 from ornimetrics.sight.photos import animals_in
 
-# What was looked at while thresholds were chosen. It is left out of the figures, or shown apart.
+# What was looked at while thresholds were chosen. The photos are left out of the figures. The clips and bursts
+# are too few for that: the second part of them was looked at once, and then the rules were changed.
 TUNING_PHOTO_FOLDS, TUNING_BURST_FOLDS = {0, 1}, {0, 1, 2}
 TUNING_CLIPS = (
     *(f"window-0{number}" for number in range(7)),
     *("close-feeding", "close-dusk", "close-hevc", "tube-feeder", "ground-feeding", "indoor-rodent", "night-raccoon"),
     *("empty-waving-tree", "empty-windy-tree"),
 )
-SEED, HOURS = 1, 6  # seed 100 was tuned on
+SEED, HOURS = 2, 6  # seeds 1 and 100 were tuned on
 BASELINES = {"Frigate's steps": frigate, "RatCatcher's steps": ratcatcher}
 
 
@@ -173,7 +174,7 @@ def _side_by_side(groups: dict[str, list[Label]], tuned: Callable[[Label], bool]
         (
             name,
             group[0].kind or "-",
-            "tuning" if tuned(group[0]) else "held out",
+            "tuning" if tuned(group[0]) else "second",
             *(_kinds_in(seen, group) for seen in results),
         )
         for name, group in groups.items()

@@ -29,13 +29,19 @@ class Stage(Publisher):
     def __init__(self, url: str) -> None:
         super().__init__(url, SIZE)
         self._view = cv2.resize(empty_view("ground-feeding"), SIZE)
-        self._plain = av.VideoFrame.from_ndarray(self._view, "rgb24")
+        self._noise = np.random.default_rng(0).integers(0, 6, (SIZE[1] + 64, SIZE[0], 3), np.uint8)
+        self.clear()
 
-    def show(self, sprite: Sprite, left: float) -> None:
+    def clear(self) -> None:
+        self.show(None, 0)
+
+    def show(self, sprite: Sprite | None, left: float) -> None:
         def frames() -> Iterator[av.VideoFrame]:
             for index in count():
-                frame = self._view.copy()
-                paste(frame, posed(sprite.rgba, 190, 8 * np.sin(index / 2)), (left + 3 * index, 540))
+                # Without sensor noise, the station would report the camera as frozen.
+                frame = cv2.add(self._view, self._noise[index % 64 :][: SIZE[1]])
+                if sprite:
+                    paste(frame, posed(sprite.rgba, 190, 8 * np.sin(index / 2)), (left + 3 * index, 540))
                 yield av.VideoFrame.from_ndarray(frame, "rgb24")
 
         self._frames = frames()

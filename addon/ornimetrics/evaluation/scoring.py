@@ -101,7 +101,7 @@ class Scores:
     @property
     def naming_precision(self) -> float | None:
         named = self.count(lambda case: case.is_named)
-        return self.count(lambda case: case.name_is_right) / named if named else None
+        return self.count(lambda case: case.name_is_right) / named if named and self.named_share is not None else None
 
 
 def score(

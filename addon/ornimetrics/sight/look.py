@@ -17,6 +17,7 @@ SOMETHING = 0.5  # a look counts as having seen an animal
 # What one look must reach, then two, and so on. A false intruder costs more than a false bird.
 BIRD_PRESENT, MAMMAL_PRESENT = (0.95, 0.8, 0.7), (0.97, 0.85, 0.75)
 BIRD_SURE, MAMMAL_SURE, RODENT_SURE = (0.85, 0.7, 0.6), (0.98, 0.93, 0.82, 0.74), (0.98, 0.93, 0.75, 0.65)
+ALERT = 0.75  # presence and kind together; a drop on the lens can scrape past each of them alone
 SPARSE_PRESENT, SPARSE_SURE = 0.93, 0.9
 PLAINLY_OTHER, PET_SCORE, CONTESTED_SURE = 0.75, 0.4, 0.92
 PHOTO_PRESENT, PHOTO_SURE = 0.5, 0.6
@@ -105,6 +106,7 @@ def weigh(looks: Sequence[Look], *, photo: bool = False, sparse: bool = False) -
         if not bird and any(_speaks_against(look, likeliest) for look in seen):
             least_share = max(least_share, CONTESTED_SURE)
     sure, presence = present and share >= least_share, float(means[min(len(seen), 3) - 1])
+    sure &= photo or bird or presence * share >= ALERT
     return Verdict(present, likeliest if sure else Kind.ANIMAL, likeliest, presence * (share if sure else 1), presence)
 
 
