@@ -22,7 +22,7 @@ from tests.support.process import until
 from tests.support.rtsp import Publisher, RtspServer
 
 SIZE, TRIALS, GIVE_UP = (1280, 720), 10, 8.0
-SENSORS = {Kind.BIRD: "binary_sensor.camera_1_bird", Kind.RODENT: "binary_sensor.camera_1_rodent"}
+SENSORS = {Kind.BIRD: "binary_sensor.camera_1_bird_present", Kind.RODENT: "binary_sensor.camera_1_rodent"}
 
 
 class Stage(Publisher):
@@ -38,7 +38,6 @@ class Stage(Publisher):
     def show(self, sprite: Sprite | None, left: float) -> None:
         def frames() -> Iterator[av.VideoFrame]:
             for index in count():
-                # Without sensor noise, the station would report the camera as frozen.
                 frame = cv2.add(self._view, self._noise[index % 64 :][: SIZE[1]])
                 if sprite:
                     paste(frame, posed(sprite.rgba, 190, 8 * np.sin(index / 2)), (left + 3 * index, 540))
