@@ -1,5 +1,6 @@
 """A place for one model, which may stay empty for a while."""
 
+import ctypes
 import logging
 import threading
 import time
@@ -17,6 +18,11 @@ _LOGGER = logging.getLogger(__name__)
 FIRST_RETRY, LONGEST_RETRY = 60.0, 3600.0
 Model = TypeVar("Model")
 Load = Callable[[ModelSpec, Mapping[str, Path]], Model]
+
+
+def release_memory() -> None:
+    """Loading a model leaves tens of megabytes of freed blocks, which glibc keeps unless asked."""
+    ctypes.CDLL(None).malloc_trim(0)
 
 
 class Slot(Generic[Model]):
@@ -52,6 +58,7 @@ class Slot(Generic[Model]):
             except ModelError as error:
                 self.fail(spec, str(error))
             else:
+                release_memory()
                 self._send(ModelStatus(spec.role, spec.id, "ready", 1.0))
         return self.model
 

@@ -1,6 +1,5 @@
 """Loads the sound model that the settings choose, and the range model if they need it."""
 
-import ctypes
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -29,11 +28,6 @@ class Models:
     range: RangeModel | None
 
 
-def release_memory() -> None:
-    """Loading a model leaves tens of megabytes of freed blocks, which glibc keeps unless asked."""
-    ctypes.CDLL(None).malloc_trim(0)
-
-
 class Loader:
     """A missing model is not replaced by another, whose licence the user may not be able to accept."""
 
@@ -57,5 +51,4 @@ class Loader:
     def _note(self, status: object) -> None:
         if isinstance(status, ModelStatus):
             self._problem = status.problem
-        release_memory()
         self._send(status)

@@ -7,8 +7,9 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.sense import NOTHING, Scores, Snapshot
+from ornimetrics.inference.slot import release_memory
 from ornimetrics.kinds import Kind
-from ornimetrics.sound.loading import Models, release_memory
+from ornimetrics.sound.loading import Models
 from ornimetrics.taxonomy.range import IN_RANGE
 
 FAINTEST_SCORE = 0.001
