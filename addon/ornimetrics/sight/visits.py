@@ -115,6 +115,8 @@ class Visit:
         if self.phase is None:
             if kind is Kind.ANIMAL and (self.overshadowed or not exhausted):
                 return []
+            if kind is not Kind.BIRD and self.overshadowed and self.answer.confidence < PLAIN:
+                return []  # a bird against the light, seen from behind, makes a fair squirrel
             if not (self.moved or (kind is Kind.BIRD and self._is_unmistakable)):
                 return []
         if kind is Kind.BIRD:
