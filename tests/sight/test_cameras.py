@@ -24,6 +24,10 @@ from tests.support.rtsp import Publisher
 PASSWORD = "p#s@s/w"
 
 
+def no_camera_runs():
+    return not any(thread.name.startswith("camera ") for thread in threading.enumerate())
+
+
 class Watching:
     def __init__(self, sight, evidence):
         self.sight, self.evidence = sight, evidence
@@ -53,6 +57,7 @@ def watching(sense, monkeypatch):
     sense.evidence.clear()
     yield sense
     sense.watch()
+    until(no_camera_runs)
 
 
 @pytest.fixture
@@ -146,7 +151,7 @@ def test_pausing_lets_the_camera_go(watching, mjpeg_camera):
     watching.watch(camera)
     watching.wait(CameraReport, lambda report: not report.problem)
     watching.watch(camera, power=Power.PAUSED)
-    until(lambda: not any(thread.name == "camera yard" for thread in threading.enumerate()))
+    until(no_camera_runs)
     with pytest.raises(MediaError, match="paused"):
         watching.sight.answer(TakeStill("yard"))
 
