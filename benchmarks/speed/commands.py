@@ -14,17 +14,13 @@ from benchmarks.speed.cameras import SEED, camera, cpu_over, running
 from ornimetrics.evaluation.report import markdown_table
 
 
-def timed(*arguments: object) -> tuple[str, str, str]:
+def timed(*arguments: object) -> tuple[str, str]:
     began = time.monotonic()
     command = [sys.executable, "-m", "ornimetrics", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:  # noqa: S603
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return (
-        f"{time.monotonic() - began:.2f} s",
-        f"{usage.ru_utime + usage.ru_stime:.2f} s",
-        f"{usage.ru_maxrss // 1000} MB",
-    )
+    return f"{time.monotonic() - began:.2f} s", f"{usage.ru_utime + usage.ru_stime:.2f} s"
 
 
 def hour_of_sound() -> object:
@@ -52,12 +48,12 @@ def commands() -> Iterator[str]:
     hour.unlink()
     source, began = camera(quiet["constant"], quiet["sub"]), time.monotonic()
     with running([source]) as station:
-        rows.append(("`serve`, to the first analysed frame", f"{time.monotonic() - began:.2f} s", "", ""))
+        rows.append(("`serve`, to the first analysed frame", f"{time.monotonic() - began:.2f} s", ""))
         time.sleep(5)
         began = time.monotonic()
         station.request("GET", "cameras/camera_1/still").raise_for_status()
-        rows.append(("A still from a sleeping main stream", f"{time.monotonic() - began:.2f} s", "", ""))
+        rows.append(("A still from a sleeping main stream", f"{time.monotonic() - began:.2f} s", ""))
         url, headers = f"{station.url}/api/v1/cameras/camera_1/live", f"Authorization: Bearer {station.token}"
         with subprocess.Popen(["curl", "-s", "-m", "12", "-H", headers, url], stdout=subprocess.DEVNULL):  # noqa: S603, S607
-            rows.append(("A second of live view", "", f"{cpu_over(station.process.pid, 10) / 1000:.2f} s", ""))
-    yield markdown_table(("", "Wall time", "CPU time", "Peak memory"), rows)
+            rows.append(("A second of live view", "", f"{cpu_over(station.process.pid, 10) / 1000:.2f} s"))
+    yield markdown_table(("", "Wall time", "CPU time"), rows)
