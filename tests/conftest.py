@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from ornimetrics.inference.manifest import known_models
+from ornimetrics.inference.store import locate
 from tests.support.broker import Mosquitto
 from tests.support.home_assistant import HomeAssistant
 from tests.support.process import ROOT
@@ -29,6 +31,13 @@ def shared_data() -> Path:
     if not folder.is_dir():
         pytest.skip("needs the labelled photos, footage and recordings in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def default_models():
+    files = (file for spec in known_models().values() if spec.default for file in spec.files.values())
+    if missing := [file.name for file in files if not locate(file)]:
+        pytest.skip(f"needs {', '.join(missing)}, by download or in ../shared/models")
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.process import ROOT
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 PATIENCE = {"timeout": 120_000}
 
 

@@ -10,6 +10,8 @@ from tests.inference.material import default_file, manifest, ornimetrics, write_
 from tests.support.broker import Listener
 from tests.support.process import free_port
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 
 def test_an_offline_folder_is_all_that_a_station_needs(folder, tmp_path):
     result = ornimetrics("models", "download", "--to", folder)

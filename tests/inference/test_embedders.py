@@ -14,6 +14,8 @@ from tests.inference.material import chickadee, load, write_efficientnet
 from tests.support.process import until
 from tests.support.scripted import TIT, scripted_station, sighting
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 RANDOM = np.random.default_rng(0)
 MEAN, SCALES = RANDOM.normal(0, 0.1, 1280), RANDOM.uniform(1, 9, 1280)
 

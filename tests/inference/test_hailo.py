@@ -16,6 +16,8 @@ from ornimetrics.sight.networks.species import SpeciesModel
 from tests.inference.material import chickadee, load, manifest, ornimetrics, write_hef
 from tests.support.process import until
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 
 def own_hef(folder, form="nms", head="yolov8", **hef):
     write_hef(folder / "chip.hef", form, **hef)

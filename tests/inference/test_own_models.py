@@ -24,6 +24,8 @@ from tests.inference.material import (
     write_yolov8,
 )
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 PEOPLE = "/usr/share/doc/opencv-doc/examples/data/vtest.avi"
 DETECTOR = {"role": "detector", "model": "own.onnx", "head": "yolo11", "size": 416, "labels": ["bird", "cat"]}
 

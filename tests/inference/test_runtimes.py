@@ -5,6 +5,8 @@ from ai_edge_litert import schema_py_generated as schema
 
 from ornimetrics.inference.runtimes import LiteRtNetwork
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 
 def test_a_signed_8_bit_model_takes_and_gives_floats():
     quantisation = schema.QuantizationParametersT()

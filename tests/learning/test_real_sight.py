@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.process import until
+
+pytestmark = pytest.mark.usefixtures("default_models")
 
 UNKNOWN = "Malurus cyaneus"
 

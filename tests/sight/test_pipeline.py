@@ -196,6 +196,12 @@ def test_the_backbone_alone_still_finds_visitors(eyes, one_bird):
     assert (visit.frame, replay.of(Clip)[0].mp4) == (None, None), "neither could be checked for people"
 
 
+@pytest.mark.parametrize("name", ["tube-feeder", "window-04"])
+def test_the_backbone_alone_finds_birds_in_real_clips(eyes, shared_data, name):
+    alone = replace(eyes, detector=None, namer=Namer(None, None, eyes.backbone.id))
+    assert {visit.answer.kind for visit in Replay(alone, shared_data / f"clips/{name}.mp4").visits} == {Kind.BIRD}
+
+
 def test_capture_mode_keeps_the_detectors_windows(eyes, one_bird):
     assert Replay(eyes, one_bird).of(CapturedWindow) == []
     replay = Replay(eyes, one_bird, capture_mode=True)

@@ -12,4 +12,4 @@ if __name__ == "__main__":
             if spec.default:
                 fetch(spec)
         except ModelError as error:
-            sys.stderr.write(f"{error} Tests that need it will not pass.\n")
+            sys.stderr.write(f"{error} Tests that need it are skipped.\n")

@@ -14,6 +14,8 @@ from tests.support.process import free_port
 from tests.support.rtsp import Publisher
 from tests.web.browsing import button, expect_refusal, ingress
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 
 async def add_camera(page, source):
     await button(page, "Add your camera").click()

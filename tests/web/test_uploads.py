@@ -2,6 +2,7 @@ import asyncio
 import wave
 
 import numpy as np
+import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 from playwright.async_api import expect
@@ -9,6 +10,8 @@ from playwright.async_api import expect
 from ornimetrics.web.routes import uploads
 from ornimetrics.web.routes.hardware import plugged_in
 from tests.web.browsing import button
+
+pytestmark = pytest.mark.usefixtures("default_models")
 
 
 async def test_a_recording_is_examined_and_a_microphone_is_tried_and_added(station, page, tmp_path):

@@ -18,7 +18,7 @@ from ornimetrics.sight.networks.backbone import Backbone, Encoding
 from ornimetrics.sight.networks.detector import Detection, Detector
 
 CROP_MARGIN, SMALLEST_CROP, LARGEST_CROP = 1.2, 32, 448
-SURE_PERSON = 0.55
+SURE_PERSON, STOCK_BIRD = 0.55, 0.6
 CLEAR = 0.85  # certainty
 SHARP = 0.56  # a crisp outline; only fine texture reads higher
 _BIRD, _PERSON, _NOTHING = (LABELS.index(label) for label in (Kind.BIRD, Kind.PERSON, NOTHING))
@@ -103,6 +103,8 @@ class Eyes:
         encoding = self.backbone.encode(prepared)
         stock = stock_kinds(encoding)
         kinds = _with_vote(self.head.score(encoding.features, stock), stock, detection)
+        if self.detector is None and stock[_BIRD] > STOCK_BIRD:  # the stock classes vote in the detector's place
+            kinds = _with_vote(kinds, stock, Detection(box, Kind.BIRD, float(stock[_BIRD])))
         if lessons:
             scores = dict(zip(LABELS, kinds.tolist(), strict=True))
             scores = lessons.adjust_kinds(scores, encoding.features[None], self.backbone.id)

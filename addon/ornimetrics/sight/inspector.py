@@ -160,6 +160,7 @@ class Inspector:
             inside = overlap > 0.7 and (alike or track.box.iou(other.box) > 0.3 or not detected)
             if inside or (near and alike and not apart):
                 scene.drop(track)
+                visit.moved |= track.moved and newcomer.answer.kind is visit.answer.kind is Kind.BIRD
                 if not inside:
                     other.box = track.box if detected else other.box.union(track.box)
                     other.confirm(scene.motion)
