@@ -19,6 +19,8 @@ from ornimetrics.sight.sense import Sight
 from tests.inference.material import chickadee, default_file
 from tests.support.process import until
 
+pytestmark = pytest.mark.usefixtures("default_models")
+
 WEIGHTS = bytes(range(256)) * 4000
 
 
