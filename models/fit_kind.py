@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import FOLDS, WORK, backbone
 from models import kind_examples, scene_examples
+from ornimetrics.arrays import softmax
 from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.sight.imaging import levelled
 from ornimetrics.sight.kind import (
@@ -22,7 +23,6 @@ from ornimetrics.sight.kind import (
     KindHead,
     kind_cues,
     presence_cues,
-    softmax,
     stock_kinds,
     stock_presence,
 )

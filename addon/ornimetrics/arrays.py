@@ -1,7 +1,8 @@
-"""Names for the arrays that pass between parts."""
+"""Names for the arrays that pass between parts, and the arithmetic that both senses need."""
 
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Pixels: TypeAlias = NDArray[Any]
@@ -9,3 +10,8 @@ Pixels: TypeAlias = NDArray[Any]
 
 Floats: TypeAlias = NDArray[Any]
 """Floating-point. The type cannot say so, because OpenCV's and SciPy's results do not."""
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))

@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import detector, species_model
-from ornimetrics.arrays import Pixels
+from ornimetrics.arrays import Pixels, softmax
 from ornimetrics.capture.decoding import Decoder, Timed
 from ornimetrics.capture.frames import Frame
 from ornimetrics.capture.packets import read_packets, video_stream
 from ornimetrics.capture.sources import open_media
 from ornimetrics.geometry import Box
-from ornimetrics.sight.kind import softmax
 from ornimetrics.sight.networks.detector import Detection
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ornimetrics.arrays import Floats
+from ornimetrics.arrays import Floats, softmax
 from ornimetrics.sight.networks.backbone import Encoding, class_table
 from ornimetrics.taxonomy import names
 
@@ -16,9 +16,7 @@ STEM = 5  # letters of an epithet that outlast a change of genus or a misspellin
 
 def bird_probabilities(encoding: Encoding) -> Floats:
     """For each bird class, given that it is a bird."""
-    logits = encoding.logits[class_table()["kinds"]["bird"]]
-    powers = np.exp(logits - logits.max())
-    return np.asarray(powers / powers.sum())
+    return softmax(encoding.logits[class_table()["kinds"]["bird"]])
 
 
 class BirdClasses:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ornimetrics.arrays import Floats
-from ornimetrics.sight.kind import softmax
+from ornimetrics.arrays import Floats, softmax
 from ornimetrics.sight.networks.backbone import DATA
 
 WEIGHTS = DATA / "species_fusion.json"

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ornimetrics.arrays import Floats
+from ornimetrics.arrays import Floats, softmax
 from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
@@ -19,11 +19,6 @@ SPOT_HEAT = 9.0
 ANIMALS = [index for index, label in enumerate(LABELS) if label not in {Kind.PERSON, NOTHING}]
 _HEDGEHOG = LABELS.index(Kind.HEDGEHOG)  # there were no photos, so only the stock class knows it
 FITTED = [index for index in ANIMALS if index != _HEDGEHOG]
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
 
 
 @cache

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ornimetrics.arrays import Floats, Pixels
+from ornimetrics.arrays import Floats, Pixels, softmax
 from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
-from ornimetrics.sight.kind import LABELS, softmax
+from ornimetrics.sight.kind import LABELS
 from ornimetrics.sight.networks.detector import Detection
 
 _NOTHING, _BIRD = LABELS.index(NOTHING), LABELS.index(Kind.BIRD)

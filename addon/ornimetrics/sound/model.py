@@ -34,8 +34,3 @@ def unit(features: Floats) -> Floats:
 def sigmoid(logits: Floats) -> Floats:
     chances: Floats = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
     return chances
-
-
-def softmax(logits: Floats) -> Floats:
-    odds: Floats = np.exp(logits - logits.max())
-    return odds / float(odds.sum())

@@ -6,11 +6,11 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from ornimetrics.arrays import Floats
+from ornimetrics.arrays import Floats, softmax
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import open_network
-from ornimetrics.sound.model import Heard, softmax, unit
+from ornimetrics.sound.model import Heard, unit
 from ornimetrics.taxonomy import names
 
 
