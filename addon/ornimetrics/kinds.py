@@ -17,6 +17,14 @@ class Kind(StrEnum):
     HEDGEHOG = "hedgehog"
     PERSON = "person"
     ANIMAL = "animal"  # some other, or unsure which
+    # New kinds go last: their order gives the class numbers of a captured data set.
+    BADGER = "badger"
+    MARTEN = "marten"  # with stoats and weasels
+    SKUNK = "skunk"
+    POSSUM = "possum"  # of Australia and New Zealand
+    RABBIT = "rabbit"  # with hares
+    COYOTE = "coyote"
+    POULTRY = "poultry"
 
 
-DEFAULT_INTRUDERS = frozenset(Kind) - {Kind.BIRD, Kind.PERSON, Kind.ANIMAL}
+DEFAULT_INTRUDERS = frozenset(Kind) - {Kind.BIRD, Kind.PERSON, Kind.ANIMAL, Kind.RABBIT, Kind.POULTRY}

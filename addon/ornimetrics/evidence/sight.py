@@ -7,11 +7,13 @@ from typing import Literal
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.evidence.answer import Answer
 from ornimetrics.geometry import Box, Point
+from ornimetrics.kinds import Kind
 
 
 class Phase(StrEnum):
     ARRIVED = "arrived"
     IDENTIFIED = "identified"
+    REVISED = "revised"  # a better view has changed the answer that was identified
     ENDED = "ended"
 
 
@@ -36,9 +38,9 @@ class PathPoint:
 
 @dataclass(frozen=True)
 class Sighting:
-    """All that is known of a visit so far. Each visit sends each phase once, in order.
+    """All that is known of a visit so far. The phases come in order: REVISED any number of times, the others once.
 
-    The kind can change only from ANIMAL to a sure one, at IDENTIFIED. ENDED repeats IDENTIFIED's kind and species.
+    A sure kind never goes back to ANIMAL. ENDED repeats the kind and species of the message before it.
     """
 
     id: str
@@ -53,6 +55,16 @@ class Sighting:
     path: tuple[PathPoint, ...]
     longest_still: float = 0.0  # seconds
     sample: bool = False
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    """Something that may have been an animal, and became no visit. Its pictures have passed the check for people."""
+
+    sighting: Sighting  # ENDED and of kind ANIMAL, with a picture and crops, and no frame
+    p_animal: float
+    best_guess: Kind
+    why: str  # it became no visit, in a sentence
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ HEAD = DATA / "kind_head.npz"
 SPOT_HEAT = 9.0
 ANIMALS = [index for index, label in enumerate(LABELS) if label not in {Kind.PERSON, NOTHING}]
 _HEDGEHOG = LABELS.index(Kind.HEDGEHOG)  # there were no photos, so only the stock class knows it
-FITTED = [index for index in ANIMALS if index != _HEDGEHOG]
+FITTED = [index for index in ANIMALS if index != _HEDGEHOG and index <= LABELS.index(Kind.ANIMAL)]
 
 
 @cache
