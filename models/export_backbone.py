@@ -5,10 +5,10 @@ scripts/dev python -m models.export_backbone
 
 from pathlib import Path
 
-import onnx
 from onnx import TensorProto, helper
 from safetensors import safe_open
 
+from models.onnx_graph import Graph
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
 from ornimetrics.sight.networks.backbone import GRAPH, SIDE
@@ -16,27 +16,10 @@ from ornimetrics.sight.networks.backbone import GRAPH, SIDE
 STRIDES = (1, 2, 2, 2, 1, 2)  # of the first block in each stage of EfficientNetV2-S
 
 
-class Graph:
+class EfficientNet(Graph):
     def __init__(self, weights: Path) -> None:
         with safe_open(weights, "np") as file:
-            self.shapes = {name: file.get_slice(name).get_shape() for name in file.keys()}  # noqa: SIM118
-        self.nodes: list[onnx.NodeProto] = []
-        self.weights: list[TensorProto] = []
-
-    def weight(self, name: str, shape: list[int] | None = None, dtype: int = TensorProto.FLOAT) -> str:
-        tensor = TensorProto(name=name, dims=shape or self.shapes[name], data_type=dtype)
-        tensor.data_location = TensorProto.EXTERNAL
-        tensor.external_data.add(key="location", value="unbound")
-        self.weights.append(tensor)
-        return name
-
-    def node(self, operator: str, *inputs: str, output: str | None = None, **attributes: object) -> str:
-        output = output or f"t{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def silu(self, x: str) -> str:
-        return self.node("Mul", x, self.node("Sigmoid", x))
+            super().__init__({name: file.get_slice(name).get_shape() for name in file.keys()})  # noqa: SIM118
 
     def conv(self, x: str, name: str, stride: int = 1) -> str:
         channels, depth, side, _ = self.shapes[f"{name}.weight"]
@@ -47,8 +30,7 @@ class Graph:
         return self.node("Conv", x, *parts, strides=[stride] * 2, pads=pads, group=group, kernel_shape=[side] * 2)
 
     def normed(self, x: str, conv: str, norm: str, stride: int = 1) -> str:
-        parts = [self.weight(f"{norm}.{part}") for part in ("weight", "bias", "running_mean", "running_var")]
-        return self.node("BatchNormalization", self.conv(x, conv, stride), *parts, epsilon=1e-3)
+        return self.batch_norm(self.conv(x, conv, stride), norm)
 
     def block(self, x: str, name: str, stride: int) -> str:
         if f"{name}.conv.weight" in self.shapes:
@@ -82,23 +64,13 @@ class Graph:
         scale = self.node("Mul", "q_scale", self.weight("classifier.scale", [classes]))
         return self.node("Add", self.node("Mul", product, scale), self.weight("classifier.bias"), output="logits")
 
-    def model(self, side: int, outputs: dict[str, list[int]]) -> onnx.ModelProto:
-        graph = helper.make_graph(
-            self.nodes,
-            "tf_efficientnetv2_s",
-            [helper.make_tensor_value_info("image", TensorProto.FLOAT, [1, 3, side, side])],
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, *shape]) for name, shape in outputs.items()],
-            self.weights,
-        )
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-
 
 def main() -> None:
-    graph = Graph(fetch(choose("backbone", {}))["weights"])
+    graph = EfficientNet(fetch(choose("backbone", {}))["weights"])
     graph.logits(graph.features("image"))
     classes, width = graph.shapes["classifier.weight"]
     outputs = {"features": [width], "logits": [classes], "cells": [width, SIDE // 32, SIDE // 32]}
-    GRAPH.write_bytes(graph.model(SIDE, outputs).SerializeToString())
+    graph.save(GRAPH, (3, SIDE, SIDE), outputs)
 
 
 if __name__ == "__main__":

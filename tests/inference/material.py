@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 from PIL import Image
 from safetensors.numpy import load_file
 
-from models.export_backbone import Graph
+from models.export_backbone import EfficientNet
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
 
@@ -86,7 +86,7 @@ def write_yolov8(path, classes):
 def write_efficientnet(path, head=None, bias=None):
     """The research pack's architecture and input, on the backbone's weights. Without a head it gives features."""
     source = default_file("backbone", "weights")
-    graph, stored = Graph(source), load_file(source)
+    graph, stored = EfficientNet(source), load_file(source)
     output = graph.features(graph.node("Add", graph.node("Mul", "image", "std"), "mean"))
     weights = _constants(
         std=np.float32([0.2316, 0.2304, 0.2588]).reshape(3, 1, 1) * 2,

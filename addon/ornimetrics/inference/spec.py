@@ -18,6 +18,7 @@ class ModelFile:
     revision: str | None = None
     package: str | None = None  # an installed distribution
     path: str | None = None  # inside the repository or distribution
+    offset: int | None = None  # where it starts, if it is only a part of what is published
     folder: Path | None = None  # of the user's own manifest
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ornimetrics.arrays import Floats, softmax
-from ornimetrics.sight.networks.backbone import DATA
+from ornimetrics.sight.networks.tensors import DATA
 
 WEIGHTS = DATA / "species_fusion.json"
 RANGE_FLOOR = 0.002  # bounds the prior, so that a clear bird out of range is still named

@@ -14,6 +14,13 @@ def resized(image: Pixels, width: int, height: int) -> Pixels:
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC)
 
 
+def fitted(image: Pixels, longest: int) -> Pixels:
+    """Shrunk or enlarged, so that its longer side is `longest`."""
+    height, width = image.shape[:2]
+    across, down = (max(round(length * longest / max(width, height)), 1) for length in (width, height))
+    return resized(image, across, down)
+
+
 def grey(image: Pixels) -> Pixels:
     return cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
 

@@ -11,7 +11,8 @@ from ornimetrics.arrays import Floats, softmax
 from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
-from ornimetrics.sight.networks.backbone import CLASS_COUNT, DATA, Encoding, class_table
+from ornimetrics.sight.networks.backbone import CLASS_COUNT, Encoding, class_table
+from ornimetrics.sight.networks.tensors import DATA
 
 LABELS = (*(kind.value for kind in Kind), NOTHING)
 HEAD = DATA / "kind_head.npz"

@@ -35,6 +35,43 @@ inat-birds:
     # The declared output is rounded to 1/256, which loses every runner-up. This tensor holds the logits.
     logits_tensor: 170
 
+megadetector-lite:
+  role: animals
+  default: true
+  title: MegadetectorLite
+  licence: MIT
+  without: Animals are found later at night, and small or still ones are often missed.
+  files:
+    weights:
+      name: yolox_tiny_640_20220528.pth
+      url: https://raw.githubusercontent.com/drivendataorg/zamba/284a18945b96c2d225ed0d1995da38f2f6b0a7a5/zamba/object_detection/yolox/assets/yolox_tiny_640_20220528.pth
+      size: 40571013
+      sha256: 31f8690fc62f9d0756f1e8c09b0b02e5ade106173ed0a30743d47c004f88f4e0
+
+siglip2:
+  role: second_opinion
+  default: true
+  title: SigLIP 2
+  licence: Apache-2.0
+  without: &no_second_opinion >-
+    At night more visitors stay "an animal" and raise no alert, and more are taken for another kind.
+  files:
+    weights:
+      name: siglip2-base-patch16-224.vision.bin
+      hub: google/siglip2-base-patch16-224
+      revision: 75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2
+      path: model.safetensors
+      offset: 1129264008 # the picture half
+      size: 371536896
+      sha256: 18961e504f32bb65c0c1bb0ae3d0b23b7b2d587c733644d3df1be655b4a52fb5
+
+"off":
+  role: second_opinion
+  title: No second opinion
+  licence: Apache-2.0
+  without: *no_second_opinion
+  files: {}
+
 yolox-nano:
   role: detector
   default: true

@@ -15,9 +15,8 @@ from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import OnnxNetwork
-from ornimetrics.sight.imaging import resized
+from ornimetrics.sight.networks.tensors import DATA, quantised, signed_tensor
 
-DATA = Path(__file__).parent.parent / "data"
 GRAPH, CLASSES = DATA / "backbone.onnx", DATA / "backbone_classes.json"
 SIDE = 224
 FEATURES, CLASS_COUNT = 1280, 21843
@@ -45,8 +44,7 @@ class Backbone:
             raise ModelError(f"{path.name} does not hold the weights of {spec.title}: {error}") from error
 
     def encode(self, crop: Pixels) -> Encoding:
-        image = resized(crop, SIDE, SIDE).transpose(2, 0, 1)[None].astype(np.float32, order="C") / 127.5 - 1
-        return Encoding(*(output[0] for output in self._network.run(image)))
+        return Encoding(*(output[0] for output in self._network.run(signed_tensor(crop, SIDE))))
 
 
 def _read_weights(path: Path) -> dict[str, NDArray[Any]]:
@@ -54,10 +52,8 @@ def _read_weights(path: Path) -> dict[str, NDArray[Any]]:
         names = [name for name in file.keys() if not name.endswith(("num_batches_tracked", "classifier.weight"))]  # noqa: SIM118
         weights = {name: file.get_tensor(name) for name in names}
         rows = file.get_slice("classifier.weight")
-        quantised, scale = np.empty((FEATURES, CLASS_COUNT), np.uint8), np.empty(CLASS_COUNT, np.float32)
+        levels, scale = np.empty((FEATURES, CLASS_COUNT), np.uint8), np.empty(CLASS_COUNT, np.float32)
         for start in range(0, CLASS_COUNT, 512):  # in parts, so that the floats are never all in memory
             part = slice(start, min(start + 512, CLASS_COUNT))
-            floats = rows[part]
-            scale[part] = np.abs(floats).max(axis=1) / 127
-            quantised[:, part] = (floats / scale[part, None] + 128.5).astype(np.uint8).T
-    return weights | {"classifier.quantised": quantised, "classifier.scale": scale}
+            levels.T[part], scale[part] = quantised(rows[part])
+    return weights | {"classifier.quantised": levels, "classifier.scale": scale}

@@ -1,6 +1,6 @@
 """The detector: boxes in a window. Its class is one vote, never the verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.own import IGNORE
 from ornimetrics.inference.runtimes import open_network
 from ornimetrics.kinds import Kind
-from ornimetrics.sight.imaging import resized
+from ornimetrics.sight.imaging import fitted
 from ornimetrics.sight.networks.contract import ImageInput, Replaceable
 from ornimetrics.sight.networks.heads import LOWEST_SCORE, head_for
 
@@ -55,25 +55,27 @@ class Detector(Replaceable):
         return sorted(found, key=lambda each: -each.score)
 
     def _detect(self, window: Pixels) -> list[Detection]:
-        height, width = window.shape[:2]
-        across, down = (max(round(length * self.side / max(width, height)), 1) for length in (width, height))
+        image = fitted(window, self.side)
+        down, across = image.shape[:2]
         square = np.full((self.side, self.side, 3), PADDING, np.uint8)
-        square[:down, :across] = resized(window, across, down)
+        square[:down, :across] = image
         corners, scores = self._head(self._network.run(self._input.tensor(square)))
-        return self._best(np.clip(corners / [across, down, across, down], 0, 1), scores[:, self._classes])
+        return best_boxes(corners / [across, down, across, down], scores[:, self._classes], self._kinds)
 
-    def _best(self, corners: Floats, scores: Floats) -> list[Detection]:
-        best, kinds = scores.max(axis=1), [self._kinds[column] for column in scores.argmax(axis=1)]
-        boxes = [Box(*row) for row in corners.tolist()]
-        # People are suppressed apart from animals, so that an animal's box never hides one.
-        kept = cv2.dnn.NMSBoxesBatched(
-            [(box.left, box.top, box.width, box.height) for box in boxes],
-            best.tolist(),
-            [int(kind is Kind.PERSON) for kind in kinds],
-            LOWEST_SCORE,
-            OVERLAP,
-        )
-        return [Detection(boxes[index], kinds[index], float(best[index])) for index in kept if boxes[index].area]
+
+def best_boxes(corners: Floats, scores: Floats, classes: Sequence[Kind]) -> list[Detection]:
+    """Without repeats, best first. `scores` has a column for each of `classes`."""
+    best, kinds = scores.max(axis=1), [classes[column] for column in scores.argmax(axis=1)]
+    boxes = [Box(*row) for row in np.clip(corners, 0, 1).tolist()]
+    # People are suppressed apart from animals, so that an animal's box never hides one.
+    kept = cv2.dnn.NMSBoxesBatched(
+        [(box.left, box.top, box.width, box.height) for box in boxes],
+        best.tolist(),
+        [int(kind is Kind.PERSON) for kind in kinds],
+        LOWEST_SCORE,
+        OVERLAP,
+    )
+    return [Detection(boxes[index], kinds[index], float(best[index])) for index in kept if boxes[index].area]
 
 
 def _kinds_of(spec: ModelSpec, files: Mapping[str, Path]) -> list[Kind | None]:

@@ -1,7 +1,7 @@
 """Reads each family of detector's outputs as corners, in pixels of its input, and a score for each class."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,11 +17,16 @@ BINS = 16  # YOLOv8 and YOLO11 give each side of a box as a distribution over th
 Head = Callable[[list[Floats]], tuple[Floats, Floats]]
 
 
+@cache
+def grid_cells(width: int, height: int) -> Floats:
+    """The column, row and stride of each cell, in the order of a detector's output."""
+    cells = [(x, y, step) for step in STRIDES for y in range(height // step) for x in range(width // step)]
+    return np.array(cells, np.float32)
+
+
 def head_for(family: str, side: int, classes: int, shapes: list[Shape], path: Path) -> Head:
     """One table of all cells, as exported to ONNX; the grids that a HEF is cut at; or boxes after NMS."""
-    cells = np.array(
-        [(x, y, step) for step in STRIDES for y in range(side // step) for x in range(side // step)], np.float32
-    )
+    cells = grid_cells(side, side)
     if set(shapes) == {(None, NMS_BOX)}:
         if len(shapes) != classes:
             raise misfit(path, f"boxes for {classes} classes", f"{len(shapes)} classes")
@@ -29,14 +34,14 @@ def head_for(family: str, side: int, classes: int, shapes: list[Shape], path: Pa
     yolox = family == "yolox"
     table = (1, len(cells), 5 + classes) if yolox else (1, 4 + classes, len(cells))
     if shapes == [table]:
-        return (lambda outputs: _yolox(cells, outputs[0][0])) if yolox else _yolov8
+        return (lambda outputs: read_yolox(cells, outputs[0][0])) if yolox else _yolov8
     parts = (4, 1, classes) if yolox else (4 * BINS, classes)
     # Grids are known by their shapes, since the compiler renames and reorders them.
     for depths in (parts, (sum(parts),)):
         grids = [[(1, side // step, side // step, depth) for depth in depths] for step in STRIDES]
         if len(shapes) == len(set(shapes)) and set(shapes) == {shape for level in grids for shape in level}:
             order = [[shapes.index(shape) for shape in level] for level in grids]
-            return partial(_grids, _yolox if yolox else _distributions, cells, order, parts[0])
+            return partial(_grids, read_yolox if yolox else _distributions, cells, order, parts[0])
     raise misfit(path, f"an output of {describe([table])} ({family}, {classes} classes), or its grids", shapes)
 
 
@@ -46,7 +51,7 @@ def _suppressed(side: int, outputs: list[Floats]) -> tuple[Floats, Floats]:
     return boxes[:, [1, 0, 3, 2]] * side, np.eye(len(outputs), dtype=np.float32)[classes] * boxes[:, 4:]
 
 
-def _yolox(cells: Floats, rows: Floats) -> tuple[Floats, Floats]:
+def read_yolox(cells: Floats, rows: Floats) -> tuple[Floats, Floats]:
     likely = rows[:, 4] >= LOWEST_SCORE
     rows, cells = rows[likely], cells[likely]
     centres, sizes = (rows[:, :2] + cells[:, :2]) * cells[:, 2:], np.exp(rows[:, 2:4]) * cells[:, 2:]

@@ -1,0 +1,56 @@
+"""The second opinion: SigLIP 2's picture half, compared with text prompts that were embedded beforehand."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ornimetrics.arrays import Floats, Pixels, softmax
+from ornimetrics.errors import ModelError
+from ornimetrics.inference.manifest import ModelSpec
+from ornimetrics.inference.runtimes import OnnxNetwork
+from ornimetrics.sight.labels import LABELS
+from ornimetrics.sight.networks.tensors import DATA, quantised, signed_tensor
+
+GRAPH, TENSORS, PROMPTS = DATA / "siglip.onnx", DATA / "siglip_tensors.json", DATA / "siglip_prompts.npz"
+SIDE = 224  # pixels
+BLOCK = 128  # weights that share a scale
+
+
+class Siglip:
+    def __init__(self, spec: ModelSpec, files: Mapping[str, Path]) -> None:
+        path = files["weights"]
+        if path.stat().st_size != spec.files["weights"].size:
+            raise ModelError(f"{path.name} does not hold the weights of {spec.title}: its size is wrong.")
+        self._network = OnnxNetwork(GRAPH, _read_weights(path))
+        with np.load(PROMPTS) as prompts:
+            self._prompts = prompts["vectors"].astype(np.float32)
+            self._labels = [LABELS.index(label) for label in prompts["labels"]]
+
+    def embed(self, crop: Pixels) -> Floats:
+        features = self._network.run(signed_tensor(crop, SIDE))[0][0]
+        return np.asarray(features / np.linalg.norm(features))
+
+    def classify(self, crop: Pixels) -> Floats:
+        """A probability for each of `LABELS`."""
+        return np.bincount(self._labels, softmax(self._prompts @ self.embed(crop)), len(LABELS))
+
+
+def is_matrix(name: str, shape: Sequence[int]) -> bool:
+    return len(shape) == 2 and not name.startswith("embeddings")
+
+
+def _read_weights(path: Path) -> dict[str, NDArray[Any]]:
+    """One tensor at a time, so that the floats are never all in memory."""
+    weights = {}
+    with path.open("rb") as file:
+        for name, shape in json.loads(TENSORS.read_bytes()).items():
+            tensor = np.fromfile(file, "<f4", math.prod(shape)).reshape(shape)
+            if is_matrix(name, shape):
+                tensor, weights[f"{name}.scale"] = quantised(tensor.reshape(len(tensor), -1, BLOCK))
+            weights[name] = tensor
+    return weights
