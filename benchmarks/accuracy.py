@@ -1,73 +1,68 @@
 """The figures in docs/accuracy.md.
 
-scripts/dev python -m benchmarks.accuracy [species] [kinds] [empties] [clips] [bursts] [weather]
+scripts/dev python -m benchmarks.accuracy [species] [kinds] [empties] [clips] [bursts] [night] [weather]
 
-Each file is scored with a kind head that was fitted without its fold.
+Each file is scored with a kind head and a track scorer that were fitted without its fold.
 """
 
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
-import numpy as np
 
 from benchmarks.baselines import common, frigate, ratcatcher
-from benchmarks.data import FOLDS, WORK, bird_photos, fold, labels, made_small, read, species_model
+from benchmarks.data import (
+    FOLDS,
+    WORK,
+    at_the_lens,
+    bird_photos,
+    fold,
+    labels,
+    made_small,
+    read,
+    small_and_grey,
+    species_model,
+    web_photos,
+)
+from benchmarks.folds import models_without, scorer_path
 from benchmarks.footage.generate import CONDITIONS, generate
-from models.fit_kind import fold_head
+from models import fit_scorer
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.frames import PhotoFrame, whole
 from ornimetrics.evaluation.batch import Batch
 from ornimetrics.evaluation.labels import Label, read_labels
 from ornimetrics.evaluation.report import HEADINGS, markdown_table, percent, row, summary, write_sheets
-from ornimetrics.evaluation.scoring import Scores, Seen, score
+from ornimetrics.evaluation.scoring import Case, Scores, Seen, score
 from ornimetrics.evaluation.viewing import describe, view_all
 from ornimetrics.evidence.answer import Answer
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
-from ornimetrics.settings.model import Place, Settings, SpeciesRules
-from ornimetrics.sight.bird_classes import BirdClasses
-from ornimetrics.sight.eyes import Eyes
-from ornimetrics.sight.imaging import grey
-from ornimetrics.sight.kind import KindHead
-from ornimetrics.sight.models import Models
-from ornimetrics.sight.naming import Circumstances
-from ornimetrics.sight.photos import animals_in
+from ornimetrics.settings.model import Settings, SpeciesRules
+from ornimetrics.sight.classification.classifier import Classifier
+from ornimetrics.sight.classification.prediction import BirdScores
+from ornimetrics.sight.files.analyzer import FileAnalyzer
+from ornimetrics.sight.species.bird_classes import BirdClasses
 
-# What was looked at while thresholds were chosen. The photos are left out of the figures. The clips and bursts
-# are too few for that: the second part of them was looked at once, and then the rules were changed.
-TUNING_PHOTO_FOLDS, TUNING_BURST_FOLDS = {0, 1}, {0, 1, 2}
-TUNING_CLIPS = (
-    *(f"window-0{number}" for number in range(7)),
-    *("close-feeding", "close-dusk", "close-hevc", "tube-feeder", "ground-feeding", "indoor-rodent", "night-raccoon"),
-    *("empty-waving-tree", "empty-windy-tree"),
-)
-SEED, HOURS = 2, 6  # seeds 1 and 100 were tuned on
+SEED, HOURS = 3, 6  # seeds 1 and 2 were fitted or tuned on
 BASELINES = {"Frigate's steps": frigate, "RatCatcher's steps": ratcatcher}
 
 
-@cache
-def shipped() -> Eyes:
-    return Models(lambda _: None).refresh(Settings(place=Place(0, 0)))
+def ours(chosen: Sequence[Label], *, second_opinion: bool = True) -> dict[Path, Seen]:
+    with ProcessPoolExecutor() as pool:
+        parts = pool.map(partial(_view_fold, chosen, second_opinion=second_opinion), range(FOLDS))
+        return {path: seen for part in parts for path, seen in part.items()}
 
 
-@cache
-def eyes_without(in_fold: int) -> Eyes:
-    return replace(shipped(), head=KindHead.load(fold_head(in_fold)))
-
-
-def ours(chosen: Sequence[Label]) -> dict[Path, Seen]:
-    seen = {}
-    for each in range(FOLDS):
-        batch = Batch(Snapshot(), print, eyes=eyes_without(each))
-        seen |= view_all([label for label in chosen if fold(label) == each], batch)[0]
-    return seen
+def _view_fold(chosen: Sequence[Label], in_fold: int, *, second_opinion: bool) -> dict[Path, Seen]:
+    batch = Batch(Snapshot(), print, models=models_without(in_fold, second_opinion=second_opinion))
+    return view_all([label for label in chosen if fold(label) == in_fold], batch)[0]
 
 
 def theirs(baseline: object, chosen: Sequence[Label]) -> dict[Path, Seen]:
@@ -86,24 +81,25 @@ def photo_scores(chosen: Sequence[Label], judge: Callable[[Label, Pixels], list[
 
 
 def in_photo(label: Label, photo: Pixels, *, taken_out: bool = False, placed: bool = True) -> list[Finding]:
-    eyes, rules = eyes_without(fold(label)), SpeciesRules()
+    models, rules = models_without(fold(label)), SpeciesRules()
     if taken_out:
-        eyes, rules = replace(eyes, namer=_Without(label.species)), SpeciesRules(block=frozenset({label.species}))
+        models = replace(models, classifier=_without(label.species)(**vars(models.classifier)))
+        rules = SpeciesRules(block=frozenset({label.species}))
     settings = Settings(place=label.place if placed else None, species=rules)
-    return animals_in(PhotoFrame(photo), eyes, Circumstances(Snapshot(settings)))
+    return FileAnalyzer(models, Snapshot(settings)).burst([PhotoFrame(photo)])[0].findings
 
 
-class _Without:
-    """A namer whose backbone has no class for one species. Blocking takes it out of the species model."""
+@cache
+def _without(species: str) -> type[Classifier]:
+    """Its backbone has no class for one species. Blocking takes it out of the species model."""
+    classes = BirdClasses(species_model().species)
 
-    classes = staticmethod(cache(lambda: BirdClasses(species_model().species)))
+    class Without(Classifier):
+        def bird_scores(self, *arguments: object) -> BirdScores:
+            scores = super().bird_scores(*arguments)
+            return replace(scores, classes=classes.without(species, scores.classes))
 
-    def __init__(self, species: str) -> None:
-        self._species, self.name = species, shipped().namer.name
-
-    def evidence(self, *arguments: object) -> object:
-        evidence = shipped().namer.evidence(*arguments)
-        return replace(evidence, classes=self.classes().without(self._species, evidence.classes))
+    return Without
 
 
 def species() -> Iterator[str]:
@@ -115,37 +111,33 @@ def species() -> Iterator[str]:
         name, confidence = common.classify(photo, frigate.NAMES)
         return [Finding("sight", Answer(Kind.BIRD, confidence, name), 0, 0)]
 
-    for side in (224, 66):
+    forms = {"224 px": partial(made_small, side=224), "66 px": partial(made_small, side=66), "At the lens": at_the_lens}
+    for form, change in forms.items():
         for name, chosen, judge in (
-            ("Ornimetrics", garden, lambda label, photo, side=side: in_photo(label, made_small(photo, side))),
-            ("No place", few, lambda label, photo, side=side: in_photo(label, made_small(photo, side), placed=False)),
-            ("Frigate's rule", garden, lambda _, photo, side=side: frigates_rule(made_small(photo, side))),
+            ("Ornimetrics", garden, lambda label, photo, change=change: in_photo(label, change(photo))),
+            ("No place", few, lambda label, photo, change=change: in_photo(label, change(photo), placed=False)),
+            ("Frigate's rule", garden, lambda _, photo, change=change: frigates_rule(change(photo))),
         ):
             scores = photo_scores(chosen, judge)
-            rows.append(
-                (f"{side} px, {name}", len(chosen), percent(scores.named_share), percent(scores.naming_precision))
-            )
+            rows.append((f"{form}, {name}", len(chosen), percent(scores.named_share), percent(scores.naming_precision)))
     yield f"{len(counts)} species.\n\n" + markdown_table(("", "Photos", "Named correctly", "Precision"), rows)
     unknown = photo_scores(few, lambda label, photo: in_photo(label, made_small(photo, 224), taken_out=True))
     yield f"With the true species taken out, {unknown.count(lambda case: case.is_named)} of {len(few)} get a name."
 
 
 def kinds() -> Iterator[str]:
-    chosen, rows = [label for label in labels("visitors") if fold(label) not in TUNING_PHOTO_FOLDS], []
+    chosen, rows = web_photos(), []
 
     def detector_alone(photo: Pixels) -> list[Finding]:
         found = common.detect(frame := PhotoFrame(photo), whole(frame), frigate.COUNTS)
         return [Finding("sight", Answer(each.kind, each.score), 0, 0) for each in found]
 
-    for form, change in (
-        ("by day", lambda photo: photo),
-        ("small and grey", lambda photo: np.dstack([grey(made_small(photo, 66))] * 3)),
-    ):
+    for form, change in (("by day", lambda photo: photo), ("small and grey", small_and_grey)):
         results = (
             photo_scores(chosen, lambda label, photo, change=change: in_photo(label, change(photo))),
             photo_scores(chosen, lambda _, photo, change=change: detector_alone(change(photo))),
         )
-        for kind in (Kind.SQUIRREL, Kind.CAT, Kind.DOG, Kind.RACCOON, Kind.RODENT):
+        for kind in sorted({label.kind for label in chosen}):
             cells = []
             for scores in results:
                 truth = scores.where(lambda case, kind=kind: case.label and case.label.kind is kind)
@@ -157,7 +149,10 @@ def kinds() -> Iterator[str]:
 
 
 def empties() -> Iterator[str]:
-    chosen = [label for label in labels("empty") if fold(label) not in TUNING_PHOTO_FOLDS]
+    chosen = [
+        *labels("empty"),
+        *(label for label in labels("fixed-cameras") if not label.kind and is_photo(label.path)),
+    ]
     for name, scores in (("As folders", score(chosen, ours(chosen))), ("One by one", photo_scores(chosen, in_photo))):
         yield f"{name}: {scores.empties_with_visit} of {scores.empties} give a visit, {scores.false_alerts} an alert."
 
@@ -167,34 +162,85 @@ def _kinds_in(seen: dict[Path, Seen], chosen: Sequence[Label]) -> str:
     return ", ".join(sorted(found)) or "-"
 
 
-def _side_by_side(groups: dict[str, list[Label]], tuned: Callable[[Label], bool]) -> tuple[str, dict[Path, Seen]]:
+def _side_by_side(groups: dict[str, list[Label]]) -> tuple[str, dict[Path, Seen]]:
     chosen = [label for group in groups.values() for label in group]
     results = [ours(chosen), *(theirs(baseline, chosen) for baseline in BASELINES.values())]
     rows = [
         (
             name,
             group[0].kind or "-",
-            "tuning" if tuned(group[0]) else "second",
             *(_kinds_in(seen, group) for seen in results),
         )
         for name, group in groups.items()
     ]
-    return markdown_table(("", "Is", "Part", "Ornimetrics", *BASELINES), rows), results[0]
+    return markdown_table(("", "Is", "Ornimetrics", *BASELINES), rows), results[0]
 
 
 def clips() -> Iterator[str]:
-    groups = {label.path.stem: [label] for label in labels("clips")}
-    yield _side_by_side(groups, lambda label: label.path.stem in TUNING_CLIPS)[0]
+    groups = {
+        label.path.stem: [label] for label in (*labels("clips"), *labels("fixed-cameras")) if not is_photo(label.path)
+    }
+    yield _side_by_side(groups)[0]
 
 
 def bursts() -> Iterator[str]:
     groups = {}
     for label in sorted(labels("camera-traps"), key=lambda label: label.kind):
         groups.setdefault(label.columns["sequence"], []).append(label)
-    table, seen = _side_by_side(groups, lambda label: fold(label) in TUNING_BURST_FOLDS)
+    table, seen = _side_by_side(groups)
     shown = [label for label in labels("camera-traps") if label.kind is Kind.RODENT and label.boxes]
     right = sum("rodent" in _kinds_in(seen, [label]) for label in shown)
     yield f"{table}\n\n{right} of {len(shown)} frames with a rodent give one."
+
+
+def night_labels() -> list[Label]:
+    """Whole frames from fixed cameras. The empty ones stay, as they would in a user's folder."""
+    crops = {"web-hedgehogs", "raccoon-crops", "desert-crops"}
+    return [
+        label
+        for label in (*labels("camera-traps"), *labels("fixed-cameras"))
+        if label.columns.get("camera") not in crops
+    ]
+
+
+def night() -> Iterator[str]:
+    chosen = night_labels()
+    alone = {label.path: Seen(in_photo(label, read(label.path))) for label in chosen if is_photo(label.path)}
+    one_by_one = [replace(label, columns={**label.columns, "sequence": ""}) for label in chosen]
+    results = {
+        "Default": score(chosen, ours(chosen)),
+        "No second opinion": score(chosen, ours(chosen, second_opinion=False)),
+        "Each photo alone": score(one_by_one, {path: describe(path, seen.findings) for path, seen in alone.items()}),
+    }
+    headings = (
+        "",
+        "Infrared animals",
+        "Found",
+        "Right kind",
+        "Precision",
+        "Rodents",
+        "Others called rodent, day or night",
+    )
+    yield markdown_table(headings, (night_row(name, scores) for name, scores in results.items()))
+
+
+def night_row(name: str, scores: Scores) -> tuple[object, ...]:
+    def said(case: Case) -> Kind | None:
+        return case.finding.answer.kind if case.finding else None
+
+    dark = scores.where(lambda case: case.night and not (case.label and case.label.kind is Kind.PERSON))
+    sure = dark.where(lambda case: said(case) not in {None, Kind.ANIMAL, Kind.PERSON})
+    rodents = dark.where(lambda case: case.label and case.label.kind is Kind.RODENT)
+    others = scores.count(lambda case: case.label and case.label.kind is not Kind.RODENT)
+    return (
+        name,
+        dark.animals,
+        percent(dark.found, dark.animals),
+        percent(dark.count(lambda case: case.kind_is_right), dark.animals),
+        percent(sure.count(lambda case: case.kind_is_right), sure.visits),
+        f"{rodents.count(lambda case: case.kind_is_right)} of {rodents.animals}",
+        f"{scores.count(lambda case: case.false_alert and said(case) is Kind.RODENT)} of {others}",
+    )
 
 
 def weather() -> Iterator[str]:
@@ -225,7 +271,9 @@ def _company(case: object, chosen: Sequence[Label]) -> bool:
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    for part in (species, kinds, empties, clips, bursts, weather):
+    if not scorer_path(0).exists():
+        fit_scorer.fit(fit_scorer.collect(), ship=False)
+    for part in (species, kinds, empties, clips, bursts, night, weather):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             print(f"## {part.__name__}\n")
             for text in part():

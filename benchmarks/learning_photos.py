@@ -2,39 +2,31 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 
 from benchmarks.data import labels, made_small, read
+from benchmarks.folds import shipped
 from benchmarks.footage.sprites import sprites
 from benchmarks.learning_data import Stage, encoded, photos_of, seeded, stored
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.capture.frames import PhotoFrame
-from ornimetrics.cli.studying import Eavesdropper, heard_in
+from ornimetrics.cli.studying import ScoreRecorder, heard_in
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evidence.sense import Scores, Snapshot
-from ornimetrics.geometry import Box
+from ornimetrics.geometry import WHOLE, Box
 from ornimetrics.kinds import Kind
-from ornimetrics.settings.model import Place, Settings
-from ornimetrics.sight.eyes import Eyes
-from ornimetrics.sight.kind import LABELS
-from ornimetrics.sight.look import Look
-from ornimetrics.sight.models import Models
-from ornimetrics.sight.naming import Circumstances
-from ornimetrics.sight.photos import WHOLE
+from ornimetrics.settings.model import Settings
+from ornimetrics.sight.classification.prediction import Prediction
+from ornimetrics.sight.detection import Proposal
+from ornimetrics.sight.species.naming import Priors
 from ornimetrics.sound.files import RecordingAnalyzer
 
 SIDE, MOST_OF_A_SPECIES = 66, 60
 
 
-@cache
-def _eyes() -> Eyes:
-    return Models(lambda _: None).refresh(Settings(place=Place(0, 0)))
-
-
-def _look(picture: Pixels, box: Box = WHOLE) -> Look:
-    return _eyes().look(PhotoFrame(picture), box, 0, None, None)
+def _classified(picture: Pixels, box: Box = WHOLE) -> Prediction:
+    return shipped().classifier.classify(PhotoFrame(picture), 0, Proposal(box))
 
 
 @stored
@@ -44,12 +36,17 @@ def small_photos(part: str) -> list[tuple[str, Scores, Floats]]:
     for label in photos_of(part)[:: 2 if part == "fit" else 1]:
         taken[label.species] += 1
         if taken[label.species] <= MOST_OF_A_SPECIES:
-            picture, heard = made_small(read(label.path), SIDE), Eavesdropper()
-            look = _look(picture)
-            if look.bird is None:
-                look = replace(look, bird=_eyes().namer.evidence(look.crop, _eyes().backbone.encode(look.crop)))
-            _eyes().namer.name([look], 1, Circumstances(Snapshot(Settings(place=label.place), lessons=heard)))
-            found.append((label.species, heard.scores, look.features))
+            picture, heard = made_small(read(label.path), SIDE), ScoreRecorder()
+            prediction = _classified(picture)
+            if prediction.bird is None:
+                prediction = replace(
+                    prediction,
+                    bird=shipped().classifier.bird_scores(
+                        prediction.crop, shipped().classifier.backbone.encode(prediction.crop)
+                    ),
+                )
+            shipped().namer.name([prediction], 1, Priors(Snapshot(Settings(place=label.place), lessons=heard)))
+            found.append((label.species, heard.scores, prediction.features))
     return found
 
 
@@ -108,8 +105,8 @@ def trapped() -> list[tuple[Label, Scores, Floats]]:
 
 
 def _kinds(picture: Pixels, box: Box = WHOLE) -> tuple[Scores, Floats]:
-    look = _look(picture, box)
-    return dict(zip(LABELS, look.kinds.tolist(), strict=True)), look.features
+    prediction = _classified(picture, box)
+    return shipped().scorer.score([prediction.cues]).by_label, prediction.features
 
 
 @stored

@@ -34,7 +34,9 @@ class VisionTransformer(Graph):
         return self.linear(x, f"{name}.weight", f"{name}.bias")
 
     def norm(self, x: str, name: str) -> str:
-        return self.node("LayerNormalization", x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"), epsilon=1e-6)
+        return self.node(
+            "LayerNormalization", x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"), epsilon=1e-6
+        )
 
     def mlp(self, x: str, name: str, norm: str) -> str:
         hidden = self.node("FastGelu", self.dense(self.norm(x, norm), f"{name}.fc1"), domain="com.microsoft")
@@ -62,7 +64,9 @@ class VisionTransformer(Graph):
         projected = self.linear(both, "head.attention.in_proj_weight", "head.attention.in_proj_bias")
         end, axes = 1 << 30, self.constant([1, 2])
         parts = (
-            self.node("Slice", projected, self.constant([first, at * WIDTH]), self.constant([last, (at + 1) * WIDTH]), axes)
+            self.node(
+                "Slice", projected, self.constant([first, at * WIDTH]), self.constant([last, (at + 1) * WIDTH]), axes
+            )
             for at, (first, last) in enumerate(((0, 1), (1, end), (1, end)))
         )
         x = self.mlp(self.attend(*parts, "head.attention"), "head.mlp", "head.layernorm")

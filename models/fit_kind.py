@@ -15,29 +15,34 @@ from benchmarks.data import FOLDS, WORK, backbone
 from models import kind_examples, scene_examples
 from ornimetrics.arrays import softmax
 from ornimetrics.evidence.sense import NOTHING
-from ornimetrics.sight.imaging import levelled
-from ornimetrics.sight.kind import (
+from ornimetrics.sight.classification.kind_head import (
     FITTED,
     HEAD,
-    LABELS,
     KindHead,
+    animal_cues,
     kind_cues,
-    presence_cues,
     stock_kinds,
-    stock_presence,
+    stock_p_animal,
 )
+from ornimetrics.sight.imaging import levelled
+from ornimetrics.sight.labels import LABELS
 
 Table = dict[str, np.ndarray]
 KIND_PENALTY, PRESENCE_PENALTY = 0.03, 0.03
 REAL_WEIGHT, PLACED_WEIGHT = 2.5, 0.5  # pictures from fixed cameras are the scarcest, and cut-outs the least like life
 ANIMAL_SHARE = 0.35  # of what moves
 RECOGNISABLE = 0.3
+EXAMPLES = {
+    "kind": kind_examples.examples,
+    "distant": kind_examples.distant_examples,
+    "scene": scene_examples.examples,
+    "fixed": scene_examples.fixed_camera_examples,
+}
 
 
 def encoded(fold: int) -> Table:
     tables = []
-    sets = {"kind": kind_examples.examples, "distant": kind_examples.distant_examples, "scene": scene_examples.examples}
-    for name, examples in sets.items():
+    for name, examples in EXAMPLES.items():
         path = WORK / f"{name}-examples-{fold}.npz"
         if not path.exists():
             rows = []
@@ -57,12 +62,12 @@ def fit(tables: list[Table]) -> KindHead:
     table = joined(tables)
     animal, real = table["label"] != LABELS.index(NOTHING), np.isin(table["origin"], ("trap", "clip"))
     # Degrading leaves some animals past recognition, and those would teach that any smudge is one.
-    usable = ~animal | real | (stock_presence(table["stock"]) > RECOGNISABLE)
+    usable = ~animal | real | (stock_p_animal(table["stock"]) > RECOGNISABLE)
     weight = np.select([real, table["origin"] == "placed"], [REAL_WEIGHT, PLACED_WEIGHT], 1.0)
-    features, cues = table["features"][usable], presence_cues(table["stock"][usable])
+    features, cues = table["features"][usable], animal_cues(table["stock"][usable])
     presence = _fit_presence(features, cues, animal[usable], weight[usable])
     spot = _fit_presence(features, cues[:, :0], animal[usable], weight[usable])[:-1]
-    animal &= usable
+    animal &= usable & np.isin(table["label"], FITTED)
     kinds = _fit_kinds({name: column[animal] for name, column in table.items()}, weight[animal])
     return KindHead(presence, *kinds, spot)
 

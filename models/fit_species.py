@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.data import WORK, backbone, bird_photos, made_small, read, species_model
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
-from ornimetrics.sight.bird_classes import BirdClasses, bird_probabilities
-from ornimetrics.sight.fusion import WEIGHTS, Fusion, Opinions, padded
 from ornimetrics.sight.imaging import levelled
+from ornimetrics.sight.species.bird_classes import BirdClasses, bird_probabilities
+from ornimetrics.sight.species.fusion import WEIGHTS, Fusion, Opinions, padded
 from ornimetrics.taxonomy.range import RangeModel
 
 SIDES = (224, 66)

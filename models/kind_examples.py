@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.data import fold, labels, made_small, read
+from benchmarks.data import animal_detector, fold, labels, made_small, read, web_photos
 from benchmarks.footage import weather
-from benchmarks.footage.sprites import box_of, posed, sprites
+from benchmarks.footage.sprites import posed, sprites
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.sample import paste
 from ornimetrics.evaluation.labels import Label
@@ -19,7 +19,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.sight.imaging import from_jpeg, grey, resized, to_jpeg
 
 WHOLE = Box(0, 0, 1, 1)
-PLENTIFUL = {Kind.BIRD, Kind.RODENT, Kind.SQUIRREL}
+PLENTIFUL = {Kind.BIRD, Kind.RODENT, Kind.SQUIRREL, Kind.POULTRY}
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def examples(in_fold: int) -> Iterator[Example]:
     rng = np.random.default_rng(in_fold)
     photos, traps, empties = (
         [label for label in group if fold(label) == in_fold]
-        for group in ([*labels("visitors"), *labels("birds")[::3]], labels("camera-traps"), labels("empty"))
+        for group in ([*web_photos(), *labels("birds")[::3]], labels("camera-traps"), labels("empty"))
     )
     grounds: list[Pixels] = []
     for label in traps:
@@ -64,7 +64,7 @@ def examples(in_fold: int) -> Iterator[Example]:
 def distant_examples(in_fold: int) -> Iterator[Example]:
     """Small and grey, with the animal loosely framed. Kinds with few photos get more of each."""
     rng = np.random.default_rng(200 + in_fold)
-    for label in (*labels("visitors"), *labels("birds")[1::5], *labels("empty")[::3]):
+    for label in (*web_photos(), *labels("birds")[1::5], *labels("empty")[::3]):
         if fold(label) == in_fold:
             photo = read(label.path)
             for _ in range(
@@ -72,6 +72,12 @@ def distant_examples(in_fold: int) -> Iterator[Example]:
             ):
                 crop = made_small(framed(rng, photo, WHOLE, 0.75, 1.05), int(rng.uniform(48, 96)))
                 yield Example(_monochrome(rng, crop), str(label.kind or NOTHING), "distant")
+
+
+def detected_box(picture: Pixels, side: int) -> Box | None:
+    """Model-labelled, for a picture of one animal."""
+    boxes = [found.box for found in animal_detector().detect(picture, side) if found.score > 0.5]
+    return boxes[0] if len(boxes) == 1 else None
 
 
 def framed(rng: Generator, picture: Pixels, box: Box, low: float = 1.0, high: float = 1.7) -> Pixels:
@@ -113,7 +119,7 @@ def degraded(rng: Generator, crop: Pixels, *, night: bool | None = None, smalles
 
 def _photo(rng: Generator, label: Label, grounds: list[Pixels]) -> Iterator[Example]:
     photo, kind = read(label.path), str(label.kind)
-    box = label.boxes[0] if label.boxes else box_of(label, photo)
+    box = label.boxes[0] if label.boxes else detected_box(photo, 320)
     yield Example(framed(rng, photo, box or WHOLE), kind, "photo")
     for index in range(1 if label.kind in PLENTIFUL else 3):
         yield Example(degraded(rng, framed(rng, photo, box or WHOLE), night=index != 1), kind, "degraded")

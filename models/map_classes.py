@@ -13,7 +13,7 @@ from ornimetrics.sight.networks.backbone import CLASSES
 
 # The nearest listed ancestor decides. Insects, fish and everything else are left out: they are not visitors.
 ROOTS = {
-    "bird": ["bird"],
+    "bird": ["bird", "turkey"],  # WordNet files the wild turkey under domestic fowl
     "rodent": [
         "rat",
         "mouse",
@@ -34,9 +34,17 @@ ROOTS = {
     "deer": ["deer"],
     "bear": ["bear"],
     "hedgehog": ["hedgehog"],
+    "badger": ["badger"],
+    "marten": ["marten", "weasel", "mink", "polecat", "black-footed_ferret"],
+    "skunk": ["skunk"],
+    "possum": ["phalanger"],
+    "rabbit": ["leporid"],
+    "coyote": ["coyote"],
+    "poultry": ["domestic_fowl"],
     "person": ["person"],
-    "animal": ["mammal", "reptile", "amphibian", "porcupine", "phalanger"],
+    "animal": ["mammal", "reptile", "amphibian", "porcupine", "koala"],
 }
+FEATHERED = {"bird", "poultry"}
 ANIMAL_FILE, PERSON = "05", "00007846"
 
 
@@ -61,12 +69,12 @@ def main(synsets: Path, nouns: Path) -> None:
         {
             "row": row,
             "parent": next(
-                (rows[parent] for parent in parents[offset] if parent in rows and label(parent) == "bird"), None
+                (rows[parent] for parent in parents[offset] if parent in rows and label(parent) in FEATHERED), None
             ),
             "names": [name.replace("_", " ") for name in lemmas[offset]],
         }
         for offset, row in rows.items()
-        if label(offset) == "bird"
+        if label(offset) in FEATHERED
     ]
     CLASSES.write_text(json.dumps({"kinds": kinds, "birds": birds}, separators=(",", ":")) + "\n")
     print({kind: len(members) for kind, members in kinds.items()})

@@ -1,22 +1,25 @@
 """More training crops for the kind head: from the real clips, and from pictures of everything that is no animal."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
 from benchmarks.clips import EMPTY_AT, empty_view, frames
-from benchmarks.data import FOLDS, backbone, detector, fold, labels, read
-from models.kind_examples import Example, degraded, framed
+from benchmarks.data import FOLDS, backbone, detector, fold, labels, of_camera, read
+from models.kind_examples import WHOLE, Example, degraded, detected_box, framed, patch
 from ornimetrics.arrays import Pixels
+from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.frames import PhotoFrame, whole
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
+from ornimetrics.kinds import Kind
+from ornimetrics.sight.classification.kind_head import stock_kinds, stock_p_animal
 from ornimetrics.sight.imaging import grey, levelled
-from ornimetrics.sight.kind import stock_kinds, stock_presence
-from ornimetrics.sight.motion import Motion, small_luma
+from ornimetrics.sight.motion.blobs import Motion, small_luma
 
 # Photos in Debian's mate-backgrounds, lomiri-wallpapers-16.04, plasma-workspace-wallpapers and opencv-doc.
 SHARE = Path("/usr/share")
@@ -53,6 +56,42 @@ def examples(in_fold: int) -> Iterator[Example]:
                 yield from _animals(rng, label)
 
 
+def fixed_camera_examples(in_fold: int) -> Iterator[Example]:
+    rng = np.random.default_rng(300 + in_fold)
+    for label in labels("fixed-cameras"):
+        camera = label.columns["camera"]
+        if fold(label) != in_fold or not is_photo(label.path) or camera == "web-hedgehogs" or label.kind is Kind.PERSON:
+            continue
+        picture = read(label.path)
+        if label.kind is None:
+            yield from _empty(rng, picture, 4, "trap")
+        elif camera.endswith("crops"):
+            yield Example(picture, label.kind, "photo")
+            yield Example(degraded(rng, framed(rng, picture, WHOLE, 0.85, 1)), label.kind, "degraded")
+        elif box := fixed_camera_box(label):
+            yield Example(framed(rng, picture, box, 1.0, 1.4), label.kind, "trap")
+            yield Example(framed(rng, picture, box, 0.85, 1.6), label.kind, "trap")
+            yield Example(degraded(rng, framed(rng, picture, box, 1.0, 1.4), smallest=48), label.kind, "trap")
+            if (ground := patch(rng, picture, rng.uniform(0.1, 0.3), (box,))) is not None:
+                yield Example(ground, NOTHING, "trap")
+
+
+def fixed_camera_box(label: Label) -> Box | None:
+    """Model-labelled: the detector's, or in the box of voles, where it finds none, the largest change."""
+    picture = read(label.path)
+    if label.columns["camera"] != "vole-box":
+        return detected_box(picture, 640)
+    luma = small_luma(grey(picture))
+    blob = max(Motion(_empty_vole_box().copy()).find(luma, infrared=True), key=lambda blob: blob.salience, default=None)
+    box = blob and blob.box.scaled(1 / luma.shape[1], 1 / luma.shape[0])
+    return box if box and 0.15 < box.size < 0.8 else None
+
+
+@cache
+def _empty_vole_box() -> np.ndarray:
+    return np.median([small_luma(grey(read(label.path))) for label in of_camera("vole-box")], axis=0)
+
+
 def _empty(rng: Generator, picture: Pixels, count: int, origin: str) -> Iterator[Example]:
     height, width = picture.shape[:2]
     for _ in range(count):
@@ -82,6 +121,6 @@ def _animals(rng: Generator, label: Label) -> Iterator[Example]:
             boxes = [box for box in boxes[:1] if least < box.size < most]
         for box in boxes[:1]:
             crop = framed(rng, picture, box, 1.0, 1.4)
-            if stock_presence(stock_kinds(backbone().encode(levelled(crop)))) > 0.15:
+            if stock_p_animal(stock_kinds(backbone().encode(levelled(crop)))) > 0.15:
                 yield Example(crop, str(label.kind), "clip")
                 yield Example(degraded(rng, framed(rng, picture, box, 1.0, 1.4), smallest=64), str(label.kind), "clip")

@@ -15,3 +15,12 @@ Floats: TypeAlias = NDArray[Any]
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
+def logit(probabilities: Floats, floor: float) -> Floats:
+    """Log odds, which the floor keeps finite."""
+    return np.asarray(np.log((probabilities + floor) / (1 - probabilities + floor)))

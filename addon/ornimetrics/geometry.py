@@ -6,6 +6,9 @@ from typing import NamedTuple, Self, TypeAlias
 Point: TypeAlias = tuple[float, float]
 Polygon: TypeAlias = tuple[Point, ...]
 
+SAME_PLACE = 0.6
+"""The share of two boxes that must coincide for them to hold one thing."""
+
 
 class Box(NamedTuple):
     left: float
@@ -47,6 +50,18 @@ class Box(NamedTuple):
             slice(max(int(self.left), 0), max(math.ceil(self.right), 0)),
         )
 
+    @property
+    def corners(self) -> Polygon:
+        return (self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)
+
+    def within(self, window: "Box") -> "Box":
+        """From fractions of a window, to the units that the window is in."""
+        return self.scaled(window.width, window.height).shifted(window.left, window.top)
+
+    def relative_to(self, window: "Box") -> "Box":
+        """The part that is in a window, as fractions of it."""
+        return self.intersection(window).shifted(-window.left, -window.top).scaled(1 / window.width, 1 / window.height)
+
     def scaled(self, x: float, y: float) -> "Box":
         return Box(self.left * x, self.top * y, self.right * x, self.bottom * y)
 
@@ -81,6 +96,14 @@ class Box(NamedTuple):
         shared = self.intersection(other).area
         return shared / self.area if shared else 0.0
 
+    def overlap(self, other: "Box") -> float:
+        """The share of the smaller box that lies in the larger."""
+        return max(self.inside(other), other.inside(self))
+
+    def gap(self, other: "Box") -> float:
+        """The distance between the centres, in lengths of the larger box."""
+        return math.dist(self.centre, other.centre) / max(self.size, other.size, 1e-9)
+
     def window(self, side: float, width: int, height: int) -> "Box":
         """A square of whole pixels around this box, moved into a frame and cut only if the frame is smaller."""
         x, y = self.centre
@@ -88,3 +111,6 @@ class Box(NamedTuple):
         left = min(max(round(x - across / 2), 0), width - across)
         top = min(max(round(y - down / 2), 0), height - down)
         return Box(left, top, left + across, top + down)
+
+
+WHOLE = Box(0, 0, 1, 1)

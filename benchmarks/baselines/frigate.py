@@ -16,7 +16,6 @@ from ornimetrics.evidence.finding import Finding
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.networks.detector import Detection
-from ornimetrics.sight.tracks import gap
 
 RATE = 5
 MOTION_HEIGHT, MOTION_LEVEL, MOTION_AREA, LEARNING = 100, 30, 10, 0.01
@@ -90,8 +89,8 @@ def _update(tracked: list[Tracked], found: list[Detection], frame: Frame, at: fl
         same = [other for other in tracked if other.kind is each.kind]
         if any(other.seen == at and each.box.inside(other.box) > 0.5 for other in same):
             continue
-        near = (other for other in same if other.seen < at and gap(other.box, each.box) < 2.5)
-        match = min(near, key=lambda other: gap(other.box, each.box), default=None)
+        near = (other for other in same if other.seen < at and other.box.gap(each.box) < 2.5)
+        match = min(near, key=lambda other: other.box.gap(each.box), default=None)
         if match is None:
             tracked.append(match := Tracked(each.kind, each.box, at, at, at))
             new.append(match)

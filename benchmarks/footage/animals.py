@@ -10,7 +10,7 @@ from benchmarks.footage.sprites import Sprite, posed
 from benchmarks.footage.weather import Size
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.sample import paste
-from ornimetrics.geometry import Point
+from ornimetrics.geometry import Box, Point
 from ornimetrics.kinds import Kind
 
 # The longer side, as a share of the frame's width.
@@ -39,15 +39,29 @@ class Stay:
         return cls(sprite, start, start + seconds, pixels, [ways[0], *map(tuple, stops), ways[1]])
 
     def draw(self, frame: Pixels, at: float) -> None:
-        if not self.start <= at < self.end:
-            return
-        bird, seconds = self.sprite.label.kind is Kind.BIRD, self.end - self.start
-        way = min(0.4 if bird else 2.0, seconds / 8 if bird else seconds / 4)
-        step = 0.2 if bird else 0.8
-        changes = np.linspace(way, seconds - way, len(self.spots) - 1)[1:-1]
-        times = [0, way, *(time for change in changes for time in (change, change + step)), seconds - way, seconds]
+        if self.start <= at < self.end:
+            turned = int(np.searchsorted(self._changes, at - self.start)) % 2 == 1
+            peck, breath = math.sin(at * 4.3) * math.sin(at * 1.1), 1 + 0.04 * math.sin(at * 7)
+            paste(frame, posed(self.sprite.rgba, self.pixels, 9 * peck, breath, flip=turned), self._place(at))
+
+    def box(self, at: float) -> Box | None:
+        height, width = np.array(self.sprite.rgba.shape[:2]) * self.pixels / max(self.sprite.rgba.shape[:2])
+        return Box.around(self._place(at), width, height) if self.start <= at < self.end else None
+
+    @property
+    def _way(self) -> float:
+        """Seconds that it takes to come, and to go."""
+        seconds = self.end - self.start
+        return min(0.4, seconds / 8) if self.sprite.label.kind is Kind.BIRD else min(2.0, seconds / 4)
+
+    @property
+    def _changes(self) -> np.ndarray:
+        return np.linspace(self._way, self.end - self.start - self._way, len(self.spots) - 1)[1:-1]
+
+    def _place(self, at: float) -> Point:
+        seconds, step = self.end - self.start, 0.2 if self.sprite.label.kind is Kind.BIRD else 0.8
+        moves = (time for change in self._changes for time in (change, change + step))
+        times = [0, self._way, *moves, seconds - self._way, seconds]
         places = [self.spots[0], *(spot for spot in self.spots[1:-1] for _ in range(2)), self.spots[-1]]
         x, y = (float(np.interp(at - self.start, times, axis)) for axis in zip(*places, strict=True))
-        turned = int(np.searchsorted(changes, at - self.start)) % 2 == 1
-        peck = math.sin(at * 4.3) * math.sin(at * 1.1)
-        paste(frame, posed(self.sprite.rgba, self.pixels, 9 * peck, 1 + 0.04 * math.sin(at * 7), flip=turned), (x, y))
+        return x, y

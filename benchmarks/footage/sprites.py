@@ -6,13 +6,14 @@ from functools import cache
 import cv2
 import numpy as np
 
-from benchmarks.data import WORK, backbone, detector, fold, labels, read
+from benchmarks.data import WORK, backbone, detector, fold, labels, read, web_photos
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.sample import paste
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.geometry import Box
+from ornimetrics.sight.classification.kind_head import stock_kinds
 from ornimetrics.sight.imaging import resized
-from ornimetrics.sight.kind import LABELS, stock_kinds
+from ornimetrics.sight.labels import LABELS
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _cut(label: Label) -> Pixels | None:
 
 @cache
 def sprites(in_fold: int) -> list[Sprite]:
-    photos = [label for label in (*labels("visitors"), *labels("birds")[::3]) if fold(label) == in_fold]
+    photos = [label for label in (*web_photos(), *labels("birds")[::3]) if fold(label) == in_fold]
     store = WORK / f"sprites-{in_fold}.npz"
     if not store.exists():
         WORK.mkdir(parents=True, exist_ok=True)

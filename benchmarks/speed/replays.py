@@ -10,20 +10,19 @@ import av
 import numpy as np
 import psutil
 
-from benchmarks.accuracy import shipped
 from benchmarks.baselines import ratcatcher
+from benchmarks.folds import shipped
 from benchmarks.footage.streams import SECONDS, TWELVE_MEGAPIXELS, full_hd, scene
 from benchmarks.speed.cameras import DAY, SEED
 from ornimetrics.capture.frames import VideoFrame
 from ornimetrics.evaluation.report import markdown_table
 from ornimetrics.evidence.sight import Phase
 from ornimetrics.settings.model import Camera
-from ornimetrics.sight.files import Collector
-from ornimetrics.sight.moment import Moment
-from ornimetrics.sight.outlook import Outlook
+from ornimetrics.sight.context import CameraContext
+from ornimetrics.sight.frame_pair import FramePair
+from ornimetrics.sight.live.camera_pipeline import CameraPipeline
 from ornimetrics.sight.pipeline import Pipeline
-from ornimetrics.sight.watcher import Watcher
-from tests.sight.stage import packets
+from tests.sight.footage import packets
 
 RATE, FRAME_SECONDS = 9, 21
 HOURS = 24
@@ -32,20 +31,20 @@ HOURS = 24
 def frames() -> Iterator[str]:
     """Both get every frame, already decoded, as from a Pi's own camera."""
     made, spent = scene("birds", TWELVE_MEGAPIXELS, FRAME_SECONDS, SEED), Counter()
-    watcher = Watcher(Outlook(Camera("pi", "Pi", ""), shipped()), collector := Collector())
+    pipeline, context, visits = Pipeline(), CameraContext(Camera("pi", "Pi", ""), shipped()), set()
 
     def shown() -> Iterator[tuple[float, VideoFrame]]:
         for index, planes in enumerate(made.frames(RATE)):
             picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
             began = time.thread_time()
-            watcher.see(Moment(index / RATE, VideoFrame(picture)))
+            pipeline.see(FramePair(index / RATE, VideoFrame(picture)), context)
+            visits.update(pipeline.stays)
             between = time.thread_time()
             yield index / RATE, VideoFrame(picture)
             spent.update({"Ornimetrics": between - began, "RatCatcher's steps": time.thread_time() - between})
 
     rows = ratcatcher.run(shown())
-    watcher.close()
-    found = (f"{len(collector.findings)} visits", f"{len(rows)} rows")
+    found = (f"{len(visits)} visits", f"{len(rows)} rows")
     yield markdown_table(
         (f"12 megapixels, {len(made.stays)} birds", "Frames a CPU second", "Found"),
         (
@@ -59,8 +58,8 @@ def day() -> Iterator[str]:
     """One camera's pipeline over a day of quiet, wind and birds."""
     streams = {name: [packets(full_hd(name, SEED)[form]) for form in ("constant", "sub")] for name in DAY}
     formats, ended = [stream[0].format for stream in streams["quiet"]], Counter()
-    outlook = Outlook(Camera("yard", "Yard", "main", "sub"), shipped())
-    pipeline = Pipeline(outlook, lambda evidence: ended.update([getattr(evidence, "phase", None)]))
+    context = CameraContext(Camera("yard", "Yard", "main", "sub"), shipped())
+    pipeline = CameraPipeline(context, lambda evidence: ended.update([getattr(evidence, "phase", None)]))
     rng, passes = np.random.default_rng(SEED), HOURS * 3600 // SECONDS
     for number in range(passes):
         main, substream = streams[rng.choice(list(DAY), p=list(DAY.values()))]

@@ -11,7 +11,7 @@ from ornimetrics.capture.decoding import Decoder, PacketRing
 from ornimetrics.capture.feed import Anchor
 from ornimetrics.capture.frames import VideoFrame, whole
 from ornimetrics.geometry import Box
-from tests.sight.stage import film, lawn, packets
+from tests.sight.footage import film, lawn, packets
 
 quick = settings(max_examples=40, deadline=None, derandomize=True)
 

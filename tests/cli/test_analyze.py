@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from tests.sight.stage import chickadee, film, lawn, packets, perching, sample_photo
+from tests.sight.footage import chickadee, film, lawn, packets, perching, sample_photo
 
 CHICKADEE = "Poecile atricapillus"
 ITHACA = ("--lat", 42.44, "--lon", -76.5)
@@ -37,6 +37,22 @@ def test_the_blue_tit_is_named_and_the_empty_clips_give_nothing(shared_data):
         assert 0 <= visit["start"] <= visit["end"] <= 6
         assert len(visit["candidates"]) == 3
         assert visit["candidates"][0] == {"species": "Cyanistes caeruleus", "confidence": visit["confidence"]}
+
+
+def test_explain_says_why_each_track_is_a_visit_or_not(tmp_path):
+    leaf = np.dstack(
+        [np.random.default_rng(0).integers(0, 80, (50, 50, 3), np.uint8), np.full((50, 50), 255, np.uint8)]
+    )
+    clip = film(tmp_path / "clip.mp4", 8, perching(chickadee(), 1, 5, (150, 200)), perching(leaf, 3, 8, (500, 100)))
+    records = analyze(clip, "--explain", *ITHACA)
+    assert [record["species"] for record in records if "track" not in record] == [CHICKADEE]
+    tracks = [record["track"] for record in records if "track" in record]
+    (bird,) = (track for track in tracks if track["visit"])
+    assert bird["crops"][0]["backbone"]["bird"] > 0.5
+    assert any(track["ending"] == "nothing" and track["crops"] and track["box"][0] > 0.6 for track in tracks)
+    text = run("analyze", clip, "--explain", *ITHACA).stdout
+    assert "a visit, as Black-capped Chickadee" in text
+    assert "no visit. Its crops showed no animal." in text
 
 
 def test_each_bad_file_gets_one_line_and_the_others_are_still_done(tmp_path):

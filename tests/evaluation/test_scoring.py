@@ -34,3 +34,12 @@ def test_mistakes():
     scores = scored(truth, found)
     assert [case.mistake for case in scores.cases] == ["false alert", "wrong kind", None, "missed", "false visit"]
     assert (scores.found, scores.false_alerts, scores.hours) == (3, 1, 0.5)
+
+
+def test_a_rate_of_false_alerts_is_for_video_alone():
+    rat, photos = Finding("sight", Answer(Kind.RODENT, 1), 0, 0), [Path(f"{number}.jpg") for number in range(9)]
+    seen = {path: Seen([rat]) for path in photos}
+    assert score([Label(path, None) for path in seen], seen).false_alerts_an_hour is None
+    seen[CLIP] = Seen([rat], 1800)
+    scores = score([Label(path, None) for path in seen], seen)
+    assert (scores.false_alerts, scores.false_alerts_an_hour) == (10, 2)

@@ -8,7 +8,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.learning import embeddings
 from ornimetrics.learning.baseline import Baseline
 from ornimetrics.learning.specimens import Specimen
-from ornimetrics.sight.camera import resolve
+from ornimetrics.sight.live.camera import resolve
 from ornimetrics.sight.networks.embedder import Embedder
 from tests.inference.material import chickadee, load, write_efficientnet
 from tests.support.process import until

@@ -10,7 +10,7 @@ from ornimetrics.inference import slot
 from ornimetrics.inference.manifest import choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
-from ornimetrics.sight.models import Models
+from ornimetrics.sight.loading import ModelLoader
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.species import SpeciesModel
 from tests.inference.material import chickadee, load, manifest, ornimetrics, write_hef
@@ -25,8 +25,8 @@ def own_hef(folder, form="nms", head="yolov8", **hef):
     return manifest(folder, "chip", role="detector", **entry)
 
 
-def settled(models, **choices):
-    return until(lambda: (eyes := models.refresh(Settings(models=choices))) and not models.fetching and eyes)
+def settled(loader, **choices):
+    return until(lambda: (models := loader.refresh(Settings(models=choices))) and not loader.fetching and models)
 
 
 @pytest.mark.parametrize(
@@ -111,27 +111,27 @@ def test_a_failure_at_work_loses_no_frame_and_is_tried_again(hailo, folder, nabi
     monkeypatch.setattr(slot, "FIRST_RETRY", 0)
     write_hef(nabirds.with_suffix(".hef"), "classifier", 256, onnx=nabirds)
     sent, choices = [], {"detector": own_hef(folder), "species": "edge-nabirds-hailo"}
-    models = Models(sent.append, live=True)
-    eyes = settled(models, **choices)
+    loader = ModelLoader(sent.append, live=True)
+    models = settled(loader, **choices)
     hailo.set("fault", fault)
     for _ in range(2):
-        assert eyes.detector.detect(chickadee())[0].kind is Kind.BIRD
-        scores = eyes.namer.evidence(chickadee(), eyes.backbone.encode(chickadee())).model
-        assert eyes.namer.species[scores.argmax()] == "Poecile atricapillus"
+        assert models.detectors.general.detect(chickadee())[0].kind is Kind.BIRD
+        scores = models.classifier.species.score(chickadee())
+        assert models.namer.species[scores.argmax()] == "Poecile atricapillus"
     assert hailo.is_free()
-    models.refresh(Settings(models=choices))
+    loader.refresh(Settings(models=choices))
     assert {(one.model, one.state, cause in one.problem) for one in sent[-2:]} == {
         ("yolox-nano", "ready", True),
         ("inat-birds", "ready", True),
     }
     (hailo.root / "fault").unlink()
-    assert settled(models, **choices).detector.detect(chickadee())[0].kind is Kind.BIRD
+    assert settled(loader, **choices).detectors.general.detect(chickadee())[0].kind is Kind.BIRD
     assert {(one.model, one.problem) for one in sent[-2:]} == {("chip", None), ("edge-nabirds-hailo", None)}
 
 
 def test_files_are_never_judged_by_another_model_than_the_one_asked_for(hailo, folder):
     with hailo.claim(), pytest.raises(ModelError, match="such as Frigate"):
-        Models(lambda _: None).refresh(Settings(models={"detector": own_hef(folder)}))
+        ModelLoader(lambda _: None).refresh(Settings(models={"detector": own_hef(folder)}))
 
 
 def test_no_hailo_model_is_listed_without_a_chip():

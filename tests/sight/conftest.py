@@ -1,12 +1,12 @@
 import pytest
 
 from ornimetrics.settings.model import Place, Settings
-from ornimetrics.sight.models import Models
+from ornimetrics.sight.loading import ModelLoader
 
 
 @pytest.fixture(scope="session")
-def eyes():
-    loaded = Models(lambda _: None).refresh(Settings(place=Place(42.44, -76.5)))
-    if loaded is None or loaded.detector is None:
+def models():
+    loaded = ModelLoader(lambda _: None).refresh(Settings(place=Place(42.44, -76.5)))
+    if not (loaded and loaded.detectors.general and loaded.detectors.animals and loaded.classifier.second_opinion):
         pytest.skip("needs the sight models")
     return loaded

@@ -14,10 +14,10 @@ from ornimetrics.errors import MediaError
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.evidence.sight import CameraReport, Clip, Phase, Sighting, TakeStill, TryCamera
 from ornimetrics.settings.model import Camera, Power, Settings
-from ornimetrics.sight import camera as live
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
+from ornimetrics.sight.live import camera as live
 from ornimetrics.sight.sense import Sight
-from tests.sight.stage import ITHACA, chickadee, film, lawn, perching
+from tests.sight.footage import ITHACA, chickadee, film, lawn, perching
 from tests.support.process import free_port, until
 from tests.support.rtsp import Publisher
 
@@ -45,7 +45,7 @@ class Watching:
 
 
 @pytest.fixture(scope="module")
-def sense(eyes):
+def sense(models):
     evidence = []
     with contextlib.closing(Sight(Snapshot(), evidence.append)) as sight:
         yield Watching(sight, evidence)

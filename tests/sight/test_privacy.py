@@ -8,7 +8,7 @@ from ornimetrics.evidence.sight import CapturedWindow, Clip, Sighting
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sight.imaging import from_jpeg
-from tests.sight.stage import Replay, chickadee, film, lawn, perching
+from tests.sight.footage import Replay, chickadee, film, lawn, perching
 
 WALKERS = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
 
@@ -27,8 +27,8 @@ def behind_a_bird(walkers, tmp_path_factory):
     return film(path, 13, perching(chickadee(), 3, 8, (200, 430)), view=walkers[0])
 
 
-def test_people_who_stand_still_behind_a_bird_leave_no_frame_clip_or_capture(eyes, behind_a_bird):
-    replay = Replay(eyes, behind_a_bird, capture_mode=True)
+def test_people_who_stand_still_behind_a_bird_leave_no_frame_clip_or_capture(models, behind_a_bird):
+    replay = Replay(models, behind_a_bird, capture_mode=True)
     (visit,) = replay.visits
     assert visit.answer.kind is Kind.BIRD
     for sighting in replay.of(Sighting):
@@ -41,17 +41,17 @@ def test_people_who_stand_still_behind_a_bird_leave_no_frame_clip_or_capture(eye
     assert replay.of(CapturedWindow) == []
 
 
-def test_they_are_kept_when_asked_for(eyes, behind_a_bird):
-    replay = Replay(eyes, behind_a_bird, privacy=Privacy(keep_people=True))
+def test_they_are_kept_when_asked_for(models, behind_a_bird):
+    replay = Replay(models, behind_a_bird, privacy=Privacy(keep_people=True))
     assert replay.visits[0].frame
     assert replay.of(Clip)[0].mp4
 
 
-def test_people_walking_by_are_people_with_no_picture(eyes, walkers, tmp_path):
+def test_people_walking_by_are_people_with_no_picture(models, walkers, tmp_path):
     def walk(frame, at):
         frame[:] = walkers[round(at * 10)]
 
-    replay = Replay(eyes, film(tmp_path / "walk.mp4", 9.9, walk, view=walkers[0], rate=10))
+    replay = Replay(models, film(tmp_path / "walk.mp4", 9.9, walk, view=walkers[0], rate=10))
     kinds = {visit.answer.kind for visit in replay.visits}
     assert Kind.PERSON in kinds
     assert kinds.isdisjoint(DEFAULT_INTRUDERS | {Kind.BIRD})
@@ -61,19 +61,21 @@ def test_people_walking_by_are_people_with_no_picture(eyes, walkers, tmp_path):
     assert not any(clip.mp4 for clip in replay.of(Clip))
 
 
-def test_someone_who_comes_by_in_the_middle_withholds_the_clip(eyes, walkers, tmp_path):
+def test_someone_who_comes_by_in_the_middle_withholds_the_clip(models, walkers, tmp_path):
     person = cv2.resize(walkers[0][205:320, 240:295], None, fx=2, fy=2)
 
     def pass_by(frame, at):
         if 7 <= at < 8:
             frame[80:310, 480:590] = person
 
-    replay = Replay(eyes, film(tmp_path / "by.mp4", 18, perching(chickadee(), 2, 13, (150, 200)), pass_by, view=lawn()))
+    replay = Replay(
+        models, film(tmp_path / "by.mp4", 18, perching(chickadee(), 2, 13, (150, 200)), pass_by, view=lawn())
+    )
     assert replay.visits[0].answer.kind is Kind.BIRD
     assert not any(clip.mp4 for clip in replay.of(Clip))
 
 
-def test_someone_on_a_masked_path_just_before_the_bird_withholds_the_clip(eyes, walkers, tmp_path):
+def test_someone_on_a_masked_path_just_before_the_bird_withholds_the_clip(models, walkers, tmp_path):
     person = cv2.resize(walkers[0][205:320, 240:295], None, fx=2, fy=2)
 
     def pass_by(frame, at):
@@ -81,5 +83,5 @@ def test_someone_on_a_masked_path_just_before_the_bird_withholds_the_clip(eyes, 
             frame[80:310, 480:590] = person
 
     footage = film(tmp_path / "by.mp4", 18, perching(chickadee(), 10, 13, (150, 200)), pass_by, options={"g": "50"})
-    replay = Replay(eyes, footage, camera={"masks": (((0.6, 0), (1, 0), (1, 1), (0.6, 1)),)})
+    replay = Replay(models, footage, camera={"masks": (((0.6, 0), (1, 0), (1, 1), (0.6, 1)),)})
     assert [clip.mp4 for clip in replay.of(Clip)] == [None]

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.clips import empty_view
 from benchmarks.footage.scenes import Encoding, Scene, film
-from tests.sight.stage import SIZE, Replay
+from tests.sight.footage import SIZE, Replay
 
 WEATHER = {
     "moths and webs in infrared": (("moths", "webs"), 0),
@@ -15,8 +15,8 @@ WEATHER = {
 
 
 @pytest.mark.parametrize("name", WEATHER)
-def test_it_gives_no_visit(eyes, shared_data, tmp_path, name):
+def test_it_gives_no_visit(models, shared_data, tmp_path, name):
     weathers, night_from = WEATHER[name]
     path = tmp_path / "weather.mp4"
     film(Scene(7, empty_view("ground-feeding"), SIZE, 40, weathers, [], night_from), 5, [Encoding(path, SIZE)])
-    assert Replay(eyes, path).visits == []
+    assert Replay(models, path).visits == []

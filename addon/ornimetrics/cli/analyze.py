@@ -18,6 +18,7 @@ def analyze(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Videos, photos, recordings and folders.")],
     *,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each track, and why it is a visit or not.")] = False,
     lat: Latitude = None,
     lon: Longitude = None,
     date: Annotated[
@@ -35,5 +36,5 @@ def analyze(
 
     set_up_logging("%(message)s")
     snapshot = Snapshot(Settings(place=place_of(lat, lon), power=Power(power), models=models_of(model, data)))
-    if not print_findings(paths, snapshot, date.date() if date else None, as_json=as_json):
+    if not print_findings(paths, snapshot, date.date() if date else None, as_json=as_json, explain=explain):
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ from rich.text import Text
 from ornimetrics.capture.files import is_photo, is_recording, media_files
 from ornimetrics.capture.sources import is_stream
 from ornimetrics.cli.bars import Bars
+from ornimetrics.cli.explain import trace_lines, trace_record
 from ornimetrics.evaluation.batch import Batch, Outcome
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
@@ -22,11 +23,12 @@ from ornimetrics.redaction import redact
 from ornimetrics.taxonomy.names import common_name
 
 
-def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *, as_json: bool) -> bool:
+def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *, as_json: bool, explain: bool) -> bool:
     """Whether every file could be read."""
     table = Table("File", "When", "What", "Confidence", "Best guesses", box=box.SIMPLE_HEAD)
     table.columns[0].overflow = "fold"
     sources: dict[Path, str] = {}
+    explanations: list[str] = []
     fine = True
     with Bars() as bars:
         for given in paths:
@@ -41,7 +43,7 @@ def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *
             sources |= found
         task = bars.add_task("Analysing", total=len(sources), visible=not as_json)
         done: list[Path] = []
-        batch = Batch(snapshot, bars.show_download, day)
+        batch = Batch(snapshot, bars.show_download, day, explain=explain)
         for outcome in batch.run(sources, lambda share: bars.update(task, completed=len(done) + share)):
             done.append(outcome.path)
             bars.update(task, completed=len(done))
@@ -49,11 +51,14 @@ def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *
                 bars.say(str(outcome.error))
                 fine = False
             elif as_json:
-                for finding in outcome.findings:
-                    print(json.dumps(_record(sources[outcome.path], finding)), flush=True)  # noqa: T201
+                for record in _records(sources[outcome.path], outcome):
+                    print(json.dumps(record), flush=True)  # noqa: T201
             else:
+                explanations += trace_lines(sources[outcome.path], outcome.traces) if outcome.traces else ()
                 for row in _rows(sources[outcome.path], outcome):
                     table.add_row(*map(Text, row))
+    if explanations:
+        print(*explanations, sep="\n")  # noqa: T201
     if table.rows:
         console = Console()
         console.width = console.width if console.is_terminal else 200
@@ -67,6 +72,12 @@ def _files(given: str) -> dict[Path, str]:
     if not path.is_dir():
         return {path: given}
     return {file: os.path.join(given, file.relative_to(path)) for file in media_files(path)}  # noqa: PTH118
+
+
+def _records(source: str, outcome: Outcome) -> Iterator[dict[str, object]]:
+    yield from (_record(source, finding) for finding in outcome.findings)
+    for trace in outcome.traces:
+        yield {"source": source, "track": trace_record(trace)}
 
 
 def _record(source: str, finding: Finding) -> dict[str, object]:
@@ -109,6 +120,8 @@ def _what(finding: Finding) -> str:
         return common_name(answer.species) + " (unusual here)" * answer.unusual
     if finding.sense == "sound" and answer.kind is Kind.BIRD:
         return "unknown bird"
+    if answer.kind is Kind.POULTRY:
+        return "poultry"
     noun = answer.group or answer.kind.value
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 

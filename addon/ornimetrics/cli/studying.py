@@ -13,22 +13,22 @@ from ornimetrics.capture.photos import read_photo
 from ornimetrics.errors import MediaError, ModelError
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evidence.sense import NOTHING, Scores, Send, Snapshot
+from ornimetrics.geometry import WHOLE
 from ornimetrics.kinds import Kind
 from ornimetrics.learning.lessons import Example
 from ornimetrics.learning.training import Case
 from ornimetrics.settings.model import Settings
-from ornimetrics.sight.eyes import Eyes
-from ornimetrics.sight.kind import LABELS
+from ornimetrics.sight.detection import MIN_SCORE, Proposal
+from ornimetrics.sight.loading import ModelLoader
 from ornimetrics.sight.models import Models
-from ornimetrics.sight.naming import Circumstances
-from ornimetrics.sight.photos import WHOLE
+from ornimetrics.sight.species.naming import Priors
 from ornimetrics.sound.files import RecordingAnalyzer
 
 GROUP_COLUMNS = ("camera", "day", "date", "sequence", "recording")
 
 
 @dataclass
-class Eavesdropper:
+class ScoreRecorder:
     """Lessons that change nothing, and note the species scores that they are given."""
 
     scores: Scores = field(default_factory=dict)
@@ -63,9 +63,9 @@ class Student:
         raise MediaError(f"{label.path}: only pictures and recordings can be trained on.")
 
     @cached_property
-    def _eyes(self) -> Eyes:
-        if eyes := Models(self._send).refresh(self._settings):
-            return eyes
+    def _models(self) -> Models:
+        if models := ModelLoader(self._send).refresh(self._settings):
+            return models
         raise ModelError("Pictures cannot be trained on without the backbone model.")
 
     @cached_property
@@ -73,21 +73,23 @@ class Student:
         return RecordingAnalyzer(Snapshot(self._settings), self._send)
 
     def _photo(self, label: Label) -> Iterator[Case]:
-        photo, eyes, boxes = read_photo(label.path), self._eyes, label.boxes
-        if label.kind and not boxes:
-            boxes = tuple(found.box for found in eyes.survey(photo.frame, 0)[:1] if found.score >= 0.4)
-        for box in boxes or (WHOLE,):
-            look, listener = eyes.look(photo.frame, box, 0, None, None), Eavesdropper()
+        photo, models = read_photo(label.path), self._models
+        proposals = [Proposal(box) for box in label.boxes]
+        if label.kind and not proposals:
+            found = models.detectors.in_frame(photo.frame, tiled=False)
+            proposals = [each for each in found[:1] if each.score >= MIN_SCORE]
+        for proposal in proposals or [Proposal(WHOLE)]:
+            crop, recorder = models.classifier.classify(photo.frame, 0, proposal), ScoreRecorder()
             settings = replace(self._settings, place=label.place or self._settings.place)
-            eyes.namer.name([look], 1, Circumstances(Snapshot(settings, lessons=listener)))
-            example = _example(label, look.features, eyes.backbone.id, listener.scores)
-            kinds = dict(zip(LABELS, look.kinds.tolist(), strict=True))
+            models.namer.name([crop], 1, Priors(Snapshot(settings, lessons=recorder)))
+            example = _example(label, crop.features, models.classifier.backbone.id, recorder.scores)
+            kinds = models.scorer.score([crop.cues]).by_label
             if label.species is None:
                 example = replace(example, foreseen=kinds[example.kind] > 0.1)
             yield Case(
                 example,
                 kinds,
-                listener.scores,
+                recorder.scores,
                 _group(label) or str((photo.taken and photo.taken.date()) or "") or example.key,
             )
 

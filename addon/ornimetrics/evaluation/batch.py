@@ -18,10 +18,11 @@ from ornimetrics.capture.sources import open_media
 from ornimetrics.errors import MediaError, ModelError
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Send, Snapshot
-from ornimetrics.sight.bursts import bursts
-from ornimetrics.sight.eyes import Eyes
-from ornimetrics.sight.files import FileAnalyzer
+from ornimetrics.sight.files.analyzer import Analysis, FileAnalyzer
+from ornimetrics.sight.files.bursts import same_view
+from ornimetrics.sight.loading import ModelLoader
 from ornimetrics.sight.models import Models
+from ornimetrics.sight.trace import Trace
 from ornimetrics.sound.files import RecordingAnalyzer
 
 Progress = Callable[[float], None]
@@ -32,16 +33,29 @@ WORKERS = min(len(os.sched_getaffinity(0)), 4)
 class Outcome:
     path: Path
     findings: tuple[Finding, ...] = ()
+    traces: tuple[Trace, ...] = ()
     error: MediaError | None = None
+
+    @classmethod
+    def of(cls, path: Path, analysis: Analysis) -> "Outcome":
+        return cls(path, tuple(analysis.findings), tuple(analysis.traces))
 
 
 class Batch:
     """Models load when the first file needs them."""
 
-    def __init__(self, snapshot: Snapshot, send: Send, day: date | None = None, eyes: Eyes | None = None) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        send: Send,
+        day: date | None = None,
+        models: Models | None = None,
+        *,
+        explain: bool = False,
+    ) -> None:
         cv2.setNumThreads(1)
         self.snapshot, self._send, self._day = snapshot, send, day
-        self._models, self._eyes = Models(send), eyes
+        self._loader, self._models, self._explain = ModelLoader(send), models, explain
 
     def run(self, paths: Iterable[Path], progress: Progress | None = None) -> Iterator[Outcome]:
         """`progress` is told how far the present video or recording has got."""
@@ -51,25 +65,27 @@ class Batch:
                 continue
             for path in group:
                 try:
-                    yield Outcome(path, tuple(self._timed_media(path, progress)))
+                    yield self._timed_media(path, progress)
                 except MediaError as error:
                     yield Outcome(path, error=error)
 
     @property
     def _sight(self) -> FileAnalyzer:
-        eyes = self._eyes or self._models.refresh(self.snapshot.settings)
-        if eyes is None:
+        models = self._models or self._loader.refresh(self.snapshot.settings)
+        if models is None:
             raise ModelError("Photos and videos cannot be analysed without the backbone model.")
-        return FileAnalyzer(eyes, self.snapshot, self._day)
+        return FileAnalyzer(models, self.snapshot, self._day, explain=self._explain)
 
     @cached_property
     def _sound(self) -> RecordingAnalyzer:
         return RecordingAnalyzer(self.snapshot, self._send)
 
-    def _timed_media(self, path: Path, progress: Progress | None) -> Iterable[Finding]:
+    def _timed_media(self, path: Path, progress: Progress | None) -> Outcome:
         with open_media(str(path)) as container:
             sound = is_recording(path) or (container.streams.audio and not container.streams.video)
-        return self._sound.analyze(path, self._day, progress) if sound else self._sight.analyze(path, progress)
+        if sound:
+            return Outcome(path, tuple(self._sound.analyze(path, self._day, progress)))
+        return Outcome.of(path, self._sight.analyze(path, progress))
 
     def _photos(self, paths: Iterable[Path]) -> Iterator[Outcome]:
         failed: list[Outcome] = []
@@ -82,11 +98,11 @@ class Batch:
                     failed.append(Outcome(path, error=error))
 
         def outcomes(sight: FileAnalyzer, run: list[Photo]) -> list[Outcome]:
-            return [Outcome(photo.path, tuple(found)) for photo, found in zip(run, sight.photos(run), strict=True)]
+            return [Outcome.of(photo.path, found) for photo, found in zip(run, sight.photos(run), strict=True)]
 
         with ThreadPoolExecutor(WORKERS) as pool:
             pending: deque[Future[list[Outcome]]] = deque()
-            for run in bursts(readable()):
+            for run in same_view(readable()):
                 pending.append(pool.submit(outcomes, self._sight, run))
                 if len(pending) > WORKERS:  # so that photos are not read faster than they are looked at
                     yield from pending.popleft().result()

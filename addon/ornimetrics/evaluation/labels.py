@@ -19,6 +19,9 @@ TABLE = "labels.csv"
 _EMPTY = {"", "empty", "nothing", "none", "background", "noise", "nobird", "notananimal"}
 _KINDS = {f"{kind}{plural}": kind for kind in Kind for plural in ("", "s")} | {
     **dict.fromkeys(("rat", "rats", "mouse", "mice"), Kind.RODENT),
+    **dict.fromkeys(("stoat", "stoats", "weasel", "weasels"), Kind.MARTEN),
+    **dict.fromkeys(("hare", "hares"), Kind.RABBIT),
+    **dict.fromkeys(("hen", "hens", "chicken", "chickens"), Kind.POULTRY),
     "foxes": Kind.FOX,
     "people": Kind.PERSON,
 }

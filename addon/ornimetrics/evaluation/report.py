@@ -17,7 +17,17 @@ from ornimetrics.taxonomy.names import common_name
 SIZES = (0, 50, 100, 200, math.inf)
 MISTAKES = ("false alert", "missed", "false visit", "wrong kind", "wrong species")
 TILE, CAPTION, COLUMNS, MOST_TILES = 200, 48, 6, 60
-HEADINGS = ("", "Animals", "Found", "Right kind", "Visits", "False alerts", "An hour", "Named correctly", "Precision")
+HEADINGS = (
+    "",
+    "Animals",
+    "Found",
+    "Right kind",
+    "Visits",
+    "False alerts",
+    "In video, an hour",
+    "Named correctly",
+    "Precision",
+)
 
 
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -31,7 +41,7 @@ def percent(part: float | None, of: float = 1) -> str:
 def summary(scores: Scores) -> str:
     parts = {
         "All": scores,
-        "Day": scores.where(lambda case: not case.night, scores.hours - scores.night_hours),
+        "Day": scores.where(lambda case: not case.night, scores.day_hours),
         "Night": scores.where(lambda case: case.night, scores.night_hours),
     }
     for low, high in pairwise(SIZES):
@@ -54,7 +64,7 @@ def row(name: str, scores: Scores) -> tuple[object, ...]:
         percent(scores.count(lambda case: case.kind_is_right), scores.animals),
         scores.visits,
         scores.false_alerts,
-        f"{scores.false_alerts / scores.hours:.1f}" if scores.hours > 1e-6 else "",
+        "" if (rate := scores.false_alerts_an_hour) is None else f"{rate:.1f}",
         percent(scores.named_share),
         percent(scores.naming_precision),
     )

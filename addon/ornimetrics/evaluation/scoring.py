@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ornimetrics.capture.files import is_photo
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
@@ -63,6 +64,7 @@ class Case:
 class Scores:
     cases: list[Case] = field(default_factory=list)
     hours: float = 0.0  # of video
+    day_hours: float = 0.0
     night_hours: float = 0.0
     empties: int = 0  # files or bursts labelled as holding no animal
     empties_with_visit: int = 0
@@ -88,6 +90,13 @@ class Scores:
     @property
     def false_alerts(self) -> int:
         return self.count(lambda case: case.false_alert)
+
+    @property
+    def false_alerts_an_hour(self) -> float | None:
+        """Of video alone, as photos span no known time."""
+        return (
+            self.count(lambda case: case.false_alert and not is_photo(case.path)) / self.hours if self.hours else None
+        )
 
     @property
     def named_share(self) -> float | None:
@@ -124,6 +133,7 @@ def score(
             )
         scores.cases += _cases(animals, files, intruders)
         scores.hours += sum(each.seconds for each in files.values()) / 3600
+        scores.day_hours += sum(each.seconds for each in files.values() if not each.infrared) / 3600
         scores.night_hours += sum(each.seconds for each in files.values() if each.infrared) / 3600
         scores.empties += not animals
         scores.empties_with_visit += not animals and any(each.findings for each in files.values())

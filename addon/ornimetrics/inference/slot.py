@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -59,7 +59,9 @@ class Slot(Generic[Model]):
                 self.fail(spec, str(error))
             else:
                 release_memory()
-                self._send(ModelStatus(spec.role, spec.id, "ready", 1.0))
+                self._send(
+                    ModelStatus(spec.role, spec.id, "ready", 1.0, cost=None if spec.files else spec.without or None)
+                )
         return self.model
 
     def fail(self, spec: ModelSpec, problem: str) -> None:
@@ -74,8 +76,9 @@ class Slot(Generic[Model]):
 
     def _fetch(self, spec: ModelSpec, files: Future[dict[str, Path]]) -> None:
         def progress(_: ModelSpec, share: float) -> None:
-            if files is self._files:
-                self._send(ModelStatus(spec.role, spec.id, "downloading", share, cost=spec.without))
+            if files is not self._files:
+                raise CancelledError  # it is no longer wanted, and can be resumed
+            self._send(ModelStatus(spec.role, spec.id, "downloading", share, cost=spec.without))
 
         try:
             files.set_result(fetch(spec, progress))

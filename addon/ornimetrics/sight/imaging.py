@@ -5,8 +5,11 @@ import numpy as np
 
 from ornimetrics.arrays import Pixels
 from ornimetrics.errors import MediaError
+from ornimetrics.geometry import Box
 
-GREATEST_GAIN = 4.0
+MAX_GAIN = 4.0
+GOOD_PIXELS, GOOD_LEVEL, GOOD_SHARPNESS = 128, 130, 0.56  # a crop that is better than these is no more use
+CUT_OFF = 0.45  # share of its quality that is left to an animal at the edge of the frame
 
 
 def resized(image: Pixels, width: int, height: int) -> Pixels:
@@ -42,7 +45,7 @@ def levelled(crop: Pixels) -> Pixels:
     """Stretches a dim or flat crop towards the daylight photos that the networks learned from."""
     step = max(min(crop.shape[:2]) // 48, 1)
     low, high = np.percentile(crop[::step, ::step], (0.5, 99.5))
-    gain = min(230 / max(high - low, 1), GREATEST_GAIN)
+    gain = min(230 / max(high - low, 1), MAX_GAIN)
     if gain <= 1.1:
         return crop
     return cv2.addWeighted(crop, gain, crop, 0, 10 - low * gain)
@@ -56,6 +59,15 @@ def sharpness(image: Pixels) -> float:
         for each in (luma, cv2.GaussianBlur(luma, (0, 0), 1.5))
     )
     return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.75, 0, 1)) if sharp > 4 else 0.0
+
+
+def quality_of(crop: Pixels, box: Box, pixels: float) -> float:
+    """From 0 to 1: the worst of size, light and focus, less for an animal that the frame cuts off."""
+    side = min(max(crop.shape[:2]), GOOD_PIXELS)
+    middle = resized(crop, side, side)[side // 6 : side - side // 6, side // 6 : side - side // 6]
+    lit = float(np.percentile(middle, 90)) / GOOD_LEVEL
+    cut_off = min(box.left, box.top, 1 - box.right, 1 - box.bottom) < 0.004 and box.area < 0.98
+    return min(pixels / GOOD_PIXELS, lit, sharpness(middle) / GOOD_SHARPNESS, 1) * (CUT_OFF if cut_off else 1)
 
 
 def colour_distance(a: Pixels, b: Pixels) -> float:

@@ -1,53 +1,159 @@
-"""One camera from packets to evidence. It reads time only from the packets, so a replay gives what live gave."""
+"""Frames become visits. Cameras, videos, bursts and photos all go through this, on the media's own time."""
 
-from ornimetrics.capture.packets import Packet
-from ornimetrics.evidence.sense import Send
-from ornimetrics.evidence.sight import CameraMoved
-from ornimetrics.settings.model import Power
-from ornimetrics.sight.moment import Moment
-from ornimetrics.sight.outlook import Outlook
-from ornimetrics.sight.reporter import Reporter
-from ornimetrics.sight.scenery import Scenery
-from ornimetrics.sight.streams import Streams
-from ornimetrics.sight.view import View
-from ornimetrics.sight.watcher import Watcher
+from dataclasses import dataclass, field
+
+import cv2
+
+from ornimetrics.capture.frames import Frame
+from ornimetrics.evidence.sight import PathPoint
+from ornimetrics.geometry import Box
+from ornimetrics.kinds import Kind
+from ornimetrics.sight import policy, regions, visits
+from ornimetrics.sight.classification.prediction import Prediction
+from ornimetrics.sight.context import CameraContext
+from ornimetrics.sight.frame_pair import FramePair
+from ornimetrics.sight.motion.blobs import small_luma
+from ornimetrics.sight.trace import Ending, Trace
+from ornimetrics.sight.tracking.scheduler import wants_more_crops
+from ornimetrics.sight.tracking.static_objects import StaticObjects
+from ornimetrics.sight.tracking.track import Track, best_of
+from ornimetrics.sight.tracking.tracker import Tracker
+from ornimetrics.sight.tracking.turn import Turn
+from ornimetrics.sight.visits import Observation, Visit
+
+MAX_PATH_POINTS, PATH_SECONDS = 64, 0.5
+
+
+@dataclass(eq=False)
+class Stay:
+    """A visit, with what its tracks have gathered. Boxes are fractions of the frame."""
+
+    visit: Visit
+    box: Box
+    frame: Frame  # that the best crop is from
+    best: list[Prediction]
+    path: list[PathPoint] = field(default_factory=list)
+    still: float = 0.0  # seconds since it last stirred
+    longest_still: float = 0.0
+    _path_seconds: float = PATH_SECONDS
+
+    def follow(self, track: Track, box: Box) -> None:
+        self.box, self.best = box, best_of([*self.best, *track.best])
+        if self.best[0] is track.best[0] and track.best_frame:
+            self.frame = track.best_frame
+        self.still = track.seen - track.still_since if track.moved and track.pose else 0.0
+        self.longest_still = max(self.longest_still, self.still)
+        if not self.path or track.seen - self.path[-1].at >= self._path_seconds:
+            self.path.append(PathPoint(track.seen, *box.centre))
+        if len(self.path) > MAX_PATH_POINTS:
+            self.path, self._path_seconds = self.path[::2], self._path_seconds * 2
+
+
+@dataclass(frozen=True)
+class Result:
+    """Of one frame."""
+
+    turn: Turn
+    messages: list[tuple[Visit, Stay]]  # a visit as it stood at each new phase
+    traces: list[tuple[Trace, Track]]  # of the tracks that have ended
+    stays: list[Stay]  # the open visits
+    in_view: list[tuple[str, Box]]  # what may be an animal, by the id that its visit has or would have
+    refuted: list[Box]  # what the detectors take for one, and is not
 
 
 class Pipeline:
-    def __init__(self, outlook: Outlook, send: Send) -> None:
-        camera, data = outlook.camera, outlook.snapshot.data
-        self.outlook, self._send = outlook, send
-        self.streams = Streams(self._see, has_substream=camera.substream is not None)
-        self._reporter = Reporter(outlook, self.streams.ring, send)
-        self.watcher = Watcher(outlook, self._reporter, Scenery(data and data / "scenery" / f"{camera.id}.npy"))
-        self._view = View()
-        self.latest: Moment | None = None
-        self.analysed = 0
-        self.far_behind = False
+    def __init__(self, static_objects: StaticObjects | None = None, empty_view: Frame | None = None) -> None:
+        """`empty_view` is the view with no animal in it, where that is known beforehand."""
+        self.stays: dict[str, Stay] = {}  # by visit
+        self.tracker: Tracker | None = None
+        self._static, self._empty_view = static_objects or StaticObjects(None), empty_view
+        self._visitors: set[str] = set()  # the tracks that have had a visit
+        self._last: Turn | None = None
 
-    def main(self, packet: Packet) -> None:
-        self._reporter.record(packet)
-        self._choose_pace()
-        self.streams.main(packet)
+    @property
+    def is_busy(self) -> bool:
+        return self.tracker is not None and self.tracker.is_busy
 
-    def substream(self, packet: Packet) -> None:
-        self._choose_pace()
-        self.streams.substream(packet)
+    def see(self, pair: FramePair, context: CameraContext) -> list[Result]:
+        image, last = small_luma(pair.low.luma), self._last
+        broken = last and not 0 < pair.at - last.at < policy.BREAK_SECONDS
+        results = self.close() if broken or (self.tracker and self.tracker.motion.image.shape != image.shape) else []
+        if self.tracker is None:
+            view = self._empty_view
+            background = cv2.resize(small_luma(view.luma), image.shape[::-1]) if view else image
+            self.tracker = Tracker(background, self._static, self._empty_view)
+        first_step = 1.0 if pair.photo else policy.CROP_SECONDS
+        self._last = turn = Turn(pair, context, pair.at - self._last.at if self._last else first_step)
+        self.tracker.step(turn, image)
+        return [*results, self._conclude(self.tracker, turn)]
 
-    def finish(self) -> None:
-        """The stream has stopped: open visits end."""
-        self.streams.finish()
-        self.watcher.close()
+    def close(self) -> list[Result]:
+        """Ends every visit. The next frame is taken as the first."""
+        if self.tracker is None or self._last is None:
+            return []
+        turn = Turn(self._last.pair, self._last.context, self._last.seconds)
+        self.tracker.close(turn)
+        result = self._conclude(self.tracker, turn)
+        ends = visits.end_all([stay.visit for stay in self.stays.values()])
+        result.messages.extend((visit, self.stays[visit.id]) for visit in ends)
+        self.stays, self.tracker, self._last = {}, None, None
+        return [result]
 
-    def _choose_pace(self) -> None:
-        saver = self.outlook.snapshot.settings.power is Power.SAVER
-        self.streams.keys_only = self.far_behind or (saver and not self.watcher.is_busy)
+    def _conclude(self, tracker: Tracker, turn: Turn) -> Result:
+        tracks = {track.id: track for track in (*turn.ended, *tracker.tracks)}
+        observations = [_observation(track) for track in tracks.values() if self._may_visit(track, tracker, turn)]
+        before = self.stays
+        present, messages = visits.advance(
+            [stay.visit for stay in before.values()], observations, turn.at, turn.seconds
+        )
+        stays, observed = dict(before), {each.track for each in observations}
+        for visit in present:
+            if visit.track in observed:
+                track = tracks[visit.track]
+                box = tracker.motion.fractions(track.box)
+                stay = stays.setdefault(visit.id, Stay(visit, box, track.best_frame or turn.pair.low, track.best))
+                stay.visit = visit
+                stay.follow(track, box)
+                self._visitors.add(track.id)
+        self.stays = {visit.id: stays[visit.id] for visit in present}
+        traces = [(self._trace(track, tracker, turn), track) for track in turn.ended]
+        self._visitors -= {track.id for track in turn.ended}
+        ids, fractions = {visit.track: visit.id for visit in present}, tracker.motion.fractions
+        return Result(
+            turn,
+            [(visit, stays[visit.id]) for visit in messages],
+            traces,
+            list(self.stays.values()),
+            [(ids.get(track.id, track.id), fractions(track.box)) for track in tracks.values() if track.crops],
+            tracker.refuted(turn.at),
+        )
 
-    def _see(self, moment: Moment) -> None:
-        self.latest, self.analysed = moment, self.analysed + 1
-        self.watcher.see(moment)
-        self._reporter.after(moment, self.watcher.guests.visits)
-        scene = self.watcher.scene
-        if scene and not scene.guests.visits and self._view.has_moved(scene.motion.background, moment):
-            self._send(CameraMoved(self.outlook.camera.id, moment.at))
-        self._choose_pace()
+    def _may_visit(self, track: Track, tracker: Tracker, turn: Turn) -> bool:
+        if not track.is_animal or track.ending is Ending.JOINED:
+            return False
+        if track.id in self._visitors:
+            return True
+        assert track.score
+        unmistakable = track.answer.kind is Kind.BIRD and track.score.p_kind >= policy.UNMOVED_BIRD
+        counts = regions.counts(turn.context.camera, tracker.motion.fractions(track.box))
+        return counts and (track.moved or unmistakable or turn.pair.photo)
+
+    def _trace(self, track: Track, tracker: Tracker, turn: Turn) -> Trace:
+        visited, why = track.id in self._visitors, track.ending or Ending.LEFT
+        box = track.best[0].box if track.best else tracker.motion.fractions(track.box)
+        if not visited and why is Ending.LEFT:
+            if not regions.counts(turn.context.camera, box):
+                why = Ending.IGNORED
+            elif track.is_animal:
+                why = Ending.UNMOVED
+            else:
+                why = Ending.UNSURE if track.crops else Ending.NOTHING if track.steps else Ending.FAINT
+        answer = track.answer if visited else None
+        return Trace(
+            track.born, track.seen, box, track.frames, track.priority, track.moved, tuple(track.steps), answer, why
+        )
+
+
+def _observation(track: Track) -> Observation:
+    final = track.ending is not None or not wants_more_crops(track)
+    return Observation(track.id, track.born, track.seen, track.box, track.answer, final)

@@ -10,23 +10,23 @@ from ornimetrics.errors import MediaError, ModelError
 from ornimetrics.evidence.finding import AnalyzeFile
 from ornimetrics.evidence.sense import Send, Snapshot
 from ornimetrics.evidence.sight import Encode, Encoded, TakeStill, TryCamera
-from ornimetrics.settings.model import Camera, Power
-from ornimetrics.sight.camera import LiveCamera, resolve
-from ornimetrics.sight.eyes import Eyes
-from ornimetrics.sight.files import FileAnalyzer
+from ornimetrics.settings.model import Power
+from ornimetrics.sight.files.analyzer import FileAnalyzer
 from ornimetrics.sight.imaging import from_jpeg, levelled
+from ornimetrics.sight.live.camera import LiveCamera, resolve
+from ornimetrics.sight.loading import ModelLoader
+from ornimetrics.sight.media.stills import first_still
 from ornimetrics.sight.models import Models
-from ornimetrics.sight.stills import first_still
 
 STALL_SECONDS = 90.0
-MODEL_WAIT = 20.0
+MODEL_WAIT_SECONDS = 20.0
 
 
 class Sight:
     def __init__(self, snapshot: Snapshot, send: Send) -> None:
         cv2.setNumThreads(1)
         self._snapshot, self._send = snapshot, send
-        self._models = Models(send, live=True)
+        self._loader = ModelLoader(send, live=True)
         self._cameras: dict[str, LiveCamera] = {}
         self._changed, self._loaded, self._closing = threading.Event(), threading.Event(), False
         self._lock = threading.Lock()
@@ -46,7 +46,7 @@ class Sight:
             case Encode():
                 return self._encode(request)
             case AnalyzeFile():
-                return tuple(FileAnalyzer(self._eyes(), self._snapshot, request.day).analyze(request.path))
+                return tuple(FileAnalyzer(self._models(), self._snapshot, request.day).analyze(request.path).findings)
         raise TypeError(request)
 
     def stalled(self) -> bool:
@@ -62,15 +62,15 @@ class Sight:
                 self._cameras.popitem()[1].close()
         self._changed.set()
 
-    def _eyes(self) -> Eyes:
-        self._loaded.wait(MODEL_WAIT)
-        if self._models.eyes is None:
+    def _models(self) -> Models:
+        self._loaded.wait(MODEL_WAIT_SECONDS)
+        if self._loader.models is None:
             raise ModelError("The recognition model has not been downloaded yet.")
-        return self._models.eyes
+        return self._loader.models
 
     def _encode(self, request: Encode) -> Encoded:
-        backbone, crops = self._eyes().backbone, [levelled(from_jpeg(jpeg)) for jpeg in request.jpegs]
-        if embedder := self._models.embedder(request.role):
+        backbone, crops = self._models().classifier.backbone, [levelled(from_jpeg(jpeg)) for jpeg in request.jpegs]
+        if embedder := self._loader.embedder(request.role):
             try:
                 return Encoded(np.array([embedder.embed(crop) for crop in crops]), embedder.id)
             except ModelError as error:
@@ -80,7 +80,7 @@ class Sight:
     def _running(self, camera_id: str) -> LiveCamera:
         if self._snapshot.settings.power is Power.PAUSED:
             raise MediaError("The station is paused.")
-        self._eyes()
+        self._models()
         if (camera := self._cameras.get(camera_id)) is None:
             raise MediaError("The camera has not started yet.")
         return camera
@@ -89,26 +89,18 @@ class Sight:
         while not self._closing:
             self._changed.clear()
             snapshot = self._snapshot
-            if eyes := self._models.refresh(snapshot.settings):
+            if models := self._loader.refresh(snapshot.settings):
                 with self._lock:
-                    self._arrange(eyes, snapshot)
-            if eyes or not self._models.fetching:
+                    self._arrange(models, snapshot)
+            if models or not self._loader.fetching:
                 self._loaded.set()
-            self._changed.wait(1 if self._models.unsettled else 15)
+            self._changed.wait(1 if self._loader.unsettled else 15)
 
-    def _arrange(self, eyes: Eyes, snapshot: Snapshot) -> None:
+    def _arrange(self, models: Models, snapshot: Snapshot) -> None:
         idle = self._closing or snapshot.settings.power is Power.PAUSED
         wanted = {} if idle else {camera.id: camera for camera in snapshot.settings.cameras}
         for camera_id, live in list(self._cameras.items()):
-            camera, outlook = wanted.get(camera_id), live.outlook
-            # Open visits hold one species model's scores, which another's cannot be added to.
-            if camera and _feeds(camera) == _feeds(outlook.camera) and eyes.namer.species == outlook.eyes.namer.species:
-                outlook.camera, outlook.eyes, outlook.snapshot = camera, eyes, snapshot
-            else:
+            if not (camera_id in wanted and live.adopt(wanted[camera_id], models, snapshot)):
                 self._cameras.pop(camera_id).close()
         for camera_id in wanted.keys() - self._cameras.keys():
-            self._cameras[camera_id] = LiveCamera(wanted[camera_id], eyes, snapshot, self._send)
-
-
-def _feeds(camera: Camera) -> tuple[object, ...]:
-    return camera.source, camera.substream, camera.listen
+            self._cameras[camera_id] = LiveCamera(wanted[camera_id], models, snapshot, self._send)

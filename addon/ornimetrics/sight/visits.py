@@ -1,138 +1,140 @@
-"""One animal's stay: its best looks, its answer, and which of its three messages are due."""
+"""Tracks become visits. A pure state machine: it holds nothing, and knows no clock, picture or network."""
 
 import uuid
-from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from ornimetrics.capture.frames import Frame
 from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import PathPoint, Phase
+from ornimetrics.evidence.sight import Phase
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
-from ornimetrics.sight.imaging import colour_distance
-from ornimetrics.sight.look import SOMETHING, Look, Verdict, weigh
-from ornimetrics.sight.naming import Circumstances, Namer
-from ornimetrics.taxonomy.names import group_of
-
-KEPT_LOOKS, KEPT_POINTS = 5, 64
-NAMING_LOOKS, NAMING_SECONDS = 5, 8.0  # after either, a bird keeps the name it has
-GONE, ALIKE = 0.25, 0.55  # presence; cosine
-PLAIN = 0.9
-OTHER_COLOURS = 0.35
-KIND_LOOKS = 12  # after which "an animal" stays that
+from ornimetrics.sight import policy
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
+class Observation:
+    """A track that is believed to be an animal."""
+
+    track: str
+    since: float
+    seen: float
+    box: Box  # with square pixels
+    answer: Answer
+    final: bool = False  # no better answer is expected soon
+
+
+@dataclass(frozen=True)
 class Visit:
+    id: str
+    track: str  # the one that it follows
     started: float
     last_seen: float
-    box: Box  # fractions of the frame
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
-    looks: list[Look] = field(default_factory=list)  # the best, best first
-    recent: deque[Look] = field(default_factory=lambda: deque(maxlen=KIND_LOOKS))  # the best alone would mislead
-    look_count: int = 0
-    sparse: bool = False  # the camera gives about a frame a second
-    shown: Look | None = None  # the best look whose frame is at hand
-    best_frame: Frame | None = None
-    answer: Answer = field(default_factory=lambda: Answer(Kind.ANIMAL, 0))
-    phase: Phase | None = None  # the last one sent
-    path: list[PathPoint] = field(default_factory=list)
-    longest_still: float = 0.0
-    moved: bool = False
-    accompanied: bool = False  # then a single look is more likely a poor view of the others
-    overshadowed: bool = False  # a sure visit was close by, so if this one stays unsure it is probably a part of that
-    _path_step: float = 0.5
+    box: Box
+    answer: Answer
+    answered_by: str  # the track that gave its kind
+    phase: Phase = Phase.ARRIVED  # the latest
 
-    @property
-    def verdict(self) -> Verdict:
-        return weigh(self.recent)
 
-    @property
-    def settled(self) -> bool:
-        return self.phase in {Phase.IDENTIFIED, Phase.ENDED}
-
-    @property
-    def _is_unmistakable(self) -> bool:
-        """Enough to believe in a bird that has not moved. A feeder's port can look very like a head."""
-        detected = any(look.detection and look.detection.score >= 0.75 and look.clarity > 0.97 for look in self.looks)
-        return detected or (self.answer.species is not None and self.answer.confidence >= 0.7)
-
-    def is_still_there(self, look: Look) -> bool:
-        """A doubtful look will do, if it is like the earlier ones."""
-        alike = max(look.likeness(earlier) for earlier in self.looks) >= ALIKE
-        return look.presence >= (GONE if alike else 1 - GONE)
-
-    def resembles(self, frame: Frame, box: Box) -> bool:
-        """By size and colours alone, so that no network need look again."""
-        best = self.looks[0]
-        window = box.scaled(frame.width, frame.height)
-        crop = frame.window(window.window(window.size * 1.2, frame.width, frame.height), 64)
-        return 0.55 < box.size / best.box.size < 1.8 and colour_distance(crop, best.crop) < OTHER_COLOURS
-
-    def note(self, box: Box, at: float) -> None:
-        self.box, self.last_seen = box, max(at, self.last_seen)
-        if not self.path or at - self.path[-1].at >= self._path_step:
-            self.path.append(PathPoint(at, *box.centre))
-        if len(self.path) > KEPT_POINTS:
-            self.path, self._path_step = self.path[::2], self._path_step * 2
-
-    def add(self, look: Look, frame: Frame) -> None:
-        if look.presence >= SOMETHING or not self.looks:
-            self.look_count += 1
-            self.recent.append(look)
-            self.looks = sorted([*self.looks, look], key=lambda each: -each.worth)[:KEPT_LOOKS]
-            if self.shown is None or look.worth > self.shown.worth * 1.1:
-                self.shown, self.best_frame = look, frame
-
-    def reconsider(self, namer: Namer, circumstances: Circumstances) -> None:
-        """A kind that has been announced stands, and so does a name."""
-        if self.settled:
-            return
-        verdict = self.verdict
-        kind = self.answer.kind if self.phase and self.answer.kind is not Kind.ANIMAL else verdict.kind
-        if self.sparse and not self.phase and kind is not Kind.BIRD and self.look_count < KIND_LOOKS:
-            # So few frames are all the evidence there will be, so wait for them unless it is plain.
-            kind = kind if verdict.confidence >= PLAIN else Kind.ANIMAL
-        if kind is Kind.BIRD:
-            self.answer = namer.name(self.looks, verdict.confidence, circumstances)
+def advance(
+    visits: Sequence[Visit], observations: Sequence[Observation], at: float, frame_seconds: float = 0.0
+) -> tuple[list[Visit], list[Visit]]:
+    """The visits that are open now, and the messages to send: a visit as it stood at each new phase."""
+    observed = {each.track for each in observations}
+    following = {visit.track: visit for visit in visits if visit.track in observed}
+    away = [visit for visit in visits if visit.track not in observed]
+    present: list[Visit] = []
+    messages: list[Visit] = []
+    for each in observations:
+        visit = following.get(each.track)
+        if visit and _is_another_animal(visit, each):
+            messages += _ended(visit)
+            second_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{each.track} {at}").hex
+            messages.append(visit := _arrived(second_id, replace(each, since=each.seen)))
+        elif visit is None:
+            if each.answer.kind is Kind.ANIMAL and not each.final and at - each.since < policy.UNSURE_SECONDS:
+                continue
+            if visit := _nearest(away, each, crowded=len(visits) > 1):
+                away.remove(visit)
+            else:
+                messages.append(visit := _arrived(each.track, each))
+        visit, news = _followed(visit, each, at)
+        present.append(visit)
+        messages += news
+    for visit in away:
+        timeout = policy.BIRD_AWAY_SECONDS if visit.answer.kind is Kind.BIRD else policy.MAMMAL_AWAY_SECONDS
+        if at - visit.last_seen > max(timeout, 2 * frame_seconds):
+            messages += _ended(visit)
         else:
-            self._call_it(kind, verdict)
+            present.append(visit)
+    return present, messages
 
-    def conclude(self) -> None:
-        """No more looks will come, so at a frame a second a single clear one may have to do."""
-        if self.sparse and self.answer.kind is Kind.ANIMAL and not (self.settled or self.overshadowed):
-            verdict = weigh(self.recent, sparse=not self.accompanied)
-            self._call_it(verdict.kind, verdict)
 
-    def _call_it(self, kind: Kind, verdict: Verdict) -> None:
-        count = "one picture" if len(self.recent) == 1 else f"{len(self.recent)} pictures"
-        guess = "" if verdict.likeliest in {kind, Kind.ANIMAL} else f" The best guess is {verdict.likeliest}."
-        self.answer = Answer(kind, verdict.confidence, reasons=(f"Judged from {count}.{guess}",))
+def end_all(visits: Sequence[Visit]) -> list[Visit]:
+    """The messages to send."""
+    return [message for visit in visits for message in _ended(visit)]
 
-    def due(self, at: float, *, ending: bool) -> list[Phase]:
-        kind = self.answer.kind
-        exhausted = ending or self.look_count >= KIND_LOOKS
-        if self.phase is None:
-            if kind is Kind.ANIMAL and (self.overshadowed or not exhausted):
-                return []
-            if kind is not Kind.BIRD and self.overshadowed and self.answer.confidence < PLAIN:
-                return []  # a bird against the light, seen from behind, makes a fair squirrel
-            if not (self.moved or (kind is Kind.BIRD and self._is_unmistakable)):
-                return []
-        if kind is Kind.BIRD:
-            enough = self.look_count >= NAMING_LOOKS and at - self.started >= NAMING_SECONDS / 2
-            identified = ending or self.answer.strong or enough or at - self.started >= NAMING_SECONDS
-        else:
-            identified = exhausted or kind is not Kind.ANIMAL
-        reached = [Phase.ARRIVED, *[Phase.IDENTIFIED] * (identified or self.settled), *[Phase.ENDED] * ending]
-        return reached[reached.index(self.phase) + 1 :] if self.phase else reached
 
-    def could_be(self, other: "Visit") -> bool:
-        """Whether nothing that is known says that these are two animals."""
-        kinds = {self.answer.kind, other.answer.kind} - {Kind.ANIMAL}
-        if Kind.BIRD in kinds and any(all(look.is_no_bird for look in each.looks) for each in (self, other)):
-            return False  # the squirrel that scared the bird off, before its own kind is sure
-        species = {each.answer.species for each in (self, other) if each.answer.confidence > 0.75} - {None}
-        named = (each.answer for each in (self, other) if each.answer.species or each.answer.group)
-        groups = {group_of(answer.candidates[0].species) for answer in named}
-        return len(kinds) < 2 and len(species) < 2 and not (species and len(groups) > 1)
+def are_two_animals(a: Answer, b: Answer) -> bool:
+    kinds = {a.kind, b.kind} - {Kind.ANIMAL}
+    species = {each.species for each in (a, b) if each.species and each.confidence >= policy.OTHER_SPECIES}
+    return len(kinds) > 1 or len(species) > 1
+
+
+def _arrived(visit_id: str, first: Observation) -> Visit:
+    return Visit(visit_id, first.track, first.since, first.seen, first.box, first.answer, first.track)
+
+
+def _is_another_animal(visit: Visit, observation: Observation) -> bool:
+    """A track may change its own mind, but not undo what another track saw, or what has counted as a record."""
+    firm = visit.answer.strong or visit.answered_by != observation.track
+    return firm and are_two_animals(visit.answer, observation.answer)
+
+
+def _nearest(away: Sequence[Visit], observation: Observation, *, crowded: bool) -> Visit | None:
+    """The visit that a newcomer continues. Two that were in view together are two animals."""
+    possible = (
+        visit
+        for visit in away
+        if visit.box.gap(observation.box) <= (policy.CROWDED_REJOIN_LENGTHS if crowded else policy.REJOIN_LENGTHS)
+        and visit.last_seen <= observation.since + policy.LOST_SECONDS
+        and not are_two_animals(visit.answer, observation.answer)
+    )
+    return min(possible, key=lambda visit: visit.box.gap(observation.box), default=None)
+
+
+def _followed(visit: Visit, observation: Observation, at: float) -> tuple[Visit, list[Visit]]:
+    before = visit.answer
+    answer = _better(before, observation.answer)
+    visit = replace(
+        visit,
+        track=observation.track,
+        last_seen=max(visit.last_seen, observation.seen),
+        box=observation.box,
+        answer=answer,
+        answered_by=visit.answered_by if answer.kind is before.kind else observation.track,
+    )
+    if visit.phase is Phase.ARRIVED:
+        named = observation.final or at - visit.started >= policy.NAMING_SECONDS
+        identified = named if answer.kind is Kind.BIRD else answer.kind is not Kind.ANIMAL
+        phase = Phase.IDENTIFIED if identified else None
+    else:
+        phase = Phase.REVISED if _claim(answer) != _claim(before) else None
+    if phase is None:
+        return visit, []
+    return (visit := replace(visit, phase=phase)), [visit]
+
+
+def _better(old: Answer, new: Answer) -> Answer:
+    """A poor view takes nothing back."""
+    if new.kind is not old.kind:
+        return old if new.kind is Kind.ANIMAL else new
+    return max(old, new, key=lambda each: (each.strong, bool(each.species), bool(each.group), each.confidence))
+
+
+def _claim(answer: Answer) -> tuple[object, ...]:
+    return answer.kind, answer.species, answer.group
+
+
+def _ended(visit: Visit) -> list[Visit]:
+    phases = (Phase.IDENTIFIED, Phase.ENDED) if visit.phase is Phase.ARRIVED else (Phase.ENDED,)
+    return [replace(visit, phase=phase) for phase in phases]

@@ -16,9 +16,12 @@ from ornimetrics.inference import chip, hailo
 from ornimetrics.inference.manifest import ModelSpec, all_models, choose, manifest_problems
 from ornimetrics.inference.store import cache_folder, is_intact, locate
 from ornimetrics.settings.model import Place, Settings
+from ornimetrics.sight.detection import WINDOW_INPUT_PIXELS
+from ornimetrics.sight.networks.animal_detector import AnimalDetector
 from ornimetrics.sight.networks.backbone import Backbone
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.embedder import Embedder
+from ornimetrics.sight.networks.siglip import Siglip
 from ornimetrics.sight.networks.species import SpeciesModel
 from ornimetrics.sound.loading import Loader
 from ornimetrics.taxonomy.range import RangeModel
@@ -78,6 +81,10 @@ def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object]
     match spec.role:
         case "backbone":
             return partial(Backbone(spec, files).encode, picture)
+        case "animals":
+            return partial(AnimalDetector(spec, files).detect, picture, WINDOW_INPUT_PIXELS)
+        case "second_opinion":
+            return partial(Siglip(spec, files).classify, picture)
         case "detector":
             return partial(Detector(spec, files).detect, picture)
         case "species":

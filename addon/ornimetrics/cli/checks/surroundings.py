@@ -16,8 +16,8 @@ from ornimetrics.health.watches import SILENCE
 from ornimetrics.mqtt.link import Link
 from ornimetrics.redaction import redact
 from ornimetrics.settings.model import Broker
-from ornimetrics.sight.camera import resolve
-from ornimetrics.sight.stills import first_still
+from ornimetrics.sight.live.camera import resolve
+from ornimetrics.sight.media.stills import first_still
 from ornimetrics.sound.microphones import try_microphone
 
 LONGEST_CONNECT = 20.0

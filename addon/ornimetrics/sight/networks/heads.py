@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ornimetrics.arrays import Floats
+from ornimetrics.arrays import Floats, sigmoid
 from ornimetrics.inference.hailo import NMS_BOX
 from ornimetrics.inference.runtimes import Shape
 from ornimetrics.sight.networks.contract import describe, misfit
@@ -74,7 +74,7 @@ def _grids(
     rows = np.vstack([np.hstack([outputs[at].reshape(-1, outputs[at].shape[-1]) for at in level]) for level in order])
     scores = rows[:, box_depth:]
     if scores.min() < -0.1:  # the sigmoid was not compiled in
-        scores[:] = (1 + np.tanh(scores / 2)) / 2
+        scores[:] = sigmoid(scores)
     return decode(cells, rows)
 
 

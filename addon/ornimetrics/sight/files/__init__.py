@@ -1,0 +1,1 @@
+"""Sight on videos, bursts and photos. Nothing is stored."""

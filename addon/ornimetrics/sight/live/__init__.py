@@ -1,0 +1,1 @@
+"""A running camera, from its packets to its messages."""

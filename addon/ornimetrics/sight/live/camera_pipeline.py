@@ -1,0 +1,54 @@
+"""One camera from packets to messages. It reads time only from the packets, so a replay gives what live gave."""
+
+from ornimetrics.capture.packets import Packet
+from ornimetrics.evidence.sense import Send
+from ornimetrics.evidence.sight import CameraMoved
+from ornimetrics.settings.model import Power
+from ornimetrics.sight.context import CameraContext
+from ornimetrics.sight.frame_pair import FramePair
+from ornimetrics.sight.live.streams import Streams
+from ornimetrics.sight.media.reporter import Reporter
+from ornimetrics.sight.motion.camera_shift import CameraShift
+from ornimetrics.sight.pipeline import Pipeline
+from ornimetrics.sight.tracking.static_objects import StaticObjects
+
+
+class CameraPipeline:
+    def __init__(self, context: CameraContext, send: Send) -> None:
+        camera, data = context.camera, context.snapshot.data
+        self.context = context  # its owner may replace it at any time; a frame keeps the one that it began with
+        self._send = send
+        self.streams = Streams(self._see, has_substream=camera.substream is not None)
+        self.sight = Pipeline(StaticObjects(data and data / "scenery" / f"{camera.id}.npy"))
+        self._reporter, self._shift = Reporter(self.streams.ring, send), CameraShift()
+        self.latest: FramePair | None = None
+        self.analysed = 0
+        self.far_behind = False
+
+    def main(self, packet: Packet) -> None:
+        self._reporter.record(packet, self.context)
+        self._choose_pace()
+        self.streams.main(packet)
+
+    def substream(self, packet: Packet) -> None:
+        self._choose_pace()
+        self.streams.substream(packet)
+
+    def finish(self) -> None:
+        """The stream has stopped: open visits end."""
+        self.streams.finish()
+        for result in self.sight.close():
+            self._reporter.report(result)
+
+    def _choose_pace(self) -> None:
+        saver = self.context.snapshot.settings.power is Power.SAVER
+        self.streams.keys_only = self.far_behind or (saver and not self.sight.is_busy)
+
+    def _see(self, pair: FramePair) -> None:
+        self.latest, self.analysed, context = pair, self.analysed + 1, self.context
+        for result in self.sight.see(pair, context):
+            self._reporter.report(result)
+        tracker = self.sight.tracker
+        if tracker and not self.sight.stays and self._shift.has_moved(tracker.motion.background, pair):
+            self._send(CameraMoved(context.camera.id, pair.at))
+        self._choose_pace()

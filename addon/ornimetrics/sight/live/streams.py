@@ -1,0 +1,91 @@
+"""A camera's packets become frame pairs, with as little decoding as will do."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+
+from ornimetrics.capture.decoding import Decoder, PacketRing, Timed
+from ornimetrics.capture.packets import Packet
+from ornimetrics.sight.frame_pair import FramePair
+
+INTERVAL = 0.19  # between analysed frames: five a second
+ROUGH_FROM = 1_000_000  # pixels; smaller frames are cheap enough to decode properly once
+MAIN_LAG = 0.6  # how long a substream frame waits for the main stream's
+SUBSTREAM_SILENCE = 4.0  # after which the main stream is watched instead
+
+
+class Streams:
+    def __init__(self, see: Callable[[FramePair], None], *, has_substream: bool = False, threads: int = 1) -> None:
+        self.ring = PacketRing()
+        self.keys_only = False  # saver mode with nothing in view, or far behind
+        self.hurried = False
+        self.dropped = 0
+        self._see, self._has_substream, self._threads = see, has_substream, threads
+        self._decoder: Decoder | None = None
+        self._skipping = False
+        self._whole_keys = True  # with intra refresh, a "key frame" alone gives no picture
+        self._waiting: deque[Packet] = deque()
+        self._substream_at: float | None = None
+        self._analysed = self._wanted = -math.inf
+
+    def main(self, packet: Packet) -> None:
+        self.ring.add(packet)
+        if self._substream_at is None:
+            self._substream_at = packet.at
+        if not self._has_substream or abs(packet.at - self._substream_at) > SUBSTREAM_SILENCE:
+            self._watch(packet, is_main=True)
+        self._release(packet.at)
+
+    def substream(self, packet: Packet) -> None:
+        self._substream_at = packet.at
+        self._waiting.append(packet)
+        self._release(max(self.ring.newest, packet.at - MAIN_LAG))
+
+    def finish(self) -> None:
+        self._release(math.inf)
+        if self._decoder:
+            self._show(self._decoder.decode(None), wakes=self._decoder.rough or self._has_substream)
+        self._decoder = None
+
+    def _release(self, until: float) -> None:
+        while self._waiting and (self._waiting[0].at <= until or self._waiting[0].at > self._waiting[-1].at + 5):
+            self._watch(self._waiting.popleft(), is_main=False)
+
+    def _watch(self, packet: Packet, *, is_main: bool) -> None:
+        if self._decoder is None or self._decoder.format is not packet.format:
+            if not packet.key:
+                return
+            large = packet.format.width * packet.format.height >= ROUGH_FROM
+            rough = is_main and large and packet.format.codec != "mjpeg"
+            self._decoder = Decoder(packet.format, rough=rough, threads=self._threads)
+            self._whole_keys = True
+        decoder = self._decoder
+        wakes = decoder.rough or not is_main
+        wanted = not 0 <= packet.at - self._wanted < self._interval
+        if self.keys_only and self._whole_keys:
+            self._skipping = True
+            if packet.key and abs(packet.at - self._analysed) >= 1:
+                decoder.decode(None)
+                self._show(frames := decoder.decode_alone(packet), wakes=wakes)
+                self._whole_keys = bool(frames)
+                self._skipping = self.keys_only and self._whole_keys
+                if not self._skipping:  # something came into view, so follow on from this key frame
+                    decoder.decode(packet)
+        elif packet.key or not self._skipping:
+            self._skipping = False
+            self._wanted = packet.at if wanted else self._wanted
+            if wanted or packet.format.codec not in {"mjpeg", "rawvideo"}:
+                self._show(decoder.decode(packet, wanted=wanted), wakes=wakes)
+
+    @property
+    def _interval(self) -> float:
+        return INTERVAL * (2.5 if self.hurried else 1)
+
+    def _show(self, frames: list[Timed], *, wakes: bool) -> None:
+        for at, frame in frames:
+            if -5 < at - self._analysed < self._interval:
+                continue
+            self.dropped += self.hurried
+            self._analysed = at
+            main_is_there = wakes and self.ring.newest > at - 1
+            self._see(FramePair(at, frame, self.ring.frame_at if main_is_there else None, self.hurried))

@@ -1,0 +1,1 @@
+"""What has changed in a camera's picture, found without a network."""

@@ -1,0 +1,1 @@
+"""Follows what moves, and decides what the networks are shown."""

@@ -1,0 +1,37 @@
+"""From a track's crops to its score and its answer."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ornimetrics.evidence.answer import Answer
+from ornimetrics.kinds import Kind
+from ornimetrics.sight import policy
+from ornimetrics.sight.classification.prediction import Prediction
+from ornimetrics.sight.context import CameraContext
+from ornimetrics.sight.labels import LABELS
+from ornimetrics.sight.scorer import Score
+from ornimetrics.sight.tracking.track import best_of
+
+
+def score_of(crops: Sequence[Prediction], context: CameraContext) -> Score:
+    """With what the user has taught."""
+    score = context.models.scorer.score([crop.cues for crop in crops])
+    if (lessons := context.snapshot.lessons) is None:
+        return score
+    scores = lessons.adjust_kinds(
+        score.by_label, best_of(list(crops))[0].features[None], context.models.classifier.backbone.id
+    )
+    return Score(np.array([scores.get(label, 0.0) for label in LABELS]))
+
+
+def answer_of(score: Score, crops: Sequence[Prediction], context: CameraContext, *, last_chance: bool) -> Answer:
+    """Anything but a bird waits for a second crop, unless none will come."""
+    kind = score.kind
+    if score.p_kind >= policy.ALERT and kind is Kind.BIRD:
+        return context.models.namer.name(crops, score.p_kind, context.priors(crops[0].at))
+    reason = f"Judged from {'one picture' if len(crops) == 1 else f'{len(crops)} pictures'}."
+    if score.p_kind >= policy.ALERT and kind is not Kind.ANIMAL and (len(crops) > 1 or last_chance):
+        return Answer(kind, score.p_kind, reasons=(reason,))
+    guess = "" if kind is Kind.ANIMAL else f" The best guess is {kind}."
+    return Answer(Kind.ANIMAL, score.p_animal, reasons=(reason + guess,))

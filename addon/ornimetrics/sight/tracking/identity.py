@@ -1,0 +1,73 @@
+"""Which boxes, crops and tracks are one animal."""
+
+from collections.abc import Sequence
+
+from ornimetrics.capture.frames import Frame
+from ornimetrics.geometry import SAME_PLACE, Box
+from ornimetrics.sight import policy
+from ornimetrics.sight.classification.classifier import CROP_LENGTHS, crop_of
+from ornimetrics.sight.classification.prediction import ALIKE, Prediction
+from ornimetrics.sight.detection import MIN_SCORE, Proposal
+from ornimetrics.sight.imaging import colour_distance
+from ornimetrics.sight.scorer import Score
+from ornimetrics.sight.tracking.answers import answer_of
+from ornimetrics.sight.tracking.association import GROWTH, TOUCHING, is_within_reach
+from ornimetrics.sight.tracking.track import Track
+from ornimetrics.sight.tracking.turn import Turn
+from ornimetrics.sight.visits import are_two_animals
+
+OTHER_COLOURS = 0.35  # Bhattacharyya distance, beyond which an animal that has its answer gets a crop again
+
+
+def matching(box: Box, found: Sequence[Proposal], animals: Sequence[Box]) -> Proposal | None:
+    """The detection that holds a box, or is a good part of it, and is not one of these other animals'."""
+    fitting = (
+        each
+        for each in found
+        if each.box.overlap(box) > SAME_PLACE
+        and each.box.iou(box) > TOUCHING**2
+        and all(each.box.iou(other) <= max(each.box.iou(box), TOUCHING) for other in animals)
+    )
+    return max(fitting, key=lambda each: each.score**2 * each.box.iou(box), default=None)
+
+
+def neighbours(box: Box, found: Sequence[Proposal], animals: Sequence[Box]) -> list[Box]:
+    """The other things that a crop of this box could be mistaken for."""
+    others = (*animals, *(each.box for each in found if each.score >= MIN_SCORE))
+    return [other for other in others if other.overlap(box) < TOUCHING]
+
+
+def looks_the_same(track: Track, frame: Frame, box: Box) -> bool:
+    """By size and colours alone."""
+    best = track.best[0]
+    same_size = 1 / GROWTH < box.size / best.box.size < GROWTH
+    return same_size and colour_distance(crop_of(frame, box)[0], best.crop) < OTHER_COLOURS
+
+
+def is_unlike(track: Track, crop: Prediction) -> bool:
+    return all(crop.similarity(other.features) < ALIKE for other in track.best)
+
+
+def is_replaced(track: Track, crop: Prediction, alone: Score, turn: Turn) -> bool:
+    """Whether another animal has taken this one's place, as happens all day at a feeder."""
+    if not track.is_animal:
+        return False
+    answer = answer_of(alone, [crop], turn.context, last_chance=True)
+    return are_two_animals(track.answer, answer) and (answer.kind is track.answer.kind or is_unlike(track, crop))
+
+
+def are_one_animal(track: Track, other: Track, turn: Turn) -> bool:
+    """An animal may show as several parts, or hop and leave its old track behind. `track` has just had a crop."""
+    if not (track.score and other.score):
+        return track.moved and other.box.inside(track.box) > SAME_PLACE
+    if other.seen == turn.at and track.box.iou(other.box) > SAME_PLACE:
+        return True
+    # Their crops may point to two animals well before either is sure.
+    if track.score.agreement(other.score) < policy.SAME_KIND or are_two_animals(track.answer, other.answer):
+        return False
+    if other.has_left(turn.at) and other.checked <= track.born and is_within_reach(other, track.box, turn.seconds):
+        return True
+    parted = track.is_detected and other.is_detected
+    return track.box.overlap(other.box) > SAME_PLACE or (
+        not parted and track.box.grown(CROP_LENGTHS).overlap(other.box) > 0
+    )
