@@ -12,6 +12,12 @@ from ornimetrics.mqtt.entities import ENTITIES
 
 FOLDER = Path(__file__).resolve().parents[1] / "custom_components" / "ornimetrics"
 STRINGS, ICONS = FOLDER / "translations" / "en.json", FOLDER / "icons.json"
+_KIND_CHOICES = {
+    "marten": "Marten, stoat or weasel",
+    "opossum": "Opossum (Americas)",
+    "possum": "Possum (Australasia)",
+    "rabbit": "Rabbit or hare",
+}
 
 
 def _words(keys: tuple[str, ...]) -> dict[str, str]:
@@ -21,7 +27,7 @@ def _words(keys: tuple[str, ...]) -> dict[str, str]:
 def generated() -> dict[Path, str]:
     """The text of both files. Only what comes from the catalogue is replaced."""
     strings, icons = (json.loads(path.read_bytes()) for path in (STRINGS, ICONS))
-    strings["selector"]["kind"] = {"options": _words(tuple(Kind))}
+    strings["selector"]["kind"] = {"options": _words(tuple(Kind)) | _KIND_CHOICES}
     # The one entity with a name that the catalogue does not have.
     strings["entity"] = {"sensor": {"species": {"name": "{species}", "unit_of_measurement": "visits"}}}
     icons["entity"] = {"sensor": {"species": {"default": "mdi:bird"}}}

@@ -11,7 +11,9 @@ get_visits:
       selector:
         select:
           translation_key: kind
-          options: [bird, rodent, squirrel, cat, dog, raccoon, opossum, fox, deer, bear, hedgehog, person, animal]
+          options:
+            [bird, rodent, squirrel, rabbit, hedgehog, marten, badger, skunk, raccoon, opossum, possum, fox,
+             coyote, dog, cat, poultry, deer, bear, person, animal]
     species: &species
       example: Eurasian Blue Tit
       selector:

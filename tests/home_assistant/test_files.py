@@ -3,7 +3,7 @@ import json
 import yaml
 
 from ornimetrics import __version__
-from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.kinds import Kind
 from scripts.integration_strings import generated
 from tests.support.home_assistant import INTEGRATION
 from tests.support.process import ROOT
@@ -23,11 +23,11 @@ def test_every_action_and_field_has_words():
     words = json.loads((INTEGRATION / "translations/en.json").read_text())["services"]
     assert {key: set(actions[key]["fields"]) for key in actions} == {key: set(words[key]["fields"]) for key in words}
     assert json.loads((INTEGRATION / "icons.json").read_text())["services"].keys() == actions.keys()
-    assert actions["get_visits"]["fields"]["kind"]["selector"]["select"]["options"] == list(Kind)
+    assert sorted(actions["get_visits"]["fields"]["kind"]["selector"]["select"]["options"]) == sorted(Kind)
 
 
-def test_blueprints_offer_every_intruder():
+def test_blueprints_offer_every_animal():
     for name in ("rodent_alert", "deterrent"):
         text = (ROOT / f"blueprints/automation/ornimetrics/{name}.yaml").read_text()
         kinds = yaml.load(text, yaml.BaseLoader)["blueprint"]["input"]["kinds"]
-        assert set(kinds["selector"]["select"]["options"]) == DEFAULT_INTRUDERS
+        assert set(kinds["selector"]["select"]["options"]) == set(Kind) - {Kind.BIRD, Kind.PERSON, Kind.ANIMAL}

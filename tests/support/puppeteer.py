@@ -40,7 +40,7 @@ class Stage:
     async def _emit(self, *evidence):
         await self.core.sight.ask(Emit(evidence))
 
-    async def see(self, kind="bird", species=None, ago=0, phases=tuple(Phase), **fields):
+    async def see(self, kind="bird", species=None, ago=0, phases=("arrived", "identified", "ended"), **fields):
         """Its picture is "picture of ID"."""
         one = sighting(Kind(kind), species, at=self.core.clock() - ago, **{"strong": True} | fields)
         await self._emit(

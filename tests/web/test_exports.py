@@ -115,3 +115,14 @@ async def test_the_command_reads_a_running_stations_journal_and_a_failure_spoils
     assert (failed.returncode, failed.stderr.count(b"\n"), kept.read_text()) == (1, 1, "earlier")
     assert b"There is no journal in" in export(data=tmp_path / "nowhere").stderr
     assert not (tmp_path / "nowhere").exists()
+
+
+async def test_every_kind_has_a_taxon_and_only_the_wild_bird_goes_to_ebird(api):
+    await api.api("PATCH", "settings", HOME)
+    species = {Kind.BIRD: TIT, Kind.POULTRY: "Gallus gallus"}
+    await api.emit(*(sighting(kind, species.get(kind), at=MORNING, strong=True) for kind in Kind))
+    archive = zipfile.ZipFile(io.BytesIO(await api.get("exports/camtrap-dp")))
+    taxa = {row["observationTags"]: row["scientificName"] for row in table(archive.read("observations.csv"))}
+    assert taxa.keys() == {f"kind:{kind}" for kind in Kind}
+    assert (taxa["kind:poultry"], taxa["kind:rabbit"]) == ("Aves", "Leporidae")
+    assert [row[:17] for row in (await api.get("exports/ebird")).splitlines()] == [b"Eurasian Blue Tit"]

@@ -39,7 +39,9 @@ class Visit:
     def from_evidence(cls, evidence: Sighting | Bout, *, test: bool = False) -> Self:
         answer = evidence.answer
         # A name given on arrival may yet be withdrawn, so it is neither shown nor counted.
-        species = None if isinstance(evidence, Sighting) and evidence.phase is Phase.ARRIVED else answer.species
+        arriving = isinstance(evidence, Sighting) and evidence.phase is Phase.ARRIVED
+        # Only wild birds have a species, so that a hen reaches neither the life list nor eBird.
+        species = answer.species if answer.kind is Kind.BIRD and not arriving else None
         common: dict[str, Any] = {
             "id": evidence.id,
             "started": evidence.started,

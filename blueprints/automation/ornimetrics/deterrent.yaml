@@ -23,9 +23,14 @@ blueprint:
         entity: {multiple: true, filter: {domain: binary_sensor}}
     kinds:
       name: Animals
+      description: Each must also be an intruder in the station's settings, as all but rabbit and poultry are by default.
       default: [rodent]
       selector:
-        select: {multiple: true, options: [rodent, squirrel, cat, dog, raccoon, opossum, fox, deer, bear, hedgehog]}
+        select:
+          multiple: true
+          options:
+            [rodent, squirrel, rabbit, hedgehog, marten, badger, skunk, raccoon, opossum, possum, fox, coyote,
+             dog, cat, poultry, deer, bear]
     longest_run:
       name: Longest run
       default: 10

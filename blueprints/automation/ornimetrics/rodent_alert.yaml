@@ -16,10 +16,14 @@ blueprint:
         device: {filter: {integration: mobile_app}}
     kinds:
       name: Animals
-      description: Each must also be among the intruders in the station's settings, as all are by default.
+      description: Each must also be an intruder in the station's settings, as all but rabbit and poultry are by default.
       default: [rodent]
       selector:
-        select: {multiple: true, options: [rodent, squirrel, cat, dog, raccoon, opossum, fox, deer, bear, hedgehog]}
+        select:
+          multiple: true
+          options:
+            [rodent, squirrel, rabbit, hedgehog, marten, badger, skunk, raccoon, opossum, possum, fox, coyote,
+             dog, cat, poultry, deer, bear]
     cool_down:
       name: Cool-down
       description: No other alert is sent for this long.

@@ -6,7 +6,15 @@ await customElements.whenDefined("home-assistant");
 const DEFAULTS = { title: "Today at the feeder", limit: 12, show_problems: true };
 const SIGNED_FOR = 3600; // seconds
 const RETRY_AFTER = 3000; // milliseconds
-const ICONS = { bird: "mdi:bird", rodent: "mdi:rodent", cat: "mdi:cat", dog: "mdi:dog", person: "mdi:account" };
+const ICONS = {
+  bird: "mdi:bird",
+  rodent: "mdi:rodent",
+  rabbit: "mdi:rabbit",
+  cat: "mdi:cat",
+  dog: "mdi:dog",
+  poultry: "mdi:turkey",
+  person: "mdi:account",
+};
 
 const STYLE = `
   :host { display: block; }

@@ -75,6 +75,7 @@ class _Package:
             classificationMethod="human" if visit.corrected else "machine",
             classifiedBy=None if visit.corrected else "Ornimetrics",
             classificationProbability=None if visit.corrected else round(visit.answer.confidence, 3),
+            observationTags=f"kind:{visit.kind}",  # some kinds share a taxon
         )
 
     def add_picture(self, visit: Visit) -> str:

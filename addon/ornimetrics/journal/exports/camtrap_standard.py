@@ -33,5 +33,12 @@ TAXA: dict[str, tuple[str, str]] = {
     Kind.HEDGEHOG: ("Erinaceidae", "family"),
     Kind.PERSON: ("Homo sapiens", "species"),
     Kind.ANIMAL: ("Animalia", "kingdom"),
+    Kind.BADGER: ("Mustelidae", "family"),
+    Kind.MARTEN: ("Mustelidae", "family"),
+    Kind.SKUNK: ("Mephitidae", "family"),
+    Kind.POSSUM: ("Diprotodontia", "order"),  # the standard has no rank for their suborder
+    Kind.RABBIT: ("Leporidae", "family"),
+    Kind.COYOTE: ("Canis latrans", "species"),
+    Kind.POULTRY: ("Aves", "class"),
 }
 """The narrowest taxon that holds all of a kind."""

@@ -1,7 +1,6 @@
 // Words for numbers and times. Times are the home's, wherever the browser is.
 import { station } from "./station.js";
 
-export const KINDS = "bird rodent squirrel cat dog raccoon opossum fox deer bear hedgehog person animal".split(" ");
 const DAY = 86_400_000;
 const formats = new Map();
 

@@ -31,4 +31,4 @@ export const icon = (name) =>
   svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: PATHS[name] }));
 
 export const kindIcon = (kind) =>
-  icon({ bird: "bird", rodent: "rodent", person: "person", nothing: "close" }[kind] ?? "paw");
+  icon({ bird: "bird", poultry: "bird", rodent: "rodent", person: "person", nothing: "close" }[kind] ?? "paw");

@@ -1,12 +1,11 @@
 // What a user can do to one visit or many.
 import { send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { action, confirmed, openDialog, toast } from "../lib/feedback.js";
-import { KINDS, capital, count } from "../lib/format.js";
+import { action, confirmed, toast } from "../lib/feedback.js";
+import { count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { nameSearch } from "./name-search.js";
+import { pickAnswer } from "./answer-picker.js";
 
-const KIND_NAMES = { bird: "Some bird", animal: "Other animal" };
 const idsOf = (visits) => visits.map((visit) => visit.visit);
 
 function correct(visits, done) {
@@ -17,17 +16,8 @@ function correct(visits, done) {
     const undo = () => send("DELETE", `corrections/${id}`);
     toast(`${count(visits.length, "visit")} changed to ${words}.`, { undo });
   }
-  const kindButton = (kind, name = KIND_NAMES[kind] ?? capital(kind)) =>
-    action("button.chip", name, () => apply({ kind }, name.toLowerCase()));
-  const dialog = openDialog(visits.length === 1 ? "What was it?" : `What were these ${visits.length}?`, [
-    nameSearch("Species", (bird) => apply({ species: bird.species }, bird.common_name), visits[0].answer.candidates),
-    h("h3", "Or something else"),
-    h(
-      "div.row.tight",
-      KINDS.map((kind) => kindButton(kind)),
-      action("button.chip", "Not an animal", () => apply({ not_an_animal: true }, "not an animal")),
-    ),
-  ]);
+  const title = visits.length === 1 ? "What was it?" : `What were these ${visits.length}?`;
+  const dialog = pickAnswer(title, visits[0].answer.candidates, apply, [["Not an animal", { not_an_animal: true }]]);
   dialog.querySelector("input").focus();
 }
 

@@ -1,8 +1,8 @@
 // The settings, apart from sources and models. The station checks each change.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { KINDS, capital } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { KINDS, kindName } from "../lib/kinds.js";
 import { card, heading, notice } from "../parts/blocks.js";
 import { choice, field, toggle } from "../parts/fields.js";
 import { nameSearch } from "../parts/name-search.js";
@@ -34,7 +34,7 @@ function general({ name, time_zone, power }) {
 
 function intruders({ intruders: chosen }) {
   const option = (kind) =>
-    toggle(kind === "animal" ? "Other animal" : capital(kind), {
+    toggle(kindName(kind), {
       name: "intruders",
       value: kind,
       checked: chosen.includes(kind),

@@ -1,8 +1,8 @@
 // The contact sheet, with its filters.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { KINDS, capital } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { KINDS, kindName } from "../lib/kinds.js";
 import { empty, heading, link } from "../parts/blocks.js";
 import { contactSheet } from "../parts/contact-sheet.js";
 import { choice, dayFilter } from "../parts/fields.js";
@@ -51,7 +51,7 @@ export default async function visits(page) {
       { role: "search" },
       dayFilter(page, "Day", "day"),
       select("Species", "species", birds),
-      select("Kind", "kind", [...KINDS.map((one) => [one, capital(one)]), ["nothing", "Not an animal"]]),
+      select("Kind", "kind", [...KINDS.map((one) => [one, kindName(one)]), ["nothing", "Not an animal"]]),
       select("Source", "source", sources),
       select("Sense", "sense", [
         ["sight", "Seen"],

@@ -1,0 +1,17 @@
+// Asks what a visitor was: a species, or a kind.
+import { h } from "../lib/dom.js";
+import { action, openDialog } from "../lib/feedback.js";
+import { KINDS, kindName } from "../lib/kinds.js";
+import { nameSearch } from "./name-search.js";
+
+/** `apply(change, words)` gets the answer as the API takes it. `more` adds choices, each a name and a change. */
+export function pickAnswer(title, suggestions, apply, more = []) {
+  const kinds = KINDS.map((kind) => [kind === "bird" ? "Some bird" : kindName(kind), { kind }]);
+  const chip = ([name, change]) =>
+    action("button.chip", name, () => apply(change, name.charAt(0).toLowerCase() + name.slice(1)));
+  return openDialog(title, [
+    nameSearch("Species", (bird) => apply({ species: bird.species }, bird.common_name), suggestions),
+    h("h3", "Or something else"),
+    h("div.row.tight", [...kinds, ...more].map(chip)),
+  ]);
+}
