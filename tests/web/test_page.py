@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.inference import chip
-from ornimetrics.kinds import Kind
+from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.learning import roster
 from tests.support.scripted import TIT, bout, eventually, sighting
 from tests.web.browsing import button, expect_refusal
@@ -182,3 +182,31 @@ async def test_a_hailo_is_offered_with_its_licence_and_never_taken_unasked(api, 
     await button(page, "Use it").click()
     await expect(offer).to_be_hidden()
     assert "hailo" in api.core.settings.models["detector"]
+
+
+async def test_a_camera_gets_intruders_of_its_own_and_keeps_them(api, page):
+    def own():
+        return api.core.settings.cameras[0].intruders
+
+    async def change_camera(*labels, name="Feeder"):
+        await button(page, "Change Feeder").click()
+        for label in labels:
+            await page.get_by_role("checkbox", name=re.compile(f"^{label}")).click()
+        await page.get_by_label("Name", exact=True).fill(name)
+        await button(page.get_by_role("dialog"), "Save").click()
+        await expect(page.get_by_role("dialog")).to_be_hidden()
+        await page.reload()
+
+    await show(page, api, "settings")
+    assert {await box.get_attribute("value") for box in await page.locator("[name=intruders]").all()} == set(Kind)
+    await show(page, api, "setup")
+    await change_camera("Its own list", "Cat")
+    assert own() == DEFAULT_INTRUDERS - {Kind.CAT}
+    await change_camera("Its own list")
+    assert own() is None
+    await api.api("PATCH", "settings", {"cameras": [api.core.store.document["cameras"][0] | {"intruders": []}]})
+    await page.reload()
+    await change_camera(name="Patio")
+    assert own() == set()
+    await show(page, api, "settings")
+    await expect(page.get_by_text("a list of their own instead: Patio")).to_be_visible()

@@ -27,7 +27,7 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
         "common_name": visit.common_name,
         "label": visit.label,
         "confidence": 1.0 if visit.corrected else round(float(visit.answer.confidence), 3),
-        "intruder": visit.kind in settings.intruders,
+        "intruder": visit.kind in settings.intruders_at(visit.source),
         "started": iso(visit.started),
         "duration": round(visit.last_seen - visit.started, 1),
         "picture": media_path(visit.id, "picture") if "picture" in visit.shown_media(settings.privacy) else None,

@@ -47,7 +47,9 @@ class Visits:
         visit, first = self._store(sighting, test=test)
         self._announce("visit", sighting.phase, visit)
         kind = sighting.answer.kind
-        if visit.kind in self._settings().intruders and (before is None or before.answer.kind is not kind):
+        if visit.kind in self._settings().intruders_at(visit.source) and (
+            before is None or before.answer.kind is not kind
+        ):
             self._announce("intruder_alert", visit.kind, visit)
         if first:
             self.first_record(visit)
@@ -110,9 +112,10 @@ class Visits:
             self.updated.send(visit)
         return visits
 
-    def kinds_in_view(self, camera: str | None) -> list[str]:
+    def in_view(self, camera: str | None) -> list[tuple[str, str]]:
+        """The camera and the kind of each open visit."""
         there = (sighting for sighting in self.present.values() if camera in {None, sighting.camera})
-        return [self._corrected.get(sighting.id, sighting.answer.kind) for sighting in there]
+        return [(sighting.camera, self._corrected.get(sighting.id, sighting.answer.kind)) for sighting in there]
 
     def first_record(self, visit: Visit) -> None:
         self._announce("first_species", "seen" if visit.sense == "sight" else "heard", visit)

@@ -31,6 +31,7 @@ class Camera:
     zones: tuple[Polygon, ...] = ()  # if there are any, only animals inside one count
     masks: tuple[Polygon, ...] = ()  # motion and animals inside are ignored
     listen: bool = False  # its audio track is a microphone with the camera's id
+    intruders: frozenset[Kind] | None = None  # in place of the station's
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ class Settings:
     time_zone: str = "UTC"
     mqtt: Broker | None = None
     storage: Storage = field(default_factory=Storage)
+
+    def intruders_at(self, source: str) -> frozenset[Kind]:
+        """A camera's own list replaces the station's, even when it is empty."""
+        own = next((camera.intruders for camera in self.cameras if camera.id == source), None)
+        return self.intruders if own is None else own
 
     def source_name(self, source: str) -> str:
         """A camera or microphone that has been removed is known by its id."""

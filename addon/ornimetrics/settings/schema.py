@@ -147,8 +147,11 @@ _SOURCE = {
     vol.Required("source", "this is required"): _text(2000),
 }
 _SPECIES = _list(vol.All(_text(100), _species), 7000)
+_KINDS = _list(_one_of([kind.value for kind in Kind]), 100)
 
-CAMERA = _section(_SOURCE | {"substream": _text(2000), "zones": _POLYGONS, "masks": _POLYGONS, "listen": _SWITCH})
+CAMERA = _section(
+    _SOURCE | {"substream": _text(2000), "zones": _POLYGONS, "masks": _POLYGONS, "listen": _SWITCH, "intruders": _KINDS}
+)
 _SECTIONS = {
     "name": _text(80),
     "place": _section(
@@ -160,7 +163,7 @@ _SECTIONS = {
     "time_zone": vol.All(_text(80), _time_zone),
     "cameras": _list(CAMERA, MOST_SOURCES),
     "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MOST_SOURCES),
-    "intruders": _list(_one_of([kind.value for kind in Kind]), 100),
+    "intruders": _KINDS,
     "species": _section({"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}),
     "privacy": _section({"keep_people": _SWITCH, "keep_speech": _SWITCH}),
     "power": _one_of([power.value for power in Power]),
@@ -188,11 +191,22 @@ def _fields(section: Document, freeze: Callable[[Any], Any] = _frozen) -> Docume
     return {key: freeze(value) if isinstance(value, list) else value for key, value in section.items()}
 
 
+def _kinds(kinds: Iterable[str]) -> frozenset[Kind]:
+    return frozenset(map(Kind, kinds))
+
+
+def _camera(section: Document) -> Camera:
+    fields = _fields(section)
+    if "intruders" in fields:
+        fields["intruders"] = _kinds(fields["intruders"])
+    return Camera(**fields)
+
+
 _BUILDERS: dict[str, Callable[[Any], Any]] = {
     "place": lambda place: Place(**place),
-    "cameras": lambda cameras: tuple(Camera(**_fields(camera)) for camera in cameras),
+    "cameras": lambda cameras: tuple(map(_camera, cameras)),
     "microphones": lambda microphones: tuple(Microphone(**microphone) for microphone in microphones),
-    "intruders": lambda kinds: frozenset(map(Kind, kinds)),
+    "intruders": _kinds,
     "species": lambda rules: SpeciesRules(**_fields(rules, frozenset)),
     "privacy": lambda privacy: Privacy(**privacy),
     "power": Power,

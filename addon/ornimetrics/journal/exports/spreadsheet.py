@@ -27,6 +27,7 @@ COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
     "first_record": lambda visit, _: visit.first_record,
     "favourite": lambda visit, _: visit.favourite,
     "visit": lambda visit, _: visit.id,
+    "intruder": lambda visit, settings: visit.kind in settings.intruders_at(visit.source),
 }
 
 

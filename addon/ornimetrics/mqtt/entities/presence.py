@@ -1,6 +1,6 @@
 """Who is in view now."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import partial
 
 from ornimetrics.core.core import Core
@@ -17,12 +17,16 @@ _SENSORS = {
 }
 
 
-def _in_view(kinds: Container[str], core: Core, device: Device) -> State:
-    there = [kind for kind in core.visits.kinds_in_view(device.source) if kind in kinds]
+def _in_view(kinds_at: Callable[[str], Container[str]], core: Core, device: Device) -> State:
+    there = [kind for camera, kind in core.visits.in_view(device.source) if kind in kinds_at(camera)]
     cameras = [camera.id for camera in core.settings.cameras if device.source in {None, camera.id}]
     # Seeing nothing means something only while every camera can see.
     can_tell = bool(cameras) and all(core.health.camera(camera).can_tell for camera in cameras)
     return State(bool(there) if there or can_tell else None, {"count": len(there), "kinds": sorted(set(there))})
+
+
+def _kind_in_view(kind: Kind, core: Core, device: Device) -> State:
+    return _in_view(lambda _: {kind}, core, device)
 
 
 ENTITIES = (
@@ -33,7 +37,7 @@ ENTITIES = (
         roles=(Role.STATION, Role.CAMERA),
         icon="mdi:alert",
         device_class="occupancy",
-        state=lambda core, device: _in_view(core.settings.intruders, core, device),
+        state=lambda core, device: _in_view(core.settings.intruders_at, core, device),
     ),
     *(
         Entity(
@@ -43,7 +47,7 @@ ENTITIES = (
             roles=(Role.CAMERA,),
             icon=icon,
             device_class="occupancy",
-            state=partial(_in_view, {kind}),
+            state=partial(_kind_in_view, kind),
         )
         for kind, (name, icon) in _SENSORS.items()
     ),

@@ -14,6 +14,7 @@ from ornimetrics.core import days
 from ornimetrics.core.core import Core
 from ornimetrics.core.describe import summary
 from ornimetrics.journal import counts, reading
+from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.access import PANEL_PATH, panel_key
@@ -59,10 +60,21 @@ def _today(core: Core) -> dict[str, Any]:
 
 def _intruders(core: Core) -> list[dict[str, Any]]:
     """The latest visit of each kind, newest first. Last evening's still matter at breakfast."""
-    lately = reading.Filter(since=core.clock() - INTRUDER_HOURS * 3600, until=core.horizon(), counted=True)
-    latest = [visit for kind in core.settings.intruders for visit in core.records.find(replace(lately, kind=kind), 1)]
-    latest.sort(key=lambda visit: -visit.started)
-    return [summary(visit, core.settings) | {"open": visit.open} for visit in latest]
+    since, until = core.clock() - INTRUDER_HOURS * 3600, core.horizon()
+    lately = reading.Filter(since=since, until=until, counted=True)
+    seen = {
+        (tally.kind, tally.source)
+        for journal in core.records.journals
+        for tally in counts.tallies(journal, since, until + counts.QUARTER)
+        if tally.kind in core.settings.intruders_at(tally.source)
+    }
+    found = (
+        visit for kind, source in seen for visit in core.records.find(replace(lately, kind=kind, source=source), 1)
+    )
+    latest: dict[str, Visit] = {}
+    for visit in sorted(found, key=lambda visit: -visit.started):
+        latest.setdefault(visit.kind, visit)
+    return [summary(visit, core.settings) | {"open": visit.open} for visit in latest.values()]
 
 
 def _warning(core: Core) -> str | None:

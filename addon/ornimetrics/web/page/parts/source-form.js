@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { openDialog, toast } from "../lib/feedback.js";
 import { meter, notice } from "./blocks.js";
 import { field, form, toggle } from "./fields.js";
+import { cameraIntruders, readCameraIntruders } from "./intruders.js";
 
 const SILENCE = -90;
 
@@ -13,15 +14,20 @@ const GROUPS = {
     name: "Feeder",
     example: "rtsp://user:password@192.168.1.20/stream",
     hint: "An RTSP or HTTP address, which the camera's manual gives. Type the password as it is.",
-    fields: (source) => [
+    fields: (source, settings) => [
       field(
         "Substream",
         { name: "substream", value: source.substream },
         "Optional: the address of its small stream, which saves CPU.",
       ),
       toggle("Listen through its microphone too", { name: "listen", checked: source.listen }),
+      cameraIntruders(source.intruders, settings.intruders),
     ],
-    read: (data) => ({ substream: data.get("substream").trim() || null, listen: data.has("listen") }),
+    read: (data) => ({
+      substream: data.get("substream").trim() || null,
+      listen: data.has("listen"),
+      intruders: readCameraIntruders(data),
+    }),
     proof: ({ picture, width, height }) => [
       h("div.scene", h("img", { src: picture, alt: "A frame from the camera" })),
       notice("good", `It works, at ${width} × ${height} pixels.`),
@@ -50,7 +56,7 @@ const GROUPS = {
 /** With a `source` that has an id, that one is changed. */
 export async function openSourceForm(group, source, done) {
   const { noun, name, example, hint, fields, read, proof } = GROUPS[group];
-  const devices = (await get("devices"))[group];
+  const [{ [group]: devices }, { defaults, effective }] = await Promise.all([get("devices"), get("settings")]);
 
   async function submit(data, button) {
     const given = { id: source.id, name: data.get("name").trim(), source: data.get("source").trim(), ...read(data) };
@@ -84,7 +90,7 @@ export async function openSourceForm(group, source, done) {
         devices.map(device),
       ),
       field("Name", { name: "name", value: source.name ?? name, required: true, maxlength: 80 }),
-      fields(source),
+      fields(source, { ...defaults, ...effective }),
     ],
     [h("button", { name: "test" }, "Test"), h("button.primary", source.id ? "Save" : `Add ${noun}`)],
     submit,

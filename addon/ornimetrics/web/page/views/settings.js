@@ -2,9 +2,9 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { KINDS, kindName } from "../lib/kinds.js";
 import { card, heading, notice } from "../parts/blocks.js";
 import { choice, field, toggle } from "../parts/fields.js";
+import { intruderOptions } from "../parts/intruders.js";
 import { nameSearch } from "../parts/name-search.js";
 import { placeForm, settingForm } from "../parts/setting-form.js";
 
@@ -32,18 +32,18 @@ function general({ name, time_zone, power }) {
   );
 }
 
-function intruders({ intruders: chosen }) {
-  const option = (kind) =>
-    toggle(kindName(kind), {
-      name: "intruders",
-      value: kind,
-      checked: chosen.includes(kind),
-    });
+function intruders({ intruders: chosen, cameras }) {
+  const apart = cameras.filter((camera) => camera.intruders).map((camera) => camera.name);
+  const note = apart.length
+    ? `These cameras follow a list of their own instead: ${apart.join(", ")}.`
+    : "A camera can have a list of its own.";
   return settingForm(
-    [h("p.muted", "These visitors raise an alert in Home Assistant."), h("div.options", KINDS.map(option))],
-    (data) => ({
-      intruders: data.getAll("intruders"),
-    }),
+    [
+      h("p.muted", "These visitors raise an alert in Home Assistant."),
+      intruderOptions(chosen),
+      h("small.muted", `${note} See `, h("a", { href: "#/setup" }, "Set up"), "."),
+    ],
+    (data) => ({ intruders: data.getAll("intruders") }),
   );
 }
 
