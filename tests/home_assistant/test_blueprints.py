@@ -151,6 +151,28 @@ def test_new_and_chosen_species(home, station, phone, use):
     assert (new["title"], new["message"]) == ("New species: Eurasian Wren", "Heard by Feeder.")
 
 
+def test_a_revision_brings_a_species_once(home, station, phone, use):
+    station.do("see", species=ROBIN)
+    until(lambda: "Robin" in str(home.states()["event.ornimetrics_first_ever_species"]))
+    use("species", station=..., phone=..., chosen=[ROBIN, TIT], cool_down={"seconds": 0})
+    visit = station.do("see", phases=["arrived", "identified"])
+    for species in (ROBIN, ROBIN, None, ROBIN, TIT, ROBIN, TIT, WREN):
+        station.do("revise", visit=visit, species=species)
+    titles = [phone.next()["title"] for _ in range(3)]
+    assert titles == ["European Robin", "New species: Eurasian Blue Tit", "New species: Eurasian Wren"]
+
+
+def test_a_squirrel_that_proves_to_be_a_rat_is_not_held_back_by_its_own_cool_down(home, station, phone, use):
+    use("rodent_alert", station=..., phone=..., kinds=["rodent", "squirrel"])
+    visit = station.do("see", kind="squirrel", phases=["arrived", "identified"])
+    assert phone.next()["title"] == "Squirrel at the feeder"
+    station.do("revise", visit=visit, kind="rodent")
+    assert phone.next()["title"] == "Rodent at the feeder"
+    later = station.do("see", kind="squirrel", phases=["arrived", "identified"])  # in the cool-down
+    station.do("revise", visit=later, kind="rodent")
+    assert_nothing_was_sent(station, phone)
+
+
 def test_daily_summary(home, station, phone, use):
     def set_in_time():
         at = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=3)

@@ -48,6 +48,11 @@ class Stage:
         )
         return one.id
 
+    async def revise(self, visit, kind="bird", species=None, strong=True):
+        known = self.core.visits.present[visit]
+        answer = replace(known.answer, kind=Kind(kind), species=species, strong=strong)
+        await self._emit(replace(known, phase=Phase.REVISED, answer=answer))
+
     async def hear(self, species):
         await self._emit(bout(species, self.core.clock()))
 

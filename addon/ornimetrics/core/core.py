@@ -103,6 +103,7 @@ class Core:
         if settings != self._applied:
             self._applied = settings
             self.health.apply(settings)
+            self.visits.touch_all(self.visits.present)  # an animal in view may have become an intruder
         listening = bool(settings.microphones) or any(camera.listen for camera in settings.cameras)
         self.sight.apply(Snapshot(settings, self.data, self._lessons, self.visits.heard), needed=bool(settings.cameras))
         self.sound.apply(Snapshot(settings, self.data, self._lessons), needed=listening)

@@ -28,6 +28,7 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
         "label": visit.label,
         "confidence": 1.0 if visit.corrected else round(float(visit.answer.confidence), 3),
         "intruder": visit.kind in settings.intruders_at(visit.source),
+        "first_record": visit.first_record,
         "started": iso(visit.started),
         "duration": round(visit.last_seen - visit.started, 1),
         "picture": media_path(visit.id, "picture") if "picture" in visit.shown_media(settings.privacy) else None,
@@ -37,7 +38,7 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
 
 
 def details(visit: Visit, settings: Settings) -> dict[str, Any]:
-    flags = ("open", "vouched", "corrected", "first_record", "favourite", "review", "individual", "withheld")
+    flags = ("open", "vouched", "corrected", "favourite", "review", "individual", "withheld")
     media = {role: media_path(visit.id, role) for role in sorted(visit.shown_media(settings.privacy))}
     return (
         summary(visit, settings)

@@ -6,18 +6,21 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ornimetrics.core.describe import summary
+from ornimetrics.core.open_visit import OpenVisit
 from ornimetrics.core.records import Records
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Clip, Phase, Sighting
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal import curating, writing
+from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
 
 HEARD_AGAIN_AFTER = 300.0
 HEARD_MEMORY = 3600.0
 CLIP_GRACE = 30.0
+MAX_TOUCHED = 20  # other visits that open pages are told of, when a species loses its first record
 
 
 class Visits:
@@ -25,37 +28,39 @@ class Visits:
         self._records, self._settings, self._events = records, settings, events
         self.updated: Signal[Visit] = Signal()  # sent before the visit's events
         self.deleted: Signal[Sequence[Visit]] = Signal()
-        self.present: dict[str, Sighting] = {}  # the open visits, by id
         self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as snapshots share it
         self._announced_heard: dict[str, float] = {}
-        self._corrected: dict[str, str] = {}  # the kinds that the user has given to open visits
-        self._tests: set[str] = set()
+        self._open: dict[str, OpenVisit] = {}
         self._awaited_clips: dict[str, asyncio.Event] = {}
 
+    @property
+    def present(self) -> dict[str, Sighting]:
+        """The open visits, by id."""
+        return {visit_id: one.sighting for visit_id, one in self._open.items()}
+
     def sighting(self, sighting: Sighting, *, test: bool = False) -> None:
-        before = self.present.pop(sighting.id, None)
-        self._tests.discard(sighting.id)
-        if sighting.phase is Phase.ENDED:
-            self._corrected.pop(sighting.id, None)
-            asyncio.get_running_loop().call_later(CLIP_GRACE, self._settle_clip, sighting.id)
-        else:
-            self.present[sighting.id] = sighting
-            if test:
-                self._tests.add(sighting.id)
-            elif before is None:
-                self._awaited_clips[sighting.id] = asyncio.Event()
         visit, first = self._store(sighting, test=test)
-        self._announce("visit", sighting.phase, visit)
-        kind = sighting.answer.kind
-        if visit.kind in self._settings().intruders_at(visit.source) and (
-            before is None or before.answer.kind is not kind
-        ):
-            self._announce("intruder_alert", visit.kind, visit)
+        known = self._open.get(sighting.id)
+        state = self._open[sighting.id] = known or OpenVisit(sighting, visit)
+        before, state.sighting, state.visit = state.visit, sighting, visit
+        if sighting.phase is Phase.ENDED:
+            del self._open[sighting.id]
+            asyncio.get_running_loop().call_later(CLIP_GRACE, self._settle_clip, sighting.id)
+        elif known is None and not test:
+            self._awaited_clips[sighting.id] = asyncio.Event()
+        self.updated.send(visit)
+        self._announce_phase(state)
+        self._alert(state)
         if first:
-            self.first_record(visit)
+            self._announce_first_record(visit, state.first_records)
+        if before.first_record and before.species != visit.species:
+            # Another visit now has the badge, or they all wait for the user's word again.
+            others = self._records.attempt(lambda: self._records.find(Filter(species=before.species), MAX_TOUCHED))
+            self.touch_all(other.id for other in others or ())
 
     def bout(self, bout: Bout) -> None:
         visit, first = self._store(bout, test=False)
+        self.updated.send(visit)
         if species := visit.species:
             recent = {name: at for name, at in self.heard.items() if abs(bout.ended - at) < HEARD_MEMORY}
             self.heard = recent | {species: bout.ended}
@@ -79,9 +84,9 @@ class Visits:
 
     def abandon(self) -> None:
         """Ends what sight had open when it died."""
-        for sighting in list(self.present.values()):
-            if sighting.id not in self._tests:
-                self.sighting(replace(sighting, phase=Phase.ENDED))
+        for state in list(self._open.values()):
+            if not state.visit.test:
+                self.sighting(replace(state.sighting, phase=Phase.ENDED))
         for visit in list(self._awaited_clips):
             self.clip(Clip(visit, None, "Sight stopped before the clip was made."))
 
@@ -106,28 +111,45 @@ class Visits:
         self._records.changed()
         visits = list(filter(None, map(self._records.get, visit_ids)))
         for visit in visits:
-            self._corrected.pop(visit.id, None)
-            if visit.corrected and visit.id in self.present:
-                self._corrected[visit.id] = visit.kind
+            if state := self._open.get(visit.id):
+                state.visit = visit
             self.updated.send(visit)
+            if state:
+                self._alert(state)
         return visits
 
-    def in_view(self, camera: str | None) -> list[tuple[str, str]]:
-        """The camera and the kind of each open visit."""
-        there = (sighting for sighting in self.present.values() if camera in {None, sighting.camera})
-        return [(sighting.camera, self._corrected.get(sighting.id, sighting.answer.kind)) for sighting in there]
+    def in_view(self, camera: str | None) -> list[Visit]:
+        return [state.visit for state in self._open.values() if camera in {None, state.visit.source}]
 
     def first_record(self, visit: Visit) -> None:
-        self._announce("first_species", "seen" if visit.sense == "sight" else "heard", visit)
+        state = self._open.get(visit.id)
+        self._announce_first_record(visit, state.first_records if state else set())
 
     def _store(self, evidence: Sighting | Bout, *, test: bool) -> tuple[Visit, bool]:
         first = self._records.save(evidence, test=test)
-        visit = self._records.get(evidence.id) or Visit.from_evidence(evidence, test=test)
-        self.updated.send(visit)
-        return visit, first
+        return self._records.get(evidence.id) or Visit.from_evidence(evidence, test=test), first
 
-    def _announce(self, entity: str, event_type: str, visit: Visit) -> None:
-        self._events.send(Event(entity, event_type, summary(visit, self._settings())))
+    def _announce_phase(self, state: OpenVisit) -> None:
+        visit, phase = state.visit, state.sighting.phase
+        if phase is Phase.REVISED and visit.corrected:
+            return  # the user's answer stands
+        newly_named = visit.species is not None and visit.species not in state.named
+        if visit.species:
+            state.named.add(visit.species)
+        self._announce("visit", phase, visit, newly_named=newly_named)
+
+    def _alert(self, state: OpenVisit) -> None:
+        if state.alert_due(self._settings().intruders_at(state.visit.source)):
+            state.alerted.add(state.visit.kind)
+            self._announce("intruder_alert", state.visit.kind, state.visit)
+
+    def _announce_first_record(self, visit: Visit, announced: set[str]) -> None:
+        if visit.species and visit.species not in announced:
+            announced.add(visit.species)
+            self._announce("first_species", "seen" if visit.sense == "sight" else "heard", visit)
+
+    def _announce(self, entity: str, event_type: str, visit: Visit, **more: object) -> None:
+        self._events.send(Event(entity, event_type, summary(visit, self._settings()) | more))
 
     def _settle_clip(self, visit: str) -> None:
         if ready := self._awaited_clips.pop(visit, None):

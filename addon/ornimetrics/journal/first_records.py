@@ -1,4 +1,7 @@
-"""Each species on the life list has one first record, and no visit that still waits to be that."""
+"""Each species on the life list has one first record, and no visit that still waits to be that.
+
+The visits of any other species wait for the user's word.
+"""
 
 from collections.abc import Iterable
 
@@ -19,5 +22,11 @@ def settle_first_records(journal: Journal, changed: Iterable[str | None]) -> Non
             journal.database.execute(
                 "UPDATE visits INDEXED BY unconfirmed_records SET review = NULL "
                 "WHERE review = 'first_record' AND species = ?",
+                (species,),
+            )
+        else:
+            journal.database.execute(
+                "UPDATE visits INDEXED BY visits_by_species SET review = 'first_record' "
+                "WHERE species = ? AND review IS NULL AND counted AND NOT corrected",
                 (species,),
             )

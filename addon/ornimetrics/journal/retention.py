@@ -58,7 +58,8 @@ def expire_people(journal: Journal, now: float, privacy: Privacy) -> None:
         files = database.execute(
             "SELECT visit, role FROM visits INDEXED BY visits_by_kind CROSS JOIN media ON visit = number "
             "WHERE kind = 'person' AND NOT iif(sense = 'sight', ?, ?) "
-            "AND (SELECT max(at) FROM corrections WHERE visit = number AND corrections.kind != 'person') < ?",
+            "AND (SELECT coalesce(max(at) FILTER (WHERE corrections.kind != 'person'), min(at)) "
+            "FROM corrections WHERE visit = number) < ?",
             (privacy.keep_people, privacy.keep_speech, now - UNDO_SECONDS),
         )
         for number, role in files.fetchall():

@@ -21,31 +21,55 @@ ON CONFLICT (id) DO UPDATE SET
     open = :open,
     kind = iif(corrected, kind, :kind),
     species = iif(corrected, species, :species),
-    vouched = iif(corrected, vouched, max(vouched, :vouched)),
-    review = iif(corrected OR review = 'welfare', review, :review)
+    vouched = iif(corrected, vouched, :vouched OR (vouched AND species IS :species)),
+    first_record = first_record AND (corrected OR species IS :species),
+    review = CASE
+        WHEN corrected THEN review
+        WHEN :kind = 'bird' AND (review = 'welfare' OR EXISTS (
+            SELECT 1 FROM welfare_flags WHERE visit = number AND dismissed IS NULL)) THEN 'welfare'
+        ELSE :review END
 RETURNING number
+"""
+
+# Undoing a correction gives the answer that the sense has reached since.
+_UPDATE_UNDO = """
+UPDATE corrections SET
+    individual = iif(species IS :species, individual, NULL),
+    vouched = :vouched OR (vouched AND species IS :species),
+    kind = :kind, species = :species, review = :review
+WHERE visit = :number AND NOT corrected
 """
 
 
 def save(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
     """Adds or updates a visit, with its files. Returns whether that has put its species on the life list."""
+    with journal.database:
+        return write(journal, evidence, test=test)
+
+
+def write(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+    """As `save`, inside the caller's transaction."""
     visit, database = Visit.from_evidence(evidence, test=test), journal.database
     new_species = visit.species is not None and not on_life_list(journal, visit.species)
-    with database:
-        (number,) = database.execute(_UPSERT, asdict(visit) | {"review": _review(visit, new=new_species)}).fetchone()
-        path, still = "[]", 0.0
-        if isinstance(evidence, Sighting):
-            points = ((point.at - evidence.started, point.x, point.y) for point in evidence.path)
-            path = json.dumps([[round(float(part), 3) for part in point] for point in points], separators=(",", ":"))
-            still = float(evidence.longest_still)
-        database.execute(
-            "INSERT INTO observations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-            "answer = excluded.answer, path = excluded.path, longest_still = excluded.longest_still",
-            (number, write_answer(visit.answer), path, still, visit.withheld),
-        )
-        _save_crops_and_features(journal, number, evidence)
-        _save_files(journal, number, evidence)
-        return new_species and _mark_first_record(journal, number, visit.species)
+    before = database.execute("SELECT species FROM visits WHERE id = ?", (visit.id,)).fetchone()
+    values = asdict(visit) | {"review": _review(visit, new=new_species)}
+    (number,) = database.execute(_UPSERT, values).fetchone()
+    database.execute(_UPDATE_UNDO, values | {"number": number})
+    if before and before["species"] != visit.species:
+        settle_first_records(journal, [before["species"]])
+    path, still = "[]", 0.0
+    if isinstance(evidence, Sighting):
+        points = ((point.at - evidence.started, point.x, point.y) for point in evidence.path)
+        path = json.dumps([[round(float(part), 3) for part in point] for point in points], separators=(",", ":"))
+        still = float(evidence.longest_still)
+    database.execute(
+        "INSERT INTO observations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "answer = excluded.answer, path = excluded.path, longest_still = excluded.longest_still",
+        (number, write_answer(visit.answer), path, still, visit.withheld),
+    )
+    _save_crops_and_features(journal, number, evidence)
+    _save_files(journal, number, evidence)
+    return new_species and _mark_first_record(journal, number, visit.species)
 
 
 def _review(visit: Visit, *, new: bool) -> str | None:

@@ -31,13 +31,15 @@ UPDATE visits SET
     individual = iif(visits.species IS was.species, visits.individual,
         (SELECT id FROM individuals WHERE id = was.individual)),
     review = CASE
-        WHEN visits.review = 'welfare' OR number IN (SELECT visit FROM welfare_flags WHERE dismissed IS NULL)
+        WHEN was.kind = 'bird'
+            AND (visits.review = 'welfare' OR number IN (SELECT visit FROM welfare_flags WHERE dismissed IS NULL))
         THEN 'welfare' ELSE nullif(was.review, 'welfare') END,
-    kind = was.kind, species = was.species, vouched = was.vouched, corrected = was.corrected
+    kind = was.kind, species = was.species, vouched = was.vouched AND was.species IS NOT NULL, corrected = was.corrected
 FROM (
     SELECT old.visit, old.corrected, old.review, old.individual,
         iif(old.corrected, old.kind, json_extract(answer, '$.kind')) AS kind,
-        iif(old.corrected OR open, old.species, json_extract(answer, '$.species')) AS species,
+        CASE WHEN old.corrected OR open THEN old.species
+            WHEN json_extract(answer, '$.kind') = 'bird' THEN json_extract(answer, '$.species') END AS species,
         old.vouched OR (NOT old.corrected AND NOT open AND json_extract(answer, '$.strong')) AS vouched
     FROM corrections AS old JOIN observations USING (visit) JOIN visits ON number = visit WHERE batch = ?
 ) AS was

@@ -78,7 +78,8 @@ def flagged_numbers(journal: Journal) -> set[int]:
 def ask_for_review(journal: Journal, visit: str) -> bool:
     """Returns whether the visit is in the journal."""
     with journal.database as database:
-        return bool(database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (visit,)).rowcount)
+        query = "UPDATE visits SET review = iif(kind = 'bird', 'welfare', review) WHERE id = ?"
+        return bool(database.execute(query, (visit,)).rowcount)
 
 
 def keep_screened(journal: Journal, camera: str, healthy: Iterable[Specimen], odd: Iterable[Specimen]) -> None:

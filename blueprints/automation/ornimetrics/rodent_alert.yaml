@@ -26,7 +26,7 @@ blueprint:
              dog, cat, poultry, deer, bear]
     cool_down:
       name: Cool-down
-      description: No other alert is sent for this long.
+      description: No other visit's alert is sent for this long.
       default: {minutes: 10}
       selector: {duration: {}}
     snooze:
@@ -69,7 +69,10 @@ conditions:
       {% set visit = trigger.to_state.attributes %}
       {% set begin, end = today_at(quiet_from), today_at(quiet_until) %}
       {% set quiet = begin <= now() < end if begin <= end else not end <= now() < begin %}
-      {{ visit.test or not (visit.sample or quiet or this.attributes.current) }}
+      {# The visitor that has just been announced as another kind has proved to be a rodent. #}
+      {% set again = trigger.from_state.attributes.get('visit') == visit.visit
+         and this.attributes.last_triggered is not none and this.attributes.last_triggered >= as_datetime(visit.started) %}
+      {{ visit.test or not (visit.sample or quiet or (this.attributes.current and not again)) }}
     {% endif %}
 
 actions:

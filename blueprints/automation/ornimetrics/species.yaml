@@ -46,10 +46,13 @@ variables:
 triggers:
   - trigger: event.received
     target: {device_id: !input station}
-    options: {event_type: [identified, seen, heard]}
+    options: {event_type: [identified, revised, seen, heard]}
 
 conditions:
   - "{{ visit.species is not none and not visit.sample and (heard or visit.sense == 'sight') }}"
+  # A visit is announced once for each species: not again if its name comes back, nor just before its first record.
+  - "{{ visit.event_type != 'revised' or visit.newly_named }}"
+  - "{{ first or not (first_records and visit.get('first_record')) }}"
   - >-
     {% set names = chosen | map('trim') | map('lower') | list %}
     {% set last = this.attributes.last_triggered %}

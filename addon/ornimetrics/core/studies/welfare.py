@@ -31,7 +31,10 @@ class Welfare:
     def open_flags(self) -> list[Flag]:
         """Newest first."""
         stored = self._records.recall("flags", lambda: flags.open_flags(self._desk.journal)) or []
-        return sorted([*stored, *self._unsaved.values()], key=lambda flag: -flag.raised)
+        # The disk may not have taken the flag yet, or the news that its visitor is no bird.
+        no_birds = {visit.id for visit in self._records.unsaved() if visit.kind != Kind.BIRD}
+        found = (flag for flag in (*stored, *self._unsaved.values()) if flag.visit not in no_birds)
+        return sorted(found, key=lambda flag: -flag.raised)
 
     def describe(self, flag: Flag) -> dict[str, Any]:
         visit = self._records.get(flag.visit)

@@ -18,7 +18,7 @@ _SENSORS = {
 
 
 def _in_view(kinds_at: Callable[[str], Container[str]], core: Core, device: Device) -> State:
-    there = [kind for camera, kind in core.visits.in_view(device.source) if kind in kinds_at(camera)]
+    there = [visit.kind for visit in core.visits.in_view(device.source) if visit.kind in kinds_at(visit.source)]
     cameras = [camera.id for camera in core.settings.cameras if device.source in {None, camera.id}]
     # Seeing nothing means something only while every camera can see.
     can_tell = bool(cameras) and all(core.health.camera(camera).can_tell for camera in cameras)
