@@ -8,7 +8,7 @@ import pytest
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Clip
 from ornimetrics.journal.backup import back_up
-from tests.support.scripted import TIT, scripted_station, sighting
+from tests.support.scripted import TIT, near_miss, scripted_station, sighting
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 """Written by release 0.1.0, with drawn pictures. Never write it again: every later release must read it."""
@@ -18,7 +18,7 @@ async def test_a_backup_of_a_busy_station_can_be_served(tmp_path):
     live, copy, first = tmp_path / "live", tmp_path / "copy", sighting(species=TIT)
     live.mkdir()
     async with scripted_station(live) as station:
-        await station.emit(first, Clip(first.id, b"clip"))
+        await station.emit(first, Clip(first.id, b"clip"), miss := near_miss())
         command = await asyncio.create_subprocess_exec(
             sys.executable, "-m", "ornimetrics", "backup", copy, "--data", live
         )
@@ -33,13 +33,16 @@ async def test_a_backup_of_a_busy_station_can_be_served(tmp_path):
     async with scripted_station(copy, None) as restored:
         assert (restored.core.identity, restored.core.settings) == (station.core.identity, station.core.settings)
         assert await restored.get(f"visits/{first.id}/clip?original") == b"clip"
+        assert await restored.get(f"near-misses/{miss.sighting.id}/picture") == b"picture"
         for visit in (await restored.get("visits"))["visits"]:
             assert await restored.get(f"visits/{visit['visit']}/picture") == b"picture"
         assert "journal_damaged" not in restored.core.problems()
 
 
 async def test_a_data_folder_of_format_1_is_read(tmp_path):
-    async with scripted_station(shutil.copytree(FORMAT_1, tmp_path / "data"), None) as station:
+    # By way of a backup, which must not need a station to have migrated the journal first.
+    back_up(shutil.copytree(FORMAT_1, tmp_path / "old"), tmp_path / "data")
+    async with scripted_station(tmp_path / "data", None) as station:
         visits = (await station.get("visits"))["visits"]
         assert [(one["sense"], one["label"], one["favourite"]) for one in visits] == [
             ("sound", "Eurasian Blackbird", False),
@@ -52,3 +55,5 @@ async def test_a_data_folder_of_format_1_is_read(tmp_path):
         assert (station.core.identity.id, station.core.settings.cameras[0].name) == ("f1f1f1f1", "Feeder")
         await station.api("DELETE", "corrections/1")
         assert (await station.get(f"visits/{visits[1]['visit']}"))["kind"] == "animal"
+        await station.emit(miss := near_miss())
+        await station.api("POST", f"near-misses/{miss.sighting.id}/visit", {"kind": "badger"}, 201)

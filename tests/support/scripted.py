@@ -16,6 +16,7 @@ from ornimetrics.evidence.sight import (
     CameraAudio,
     Crop,
     Encode,
+    NearMiss,
     PathPoint,
     Phase,
     Sighting,
@@ -40,6 +41,10 @@ def sighting(kind=Kind.BIRD, species=None, *, phase=Phase.ENDED, at=None, strong
     defaults = {"id": uuid.uuid4().hex, "camera": "feeder", "picture": b"picture", "frame": b"frame", "crops": (crop,)}
     answer, path = Answer(kind, 0.9, species, strong=strong), (PathPoint(at, 0.25, 0.5),)
     return Sighting(phase=phase, started=at, last_seen=at + 2, answer=answer, path=path, **defaults | fields)
+
+
+def near_miss(best_guess=Kind.RODENT, why="It was in view for a single frame.", **fields):
+    return NearMiss(sighting(Kind.ANIMAL, **{"frame": None} | fields), 0.4, best_guess, why)
 
 
 def bout(species, at):

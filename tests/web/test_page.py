@@ -10,10 +10,11 @@ from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.inference import chip
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.learning import roster
-from tests.support.scripted import TIT, bout, eventually, sighting
+from tests.support.scripted import TIT, bout, eventually, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
-VIEWS = "today live visits review species individuals identify rodents setup settings system export".split()  # noqa: SIM905
+VIEWS = """today live visits review near-misses species individuals identify rodents setup settings system
+    export""".split()  # noqa: SIM905
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -47,6 +48,7 @@ async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(ap
     await api.api("PATCH", "settings", {"cameras": [{"id": "feeder", "name": MARKUP, "source": "rtsp://127.0.0.1:9"}]})
     tit = sighting(species=TIT, strong=True, crops=())
     await api.emit(tit, sighting(), sighting(Kind.RODENT), sighting(Kind.PERSON, picture=None), bout(TIT, time.time()))
+    await api.emit(near_miss(Kind.POULTRY, MARKUP))
     individual = enrol(api, tit)
     await api.api("PATCH", f"individuals/{individual}", {"name": MARKUP})
     details = [f"visits/{tit.id}", f"species/{TIT}", "rodents?around=2026-01-01", f"individuals/{individual}"]
@@ -210,3 +212,28 @@ async def test_a_camera_gets_intruders_of_its_own_and_keeps_them(api, page):
     assert own() == set()
     await show(page, api, "settings")
     await expect(page.get_by_text("a list of their own instead: Patio")).to_be_visible()
+
+
+async def test_near_misses_become_visits_with_one_tap_and_go_back(api, page):
+    async def kinds():
+        return [visit["kind"] for visit in (await api.get("visits"))["visits"]]
+
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await api.emit(*(near_miss(at=time.time() - age) for age in range(3)))
+    for view in ("review", "rodents"):
+        await show(page, api, view)
+        await page.get_by_role("link", name="3 near misses").click()
+        await expect(page.locator("h1")).to_have_text("Near misses")
+    rat, other, leaf = await page.get_by_role("article").all()
+    await expect(rat).to_contain_text(re.compile("Best guess: rodent.*Feeder.*single frame"))
+    await button(rat, "That was a rat").dblclick(delay=150)
+    await expect(rat).to_contain_text("Now a visit: Rodent")
+    await button(other, "Other…").click()
+    await button(page, "Poultry").click()
+    await expect(other).to_contain_text("Now a visit: Poultry")
+    await button(leaf, "Dismiss").click()
+    await expect(leaf).to_contain_text("Dismissed")
+    assert await kinds() == ["rodent", "poultry"]
+    await button(rat, "Undo").dblclick(delay=150)
+    await expect(button(rat, "That was a rat")).to_be_visible()
+    assert (await kinds(), len((await api.get("near-misses"))["near_misses"])) == (["poultry"], 1)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ornimetrics.core.days import Clock
 from ornimetrics.core.identity import IDENTITY_FILE, Identity
+from ornimetrics.core.near_misses import NearMisses
 from ornimetrics.core.records import Records
 from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.signals import Event, Signal
@@ -16,7 +17,7 @@ from ornimetrics.core.studies.desk import Desk
 from ornimetrics.core.studies.studies import Studies
 from ornimetrics.core.visits import Visits
 from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
-from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Sighting
+from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, NearMiss, Sighting
 from ornimetrics.evidence.sound import Bout, MicrophoneReport
 from ornimetrics.health.monitor import HISTORY_DAYS, Encounter, HealthMonitor
 from ornimetrics.health.witness import SenseName
@@ -45,6 +46,7 @@ class Core:
         self.visits = Visits(self.records, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
+        self.near_misses = NearMisses(self.records, lambda: self.settings, clock)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
         self.camera_reports: dict[str, CameraReport] = {}
@@ -103,6 +105,7 @@ class Core:
         if settings != self._applied:
             self._applied = settings
             self.health.apply(settings)
+            self.near_misses.trim()
             self.visits.touch_all(self.visits.present)  # an animal in view may have become an intruder
         listening = bool(settings.microphones) or any(camera.listen for camera in settings.cameras)
         self.sight.apply(Snapshot(settings, self.data, self._lessons, self.visits.heard), needed=bool(settings.cameras))
@@ -133,6 +136,7 @@ class Core:
             if ticks % MAINTAIN_EVERY == 0:
                 for first in filter(None, map(self.records.get, self.records.maintain(self.settings.storage))):
                     self.visits.first_record(first)
+                self.near_misses.trim()
             ticks += 1
             if ticks % EXPIRE_EVERY == 0:
                 self.records.attempt(self._expire)
@@ -157,6 +161,8 @@ class Core:
                 self.visits.bout(evidence)
             case Clip():
                 self.visits.clip(evidence)
+            case NearMiss():
+                self.near_misses.add(evidence)
             case CameraAudio():
                 self.sound.tell(evidence)
             case CameraReport():

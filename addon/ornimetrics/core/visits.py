@@ -12,7 +12,7 @@ from ornimetrics.core.signals import Event, Signal
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Clip, Phase, Sighting
 from ornimetrics.evidence.sound import Bout
-from ornimetrics.journal import curating, writing
+from ornimetrics.journal import curating, near_misses, writing
 from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
@@ -102,6 +102,12 @@ class Visits:
             curating.delete(self._records.holding(visit.id), visit.id)
         self._records.changed()
         self.deleted.send(visits)
+
+    def demote(self, visit: Visit) -> None:
+        """Takes back a visit that was made of a near miss."""
+        near_misses.demote(self._records.journal, visit.id)
+        self._records.changed()
+        self.deleted.send([visit])
 
     def touch(self, visit_id: str) -> Visit | None:
         """Call it after changing a visit in the journal, so that counts, entities and pages follow."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ornimetrics.errors import OrnimetricsError
 
-VERSION = 1
+VERSION = 2
 """`schema-N.sql` takes a journal from version N - 1 to N."""
 
 
@@ -25,6 +25,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
                 "Update Ornimetrics, or restore a backup."
             )
         database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        database.execute("PRAGMA secure_delete = ON")  # a deleted picture must not stay readable in the file
         for version in range(found + 1, VERSION + 1):
             script = Path(__file__).with_name(f"schema-{version}.sql").read_text(encoding="utf-8")
             database.executescript(f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT;")

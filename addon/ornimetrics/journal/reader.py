@@ -12,6 +12,8 @@ from ornimetrics.journal.journal import FILE, Journal
 from ornimetrics.journal.visit import Visit
 
 PAGE = 500
+OLDEST_VERSION = 1
+"""Visits are read the same way since this format, so a backup or export need not wait for a station to migrate it."""
 
 
 class Reader(Journal):
@@ -25,7 +27,7 @@ class Reader(Journal):
         database = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, check_same_thread=False)
         database.row_factory = sqlite3.Row
         self._use(database)
-        if (found := database.execute("PRAGMA user_version").fetchone()[0]) != VERSION:
+        if not OLDEST_VERSION <= (found := database.execute("PRAGMA user_version").fetchone()[0]) <= VERSION:
             self.close()
             raise OrnimetricsError(f"{path} has format {found}, and this release reads {VERSION}.")
 

@@ -2,6 +2,7 @@
 
 import shutil
 
+from ornimetrics.journal import near_misses
 from ornimetrics.journal.journal import Journal
 from ornimetrics.settings.model import Privacy, Storage
 
@@ -16,10 +17,18 @@ ALWAYS_KEPT = 50_000_000
 _PRECIOUS = "(favourite OR first_record OR corrected OR number IN (SELECT visit FROM welfare_flags))"
 
 
+def used_bytes(journal: Journal) -> int:
+    """All that counts towards `storage.max_gb`."""
+    return journal.media.total_bytes + near_misses.total_bytes(journal)
+
+
+def lacking_bytes(journal: Journal, storage: Storage) -> float:
+    return storage.keep_free_gb * GIGABYTE - shutil.disk_usage(journal.folder).free
+
+
 def excess_bytes(journal: Journal, storage: Storage) -> float:
-    used = journal.media.total_bytes
-    lacking = storage.keep_free_gb * GIGABYTE - shutil.disk_usage(journal.folder).free
-    return max(used - storage.max_gb * GIGABYTE, min(lacking, used - ALWAYS_KEPT))
+    for_the_disk = min(lacking_bytes(journal, storage), journal.media.total_bytes - ALWAYS_KEPT)
+    return max(used_bytes(journal) - storage.max_gb * GIGABYTE, for_the_disk)
 
 
 def trim_media(journal: Journal, storage: Storage) -> None:

@@ -77,7 +77,7 @@ class Visit:
         flags = ("open", "vouched", "corrected", "first_record", "favourite", "test")
         fields: dict[str, Any] = {key: row[key] for key in plain} | {key: bool(row[key]) for key in flags}
         return cls(
-            answer=_read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
+            answer=read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
         )
 
     def is_private(self, privacy: Privacy) -> bool:
@@ -111,7 +111,7 @@ def write_answer(answer: Answer) -> str:
     return json.dumps(asdict(answer), separators=(",", ":"), default=lambda scalar: scalar.item())
 
 
-def _read_answer(text: str) -> Answer:
+def read_answer(text: str) -> Answer:
     fields = json.loads(text)
     fields["kind"], fields["reasons"] = Kind(fields["kind"]), tuple(fields["reasons"])
     fields["candidates"] = tuple(Candidate(**candidate) for candidate in fields["candidates"])

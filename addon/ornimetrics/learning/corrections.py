@@ -58,12 +58,17 @@ def new_batch(journal: Journal) -> int:
 
 def correct(journal: Journal, batch: int, visits: Sequence[str], kind: str, species: str | None, at: float) -> bool:
     """Returns whether that has put the species on the life list."""
+    with journal.database:
+        return write(journal, batch, visits, kind, species, at)
+
+
+def write(journal: Journal, batch: int, visits: Sequence[str], kind: str, species: str | None, at: float) -> bool:
+    """As `correct`, inside the caller's transaction."""
     values = {"batch": batch, "visits": json.dumps(visits), "kind": kind, "species": species, "at": at}
     new_species = species is not None and not on_life_list(journal, species)
-    with journal.database as database:
-        database.execute(_REMEMBER, values)
-        database.execute(_CORRECT, values)
-        settle_first_records(journal, {species, *_species_in(journal, batch)})
+    journal.database.execute(_REMEMBER, values)
+    journal.database.execute(_CORRECT, values)
+    settle_first_records(journal, {species, *_species_in(journal, batch)})
     return new_species and on_life_list(journal, str(species))
 
 

@@ -17,6 +17,7 @@ from ornimetrics.core.studies.welfare import Welfare
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraMoved, CapturedWindow, Motionless, Phase, Sighting
+from ornimetrics.journal import near_misses, writing
 from ornimetrics.journal.journal import STORAGE_ERRORS
 from ornimetrics.journal.visit import Visit
 from ornimetrics.learning import corrections, specimens
@@ -64,15 +65,27 @@ class Studies:
             raise OrnimetricsError("A visit has not been stored yet, so it cannot be corrected.")
         batch, now = corrections.new_batch(self._desk.journal), self._desk.clock()
         firsts = [corrections.correct(journal, batch, visits, kind, species, now) for journal in self._records.journals]
-        for visit in self._desk.visits.touch_all(visits):
-            if firsts[0] and visit.first_record and not visit.sample:
-                self._desk.visits.first_record(visit)
-        self._restudy(visits)
+        self._follow_correction(visits, new_species=firsts[0])
+        return batch
+
+    def promote(self, near_miss: Sighting, kind: str, species: str | None) -> int:
+        """Stores it as a corrected visit, whose arrival is long past and so is not announced. Returns as `correct`."""
+        journal = self._desk.journal
+        batch = corrections.new_batch(journal)
+        with journal.database:  # all or nothing, or an "animal" that nobody saw would be counted
+            writing.write(journal, near_miss)
+            new_species = corrections.write(journal, batch, [near_miss.id], kind, species, self._desk.clock())
+            near_misses.mark_promoted(journal, near_miss.id, batch)
+        self._follow_correction([near_miss.id], new_species=new_species)
         return batch
 
     def undo(self, batch: int) -> list[str]:
         """Returns the visits that it changed back."""
         visits = [visit for journal in self._records.journals for visit in corrections.visits_in(journal, batch)]
+        if near_misses.is_promotion(self._desk.journal, batch):
+            for visit in filter(None, map(self._records.get, visits)):
+                self._desk.visits.demote(visit)
+            return visits
         for journal in self._records.journals:
             corrections.undo(journal, batch)
         self._desk.visits.touch_all(visits)
@@ -138,6 +151,12 @@ class Studies:
     async def _tidy(self) -> None:
         self.individuals.expire()
         self._reteach()
+
+    def _follow_correction(self, visits: Sequence[str], *, new_species: bool) -> None:
+        for visit in self._desk.visits.touch_all(visits):
+            if new_species and visit.first_record and not visit.sample:
+                self._desk.visits.first_record(visit)
+        self._restudy(visits)
 
     def _restudy(self, visits: Sequence[str]) -> None:
         self._forget()

@@ -9,7 +9,7 @@ import { empty } from "./parts/blocks.js";
 const SECTIONS = [
   { name: "Today", icon: "sun", tabs: { today: "Today" } },
   { name: "Live", icon: "camera", tabs: { live: "Live" } },
-  { name: "Visits", icon: "grid", tabs: { visits: "All visits", review: "To review" } },
+  { name: "Visits", icon: "grid", tabs: { visits: "All visits", review: "To review", "near-misses": "Near misses" } },
   { name: "Birds", icon: "bird", tabs: { species: "Life list", individuals: "Individuals", identify: "Identify" } },
   { name: "Rodents", icon: "rodent", tabs: { rodents: "Rodents" } },
   {

@@ -11,9 +11,10 @@ from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
 
 routes = web.RouteTableDef()
+ANSWER = {"species": vol.All(str, vol.Length(max=100)), "kind": vol.In([kind.value for kind in Kind])}
 
 
-def _answer(body: dict[str, str]) -> tuple[str, str | None]:
+def read_answer(body: dict[str, str]) -> tuple[str, str | None]:
     if "species" in body and body.get("kind") == Kind.BIRD:
         del body["kind"]
     if len(body) != 1:
@@ -28,15 +29,10 @@ def _answer(body: dict[str, str]) -> tuple[str, str | None]:
 @routes.post(f"{API}/corrections")
 async def correct(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    fields = {
-        vol.Required("visits"): VISITS,
-        "species": vol.All(str, vol.Length(max=100)),
-        "kind": vol.In([kind.value for kind in Kind]),
-        "not_an_animal": vol.In([True], msg="expected true"),
-    }
-    body = await read_json(request, fields)
+    fields = {vol.Required("visits"): VISITS, "not_an_animal": vol.In([True], msg="expected true")}
+    body = await read_json(request, fields | ANSWER)
     visits = body.pop("visits")
-    kind, species = _answer(body)
+    kind, species = read_answer(body)
     if missing := [visit for visit in visits if core.records.get(visit) is None]:
         raise RefusalError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
     return web.json_response({"id": core.studies.correct(visits, kind, species), "visits": visits}, status=201)

@@ -15,6 +15,7 @@ from ornimetrics.health.problems import Health
 from ornimetrics.inference.manifest import ModelSpec, known_models, manifest_problems
 from ornimetrics.inference.own import own_folders
 from ornimetrics.inference.store import locate
+from ornimetrics.journal.retention import used_bytes
 from ornimetrics.settings.model import Power
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
 
@@ -74,7 +75,7 @@ async def status(request: web.Request) -> web.StreamResponse:
             },
             "models": {role: asdict(model) for role, model in core.models.items()},
             "machine": asdict(core.health.readings),
-            "media_bytes": core.records.attempt(lambda: core.records.journal.media.total_bytes),
+            "media_bytes": core.records.attempt(lambda: used_bytes(core.records.journal)),
         }
     )
 

@@ -6,6 +6,7 @@ import { card, empty, figure, heading, link, notice } from "../parts/blocks.js";
 import { bars, chart, legend } from "../parts/chart.js";
 import { choice, dayFilter } from "../parts/fields.js";
 import { healthNotices, healthOf } from "../parts/health.js";
+import { nearMissLink } from "../parts/near-miss.js";
 
 const CHANGES = {
   fewer: ["good", "There have been clearly fewer visits since then."],
@@ -79,7 +80,11 @@ function comparison(page, result) {
 
 export default async function rodents(page) {
   const { source, around, nights: span = "30" } = page.query;
-  const [report, status] = await Promise.all([get("rodents", { source, around, nights: span }), get("status")]);
+  const [report, status, misses] = await Promise.all([
+    get("rodents", { source, around, nights: span }),
+    get("status"),
+    nearMissLink(),
+  ]);
   const { nights } = report;
   const cameras = Object.entries(status.cameras).map(([id, camera]) => [id, camera.name]);
   const control = (name, value) => ({ name, value, onchange: ({ target }) => page.choose({ [name]: target.value }) });
@@ -95,6 +100,7 @@ export default async function rodents(page) {
       ),
     ),
     healthNotices(healthOf({ ...status, microphones: {}, problems: {}, models: {} })),
+    cameras.length > 0 && h("div.row", h("span.muted", "Was a rat missed?"), misses),
   ];
   const visits = nights.reduce((sum, night) => sum + night.visits, 0);
   if (!visits && !around) {

@@ -1,0 +1,55 @@
+"""Keeps the recent near misses for the user to look through. They are never counted or announced."""
+
+import math
+from collections.abc import Callable
+
+from ornimetrics.core.days import Clock
+from ornimetrics.core.records import Records
+from ornimetrics.evidence.sight import NearMiss
+from ornimetrics.journal import near_miss_limits, near_misses, retention
+from ornimetrics.settings.model import Settings
+
+
+class NearMisses:
+    def __init__(self, records: Records, settings: Callable[[], Settings], clock: Clock) -> None:
+        self._records, self._settings, self._clock = records, settings, clock
+        self._keeps_people = settings().privacy.keep_people
+        self._kept_people_until = -math.inf
+
+    def add(self, miss: NearMiss) -> None:
+        """Never fails. Visits come first, so it does not try a disk that is failing or short of space."""
+        if not miss.sighting.sample and not self._records.problem:
+            self._records.attempt(lambda: self._save(miss))
+
+    def waiting(self) -> list[near_misses.Entry]:
+        """Newest first. The limits hold here too, since the disk may have refused to remove what is past them."""
+        kept = near_miss_limits.kept(near_misses.entries(self._records.journal), self._settings(), self._clock())
+        return sorted((one for one in kept if not one.promoted), key=lambda one: -one.started)
+
+    def trim(self) -> None:
+        """Call it now and then, and when the settings change."""
+        self._follow_privacy()
+        self._records.attempt(self._remove_surplus)
+
+    def _follow_privacy(self) -> None:
+        keeps_people = self._settings().privacy.keep_people
+        if self._keeps_people and not keeps_people:
+            self._kept_people_until = self._clock()
+        self._keeps_people = keeps_people
+
+    def _save(self, miss: NearMiss) -> None:
+        self._follow_privacy()
+        journal = self._records.journal
+        # Sight may have taken its pictures, unchecked, just before the setting was turned off.
+        unchecked = miss.sighting.started <= self._kept_people_until and not self._keeps_people
+        if not unchecked and retention.lacking_bytes(journal, self._settings().storage) <= 0:
+            near_misses.save(journal, miss, may_show_people=self._keeps_people)
+            self._remove_surplus()
+
+    def _remove_surplus(self) -> None:
+        journal, settings = self._records.journal, self._settings()
+        entries = near_misses.entries(journal)
+        if gone := list(set(entries) - set(near_miss_limits.kept(entries, settings, self._clock()))):
+            near_misses.remove(journal, gone)
+        if any(one.promoted or near_miss_limits.is_private(one, settings) for one in gone):
+            near_misses.clear_log(journal)

@@ -1,0 +1,151 @@
+"""Stores and finds near misses, and ties one to the visit that the user makes of it."""
+
+import json
+from typing import NamedTuple
+
+import numpy as np
+
+from ornimetrics.evidence.sight import Crop, NearMiss, PathPoint, Phase, Sighting
+from ornimetrics.geometry import Box
+from ornimetrics.journal import curating
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.visit import read_answer, write_answer
+
+
+class Entry(NamedTuple):
+    """A near miss without its pictures."""
+
+    id: str
+    camera: str
+    started: float
+    last_seen: float
+    p_animal: float
+    best_guess: str
+    why: str
+    may_show_people: bool
+    bytes: int
+    promoted: bool  # it has been made a visit
+    visit_has_files: bool
+
+
+def save(journal: Journal, miss: NearMiss, *, may_show_people: bool) -> None:
+    seen, picture = miss.sighting, miss.sighting.picture or b""
+    values = {
+        "id": seen.id,
+        "camera": seen.camera,
+        "started": float(seen.started),
+        "last_seen": float(seen.last_seen),
+        "p_animal": float(miss.p_animal),
+        "best_guess": miss.best_guess.value,
+        "why": miss.why,
+        "may_show_people": may_show_people,
+        "bytes": len(picture) + sum(len(crop.jpeg) + crop.features.size * 2 for crop in seen.crops),
+        "answer": write_answer(seen.answer),
+        "path": json.dumps([[float(point.at), float(point.x), float(point.y)] for point in seen.path]),
+        "longest_still": float(seen.longest_still),
+        "picture": picture,
+    }
+    with journal.database as database:
+        added = database.execute(
+            "INSERT OR IGNORE INTO near_misses VALUES (NULL, :id, :camera, :started, :last_seen, :p_animal, "
+            ":best_guess, :why, :may_show_people, :bytes, NULL, :answer, :path, :longest_still, :picture)",
+            values,
+        )
+        if added.rowcount:
+            database.executemany(
+                "INSERT INTO near_miss_crops VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [(added.lastrowid, rank, *_crop_columns(crop)) for rank, crop in enumerate(seen.crops)],
+            )
+
+
+def _crop_columns(crop: Crop) -> tuple[object, ...]:
+    box, vector = json.dumps([float(side) for side in crop.box]), crop.features.astype("<f2").tobytes()
+    return (
+        float(crop.at),
+        box,
+        int(crop.pixels),
+        float(crop.quality),
+        bool(crop.infrared),
+        crop.model,
+        vector,
+        crop.jpeg,
+    )
+
+
+def entries(journal: Journal) -> list[Entry]:
+    """In the order in which they came, whatever the clock said."""
+    rows = journal.database.execute(
+        "SELECT id, camera, started, last_seen, p_animal, best_guess, why, may_show_people, bytes, visit IS NOT NULL, "
+        "EXISTS (SELECT 1 FROM media WHERE media.visit = near_misses.visit) FROM near_misses ORDER BY number"
+    )
+    return [Entry(*row) for row in rows]
+
+
+def total_bytes(journal: Journal) -> int:
+    return int(journal.database.execute("SELECT total(bytes) FROM near_misses").fetchone()[0])
+
+
+def sighting_of(journal: Journal, entry: Entry) -> Sighting:
+    database = journal.database
+    row = database.execute("SELECT * FROM near_misses WHERE id = ?", (entry.id,)).fetchone()
+    crops = tuple(
+        Crop(
+            jpeg=crop["jpeg"],
+            at=crop["at"],
+            box=Box(*json.loads(crop["box"])),
+            pixels=crop["pixels"],
+            quality=crop["quality"],
+            infrared=bool(crop["infrared"]),
+            features=np.frombuffer(crop["vector"], "<f2").astype(np.float32),
+            model=crop["model"],
+        )
+        for crop in database.execute(
+            "SELECT * FROM near_miss_crops WHERE near_miss = ? ORDER BY rank", (row["number"],)
+        )
+    )
+    return Sighting(
+        id=entry.id,
+        camera=entry.camera,
+        phase=Phase.ENDED,
+        started=entry.started,
+        last_seen=entry.last_seen,
+        answer=read_answer(row["answer"]),
+        picture=row["picture"],
+        frame=None,
+        crops=crops,
+        path=tuple(PathPoint(*point) for point in json.loads(row["path"])),
+        longest_still=row["longest_still"],
+    )
+
+
+def remove(journal: Journal, gone: list[Entry]) -> None:
+    with journal.database as database:
+        database.executemany("DELETE FROM near_misses WHERE id = ?", [(entry.id,) for entry in gone])
+
+
+def clear_log(journal: Journal) -> None:
+    """The write-ahead log holds a copy of what was removed, until it happens to be written over."""
+    journal.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def mark_promoted(journal: Journal, visit: str, batch: int) -> None:
+    """Call it inside the transaction that stores the visit."""
+    database, values = journal.database, {"id": visit}
+    database.execute("UPDATE near_misses SET visit = (SELECT number FROM visits WHERE id = :id) WHERE id = :id", values)
+    database.execute(
+        "UPDATE observations SET withheld = 'It was a near miss, and those are not filmed.' "
+        "WHERE visit = (SELECT number FROM visits WHERE id = :id)",
+        values,
+    )
+    database.execute("UPDATE batches SET promotion = 1 WHERE id = ?", (batch,))
+
+
+def is_promotion(journal: Journal, batch: int) -> bool:
+    return bool(journal.database.execute("SELECT 1 FROM batches WHERE id = ? AND promotion", (batch,)).fetchone())
+
+
+def demote(journal: Journal, visit: str) -> None:
+    """Removes the visit. Its near miss is listed again, unless that has expired."""
+    with journal.database as database:
+        database.execute("UPDATE near_misses SET visit = NULL WHERE id = ?", (visit,))
+        curating.delete(journal, visit)

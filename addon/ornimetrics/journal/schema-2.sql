@@ -1,0 +1,37 @@
+-- What may have been an animal, and became no visit. Nothing counts these. They are few and short-lived, so their
+-- pictures are in the database, where one write stores a near miss and a power cut leaves no stray file.
+CREATE TABLE near_misses (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,                   -- also that of the visit which the user may make of it
+    camera TEXT NOT NULL,
+    started REAL NOT NULL,
+    last_seen REAL NOT NULL,
+    p_animal REAL NOT NULL,
+    best_guess TEXT NOT NULL,
+    why TEXT NOT NULL,
+    may_show_people INTEGER NOT NULL,          -- people were kept at the time, so nothing checked its pictures
+    bytes INTEGER NOT NULL,
+    visit INTEGER REFERENCES visits ON DELETE CASCADE,  -- once it is a visit, it stays only for the undo
+    answer TEXT NOT NULL,                      -- JSON of an Answer
+    path TEXT NOT NULL,                        -- JSON: [time, x, y] for each point
+    longest_still REAL NOT NULL,
+    picture BLOB NOT NULL                      -- last, so that reading the other columns passes over it
+);
+CREATE INDEX near_misses_by_visit ON near_misses (visit) WHERE visit IS NOT NULL;
+
+CREATE TABLE near_miss_crops (
+    near_miss INTEGER NOT NULL REFERENCES near_misses ON DELETE CASCADE,
+    rank INTEGER NOT NULL,
+    at REAL NOT NULL,
+    box TEXT NOT NULL,                         -- JSON: left, top, right, bottom
+    pixels INTEGER NOT NULL,
+    quality REAL NOT NULL,
+    infrared INTEGER NOT NULL,
+    model TEXT NOT NULL,
+    vector BLOB NOT NULL,                      -- little-endian float16
+    jpeg BLOB NOT NULL,
+    PRIMARY KEY (near_miss, rank)
+);
+
+-- The act made a visit of a near miss, so undoing it removes the visit.
+ALTER TABLE batches ADD COLUMN promotion INTEGER NOT NULL DEFAULT 0;

@@ -1,0 +1,78 @@
+"""Near misses: what may have been an animal, and became no visit."""
+
+from typing import Any
+from urllib.parse import quote
+
+from aiohttp import web
+
+from ornimetrics.core.days import iso
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal import near_misses
+from ornimetrics.kinds import Kind
+from ornimetrics.settings.model import Settings
+from ornimetrics.web.context import API, CORE, RefusalError, read_json, readable_journal
+from ornimetrics.web.routes.corrections import ANSWER, read_answer
+
+routes = web.RouteTableDef()
+
+
+def _describe(entry: near_misses.Entry, settings: Settings) -> dict[str, Any]:
+    return {
+        "id": entry.id,
+        "source": entry.camera,
+        "source_name": settings.source_name(entry.camera),
+        "started": iso(entry.started),
+        "duration": round(entry.last_seen - entry.started, 1),
+        "p_animal": round(entry.p_animal, 3),
+        "best_guess": entry.best_guess,
+        "why": entry.why,
+        "picture": f"api/v1/near-misses/{quote(entry.id, safe='')}/picture",
+    }
+
+
+def _requested(request: web.Request) -> near_misses.Entry:
+    core = request.app[CORE]
+    readable_journal(core)
+    if entry := next((one for one in core.near_misses.waiting() if one.id == request.match_info["id"]), None):
+        return entry
+    raise RefusalError(404, "There is no such near miss. It may have been dealt with, or made room for a newer one.")
+
+
+@routes.get(f"{API}/near-misses")
+async def listing(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    readable_journal(core)
+    return web.json_response({"near_misses": [_describe(one, core.settings) for one in core.near_misses.waiting()]})
+
+
+@routes.get(f"{API}/near-misses/{{id}}/picture")
+async def picture(request: web.Request) -> web.StreamResponse:
+    entry = _requested(request)
+    if jpeg := near_misses.sighting_of(request.app[CORE].records.journal, entry).picture:
+        return web.Response(body=jpeg, content_type="image/jpeg")
+    raise RefusalError(404, "This near miss has no picture.")
+
+
+@routes.delete(f"{API}/near-misses/{{id}}")
+async def dismiss(request: web.Request) -> web.StreamResponse:
+    entry = _requested(request)
+    near_misses.remove(request.app[CORE].records.journal, [entry])
+    return web.json_response({"dismissed": entry.id})
+
+
+@routes.post(f"{API}/near-misses/{{id}}/visit")
+async def promote(request: web.Request) -> web.StreamResponse:
+    core, body = request.app[CORE], await read_json(request, ANSWER)
+    if not body or ("species" in body and body.get("kind", Kind.BIRD) != Kind.BIRD):
+        raise OrnimetricsError("Give a species or a kind.")
+    kind, species = read_answer(body)
+    # Nothing is awaited from here on, so of two requests at once the second finds the first one's visit.
+    if core.records.get(request.match_info["id"]):
+        raise RefusalError(409, "This near miss is a visit already.")
+    entry = _requested(request)
+    try:
+        batch = core.studies.promote(near_misses.sighting_of(core.records.journal, entry), kind, species)
+    except OSError as error:
+        core.records.failed(error)
+        raise RefusalError(503, f"The visit cannot be stored: {error.strerror}.") from None
+    return web.json_response({"id": batch, "visits": [entry.id]}, status=201)
