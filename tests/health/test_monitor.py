@@ -145,6 +145,18 @@ def test_a_dead_sense_and_a_missing_model_blind_only_their_own(station):
     assert station.monitor.microphone("mic").can_tell
 
 
+def test_a_model_that_is_not_vital_blinds_no_camera_and_is_a_problem_only_when_missing(station):
+    status = ModelStatus("second_opinion", "siglip2", "downloading", 0.3, cost="Fewer kinds are known.")
+    for harmless in (status, replace(status, model="off", state="ready")):
+        station.monitor.observe(harmless)
+        assert (station.run(5), station.monitor.camera("cam").can_tell) == (set(), True)
+    station.monitor.observe(replace(status, state="missing", problem="It is cut off."))
+    assert (
+        station.monitor.station().reason == "The second opinion model is missing. It is cut off. Fewer kinds are known."
+    )
+    assert station.monitor.camera("cam").can_tell
+
+
 def test_a_pause_is_no_problem_but_tells_nothing(station):
     station.run(5)
     station.monitor.apply(replace(SETTINGS, power=Power.PAUSED))

@@ -56,13 +56,15 @@ async def test_versions_that_differ_are_a_repair(hass, new_entry, monkeypatch, c
 
 async def test_repairs_follow_cameras_and_models(hass, station, entry):
     station.do("report", problem="The connection was refused.")
-    station.do("model", role="species", model="any", state="missing", problem="The download failed.")
+    station.do("model", role="second_opinion", model="any", state="missing", problem="It failed.", cost="It costs.")
     await eventually(lambda: repairs(hass).keys() == {"camera_blind", "model_missing"})
     assert "refused" in repairs(hass)["camera_blind"].translation_placeholders["reason"]
+    missing = repairs(hass)["model_missing"].translation_placeholders["reason"]
+    assert missing == "The second opinion model is missing. It failed. It costs."
 
     station.api("PATCH", "settings", {"cameras": []})
     station.api("PATCH", "settings", {"cameras": [{"source": "rtsp://127.0.0.1:9/other"}]})
-    station.do("model", role="species", model="any", state="ready", problem="The chip is busy.")
+    station.do("model", role="second_opinion", model="any", state="ready", problem="The chip is busy.")
     await eventually(lambda: repairs(hass).keys() == {"model_fallback"})
     assert "chip is busy" in repairs(hass)["model_fallback"].translation_placeholders["reason"]
 

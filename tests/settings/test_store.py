@@ -47,6 +47,12 @@ def test_reads_a_file_as_people_save_it(tmp_path, encoding):
         ("time_zone: Mars/Olympus", "line 1: time_zone: expected a time zone"),
         ("species:\n  allow:\n    - Eurasian Blu Tit", "line 3: species.allow[1]: no bird is called"),
         ("models: {detector: best}", "There is no detector model called 'best'"),
+        (
+            "name: x\nmodels:\n  detector: no",
+            "line 3: models.detector: There is no detector model called 'off'. Choose",
+        ),
+        ("models: {detector: [off]}", "models.detector: expected"),
+        ("models: {detecter: off}", "models.detecter: there is no such setting; did you mean 'detector'?"),
         ("mqtt: {url: 'http://user:secret@x'}", "mqtt.url: expected an address"),
         ("cameras: [{id: station, source: a}]", "'station' is taken"),
         ("cameras: [{source: [a]}]", "cameras[1].source: expected"),
@@ -66,6 +72,16 @@ def test_a_bad_file_gives_one_line_with_the_cause(tmp_path, content, message):
     assert message in str(caught.value)
     assert "\n" not in str(caught.value)
     assert "secret" not in str(caught.value).replace("!secret", "")
+
+
+@pytest.mark.parametrize("word", ["off", "Off", "'off'", "false", "False", "no", "NO"])
+def test_any_of_yamls_words_turns_a_model_off(tmp_path, optional_role, word):
+    (path := tmp_path / "s.yaml").write_text(f"models: {{second_opinion: {word}}}")
+    store = SettingsStore(path)
+    assert store.settings.models == {"second_opinion": "off"}
+    for choice in (None, False):  # as JSON gives them
+        store.update({"models": {"second_opinion": choice}})
+    assert SettingsStore(path).settings.models == {"second_opinion": "off"}
 
 
 def test_an_update_keeps_the_comments_of_other_sections(store):

@@ -6,7 +6,7 @@ import time
 from playwright.async_api import expect
 
 from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import Motionless, Phase
+from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.inference import chip
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.learning import roster
@@ -237,3 +237,22 @@ async def test_near_misses_become_visits_with_one_tap_and_go_back(api, page):
     await button(rat, "Undo").dblclick(delay=150)
     await expect(button(rat, "That was a rat")).to_be_visible()
     assert (await kinds(), len((await api.get("near-misses"))["near_misses"])) == (["poultry"], 1)
+
+
+async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_off(api, page, optional_role):
+    cost = optional_role
+    await api.emit(ModelStatus("second_opinion", "siglip2", "downloading", 0.3, cost=cost))
+    await show(page, api, "system")
+    await expect(page.locator(".notice", has_text="Downloading the second opinion model: 30%")).to_contain_text(cost)
+    await expect(page.get_by_role("heading", name="Second opinion")).to_be_visible()
+    await api.emit(ModelStatus("second_opinion", "siglip2", "missing", problem="It is cut off.", cost=cost))
+    await expect(page.locator("li", has_text="SigLIP 2")).to_contain_text(f"It is cut off. {cost}")
+    await button(page, "Use None").click()
+    await expect(page.get_by_role("dialog", name="Turn off the second opinion model?")).to_contain_text(cost)
+    await button(page, "Turn it off").click()
+    await eventually(lambda: api.core.settings.models == {"second_opinion": "off"})
+    await api.emit(ModelStatus("second_opinion", "off", "ready", 1, cost=cost), CameraReport("feeder", 0, None))
+    for view in ("system", "setup"):
+        await show(page, api, view)
+        await expect(page.locator("li", has_text=cost).locator(".badge")).to_have_text("Off")
+    assert (api.core.problems(), await api.value("feeder", "rodent")) == ({}, False)

@@ -159,10 +159,14 @@ def _addresses(settings: Settings) -> set[tuple[str, str]]:
     return cameras | {(microphone.id, microphone.source) for microphone in settings.microphones}
 
 
+def _role(status: ModelStatus) -> str:
+    return status.role.replace("_", " ")
+
+
 def _fallback(status: ModelStatus) -> Problem:
-    return Problem(Code.MODEL_FALLBACK, f"{status.problem} The default {status.role} model runs in its place.")
+    return Problem(Code.MODEL_FALLBACK, f"{status.problem} The default {_role(status)} model runs in its place.")
 
 
 def _missing(status: ModelStatus) -> Problem:
-    reason = " ".join(filter(None, (f"The {status.role} model is missing.", status.problem, status.cost)))
+    reason = " ".join(filter(None, (f"The {_role(status)} model is missing.", status.problem, status.cost)))
     return Problem(Code.MODEL_MISSING, reason, blinding=status.role in _VITAL_ROLES.values())

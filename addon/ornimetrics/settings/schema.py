@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import voluptuous as vol
 
 from ornimetrics.errors import ModelError
-from ornimetrics.inference.manifest import choose, known_models
+from ornimetrics.inference.manifest import all_models, choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.redaction import encode_login
 from ornimetrics.settings.model import (
@@ -96,7 +96,15 @@ def _broker_url(url: str) -> str:
     raise vol.Invalid("expected an address such as mqtt://homeassistant.local:1883, or mqtts:// for TLS")
 
 
-def _models(choices: dict[str, str]) -> dict[str, str]:
+def _off_or_id(choice: object) -> object:
+    """YAML has several words for off, and a tool that rewrites the file may swap one for another."""
+    says_off = isinstance(choice, str | bool) and str(choice).lower() in {"off", "false", "no"}
+    return "off" if says_off and choice not in all_models() else choice
+
+
+def _models(section: object) -> Document:
+    roles = _section({spec.role: vol.All(_off_or_id, _text(100)) for spec in known_models().values()})
+    choices: Document = vol.Schema(roles)(section)
     for role in choices:
         try:
             choose(role, choices)
@@ -167,7 +175,7 @@ _SECTIONS = {
     "species": _section({"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}),
     "privacy": _section({"keep_people": _SWITCH, "keep_speech": _SWITCH}),
     "power": _one_of([power.value for power in Power]),
-    "models": vol.All(_section({spec.role: _text(100) for spec in known_models().values()}), _models),
+    "models": _models,
     "capture_mode": _SWITCH,
     "mqtt": _section(
         {

@@ -37,6 +37,7 @@ export const number = (value) => value.toLocaleString(undefined, { maximumFracti
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 export const percent = (fraction) => `${Math.floor(fraction * 100 + 1e-9)}%`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const roleName = (role) => role.replaceAll("_", " ");
 export const duration = (seconds) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`);
 
 export function bytes(size) {

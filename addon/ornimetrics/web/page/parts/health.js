@@ -1,6 +1,6 @@
 // What is wrong, or not ready yet.
 import { h } from "../lib/dom.js";
-import { capital, percent } from "../lib/format.js";
+import { capital, percent, roleName } from "../lib/format.js";
 import { badge, link, meter, notice } from "./blocks.js";
 
 export const sourcesOf = (status) => [...Object.values(status.cameras), ...Object.values(status.microphones)];
@@ -24,8 +24,12 @@ export function healthOf(status) {
 }
 
 export function healthNotices({ problems, sources, downloads }) {
-  const download = ({ role, progress }) =>
-    notice("info", [`Downloading the ${role} model: ${percent(progress)}`, meter(progress, `${capital(role)} model`)]);
+  const download = ({ role, progress, cost }) =>
+    notice("info", [
+      `Downloading the ${roleName(role)} model: ${percent(progress)}`,
+      cost && h("small.muted", cost),
+      meter(progress, `${capital(roleName(role))} model`),
+    ]);
   return [
     problems.map((reason) => notice("danger", reason)),
     sources.map(({ name, reason, tone }) => reason && notice(tone, [h("strong", `${name}. `), reason])),

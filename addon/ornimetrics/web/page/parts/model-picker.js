@@ -2,23 +2,37 @@
 import { changeSettings, get } from "../lib/api.js";
 import { h, redrawer } from "../lib/dom.js";
 import { action, confirmed } from "../lib/feedback.js";
-import { bytes, capital, percent } from "../lib/format.js";
+import { bytes, capital, percent, roleName } from "../lib/format.js";
 import { badge, notice } from "./blocks.js";
+
+export const OFF = "off";
+
+/** What is wrong with a role's model, and what the station cannot do meanwhile. One that is off has only the latter. */
+export function modelNote(state) {
+  const words = [state?.problem, state?.cost].filter(Boolean).join(" ");
+  return words && h("small", words);
+}
 
 function stateBadge(state) {
   if (state?.state === "downloading") return badge(`Downloading ${percent(state.progress)}`);
   if (state?.state === "missing") return badge("Missing", "danger");
+  if (state?.model === OFF) return badge("Off");
   return state ? badge("In use", "good") : badge("Chosen");
+}
+
+function agreed(model) {
+  if (model.id === OFF) return confirmed(`Turn off the ${roleName(model.role)} model?`, model.without, "Turn it off");
+  const terms = [
+    `Its licence: ${model.licence}.`,
+    !model.commercial && "It may not be used commercially.",
+    model.download_bytes > 0 && `The station will download ${bytes(model.download_bytes)}.`,
+  ];
+  return confirmed(`Use ${model.title}?`, terms.filter(Boolean).join(" "), "Use it", "primary");
 }
 
 function useButton(page, model) {
   async function use() {
-    const terms = [
-      `Its licence: ${model.licence}.`,
-      !model.commercial && "It may not be used commercially.",
-      model.download_bytes > 0 && `The station will download ${bytes(model.download_bytes)}.`,
-    ];
-    if (!(await confirmed(`Use ${model.title}?`, terms.filter(Boolean).join(" "), "Use it", "primary"))) return;
+    if (!(await agreed(model))) return;
     await changeSettings((settings) => ({
       models: { ...settings.models, [model.role]: model.default ? null : model.id },
     }));
@@ -42,7 +56,7 @@ export async function modelPicker(page) {
   function row(model, state) {
     const own = state?.model === model.id ? state : null;
     const about = [
-      model.licence,
+      model.id !== OFF && model.licence,
       model.default && "the default",
       model.download_bytes > 0 && `${bytes(model.download_bytes)} to download`,
     ];
@@ -54,16 +68,18 @@ export async function modelPicker(page) {
         h("span.row.tight", h("strong", model.title), !model.commercial && badge("Non-commercial", "warning")),
         h("small.muted", about.filter(Boolean).join(" · ")),
         model.needs.length > 0 && h("small", `It needs ${model.needs.join(", ")} in ${folder}.`),
-        model.chosen && state?.problem && h("small", `${state.problem} ${state.cost ?? ""}`),
+        model.chosen && modelNote(state),
       ),
-      model.chosen ? stateBadge(own) : [own?.state === "ready" && badge("Standing in", "warning"), button],
+      model.chosen
+        ? stateBadge(own)
+        : [own?.state === "ready" && own.problem && badge("Standing in", "warning"), button],
     );
   }
 
   const roles = [...new Set(models.map((model) => model.role))];
   const element = h("div.roles");
   const group = (role, state) => [
-    h("h3", capital(role)),
+    h("h3", capital(roleName(role))),
     h(
       "ul.list",
       models.filter((model) => model.role === role).map((model) => row(model, state)),

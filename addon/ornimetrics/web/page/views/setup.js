@@ -2,12 +2,12 @@
 import { changeSource, get, send } from "../lib/api.js";
 import { h, redrawer } from "../lib/dom.js";
 import { action, confirmed } from "../lib/feedback.js";
-import { capital, percent } from "../lib/format.js";
+import { capital, percent, roleName } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { badge, card, heading, link, meter } from "../parts/blocks.js";
 import { fileDrop } from "../parts/file-drop.js";
 import { sourceBadge } from "../parts/health.js";
-import { modelOffers } from "../parts/model-picker.js";
+import { OFF, modelNote, modelOffers } from "../parts/model-picker.js";
 import { placeForm } from "../parts/setting-form.js";
 import { openSourceForm } from "../parts/source-form.js";
 
@@ -38,16 +38,16 @@ function sourceRow(page, group, source, state, editable) {
 
 function modelRows(models) {
   const states = { ready: () => badge("Ready", "good"), missing: () => badge("Missing", "danger") };
-  const row = ({ role, state, progress, problem, cost }) =>
+  const row = ({ role, model, state, progress, problem, cost }) =>
     h(
       "li",
       h(
         "div.caption",
-        h("strong", `${capital(role)} model`),
-        state === "downloading" && meter(progress, role),
-        problem && h("small", `${problem} ${cost ?? ""}`),
+        h("strong", `${capital(roleName(role))} model`),
+        state === "downloading" && meter(progress, roleName(role)),
+        modelNote({ problem, cost }),
       ),
-      states[state]?.() ?? badge(percent(progress)),
+      model === OFF ? badge("Off") : (states[state]?.() ?? badge(percent(progress))),
     );
   return models.length
     ? h("ul.list", models.map(row))
