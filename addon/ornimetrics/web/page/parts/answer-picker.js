@@ -4,7 +4,7 @@ import { action, openDialog } from "../lib/feedback.js";
 import { KINDS, kindName } from "../lib/kinds.js";
 import { nameSearch } from "./name-search.js";
 
-/** `apply(change, words)` gets the answer as the API takes it. `more` adds choices, each a name and a change. */
+/** `apply(change, words)` gets the answer as the API takes it. `more` are names and changes to put first. */
 export function pickAnswer(title, suggestions, apply, more = []) {
   const kinds = KINDS.map((kind) => [kind === "bird" ? "Some bird" : kindName(kind), { kind }]);
   const chip = ([name, change]) =>
@@ -12,6 +12,6 @@ export function pickAnswer(title, suggestions, apply, more = []) {
   return openDialog(title, [
     nameSearch("Species", (bird) => apply({ species: bird.species }, bird.common_name), suggestions),
     h("h3", "Or something else"),
-    h("div.row.tight", [...kinds, ...more].map(chip)),
+    h("div.row.tight", [...more, ...kinds].map(chip)),
   ]);
 }

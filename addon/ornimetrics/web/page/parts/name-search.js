@@ -5,7 +5,7 @@ import { action, toast } from "../lib/feedback.js";
 
 /** `suggestions` are shown, before the feeder's usual birds, until something is typed. Without any, nothing is. */
 export function nameSearch(label, pick, suggestions) {
-  const results = h("div.names");
+  const results = h(`div.names.${suggestions ? "suggesting" : ""}`);
   const input = h("input", {
     type: "search",
     placeholder: "Common or scientific name",

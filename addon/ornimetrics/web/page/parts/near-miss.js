@@ -34,7 +34,12 @@ export function nearMissCard(miss) {
     controls,
   );
   // What has taken a button's place does not answer to the rest of a double tap.
-  controls.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  function ignoreRepeat(event) {
+    if (event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  controls.addEventListener("click", ignoreRepeat, { capture: true });
 
   function show(settled, ...content) {
     element.classList.toggle("settled", settled);
@@ -63,7 +68,7 @@ export function nearMissCard(miss) {
     show(
       false,
       action("button.primary", "That was a rat", () => promote({ kind: "rodent" }, "rodent")),
-      action("button", "Other…", () => pickAnswer("What was it?", [], promote)),
+      action("button", "Other…", () => pickAnswer("What was it?", null, promote)),
       action("button.plain", "Dismiss", dismiss),
     );
   }
