@@ -23,7 +23,7 @@ blueprint:
         entity: {multiple: true, filter: {domain: binary_sensor}}
     kinds:
       name: Animals
-      description: Each must also be an intruder in the station's settings, as all but rabbit and poultry are by default.
+      description: Each must also be an intruder at the station, as all but rabbit and poultry are by default.
       default: [rodent]
       selector:
         select:

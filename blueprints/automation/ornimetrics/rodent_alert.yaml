@@ -16,7 +16,7 @@ blueprint:
         device: {filter: {integration: mobile_app}}
     kinds:
       name: Animals
-      description: Each must also be an intruder in the station's settings, as all but rabbit and poultry are by default.
+      description: Each must also be an intruder at the station, as all but rabbit and poultry are by default.
       default: [rodent]
       selector:
         select:
@@ -70,8 +70,8 @@ conditions:
       {% set begin, end = today_at(quiet_from), today_at(quiet_until) %}
       {% set quiet = begin <= now() < end if begin <= end else not end <= now() < begin %}
       {# The visitor that has just been announced as another kind has proved to be a rodent. #}
-      {% set again = trigger.from_state.attributes.get('visit') == visit.visit
-         and this.attributes.last_triggered is not none and this.attributes.last_triggered >= as_datetime(visit.started) %}
+      {% set last, before = this.attributes.last_triggered, trigger.from_state.attributes %}
+      {% set again = before.get('visit') == visit.visit and last is not none and last >= as_datetime(visit.started) %}
       {{ visit.test or not (visit.sample or quiet or (this.attributes.current and not again)) }}
     {% endif %}
 
