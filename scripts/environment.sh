@@ -57,12 +57,16 @@ need_servers() {
   PATH="$envs/servers/bin:$envs/servers/sbin:$PATH"
 }
 
-# For the tests: a browser, footage of people, a network namespace, and a compiler for two of Home Assistant's pins.
+# For the tests: a browser, footage of people, a network namespace, PulseAudio, ALSA's device names, and a compiler for
+# two of Home Assistant's pins.
 need_system_packages() {
   local missing=() sudo=()
   command -v chromium >/dev/null || missing+=(chromium)
   command -v ip >/dev/null || missing+=(iproute2)
   command -v g++ >/dev/null || missing+=(g++)
+  command -v pulseaudio >/dev/null || missing+=(pulseaudio)
+  command -v parec >/dev/null || missing+=(pulseaudio-utils)
+  [[ -d /usr/share/alsa ]] || missing+=(libasound2-data)
   [[ -f /usr/share/doc/opencv-doc/examples/data/vtest.avi ]] || missing+=(opencv-doc)
   [[ ${#missing[@]} -gt 0 ]] || return 0
   if ! command -v apt-get >/dev/null; then
