@@ -158,7 +158,7 @@ def test_pausing_lets_the_camera_go(watching, mjpeg_camera):
 
 def test_retries_back_off_and_log_once(monkeypatch, caplog):
     monkeypatch.setattr(feed, "FIRST_RETRY", 0.001)
-    monkeypatch.setattr(feed, "LONGEST_RETRY", 0.016)
+    monkeypatch.setattr(feed, "MAX_RETRY", 0.016)
     waits, url = [], f"rtsp://127.0.0.1:{free_port()}/off"
     started = threading.Event()
 

@@ -11,13 +11,14 @@ import av
 import numpy as np
 
 from ornimetrics.arrays import Floats
+from ornimetrics.backoff import Backoff
 from ornimetrics.capture.packets import Packet, read_packets, video_stream
 from ornimetrics.capture.sources import explain, is_device, is_stream, open_media
 from ornimetrics.errors import MediaError
 from ornimetrics.redaction import redact
 
 _LOGGER = logging.getLogger(__name__)
-FIRST_RETRY, LONGEST_RETRY, STEADY = 1.0, 30.0, 30.0
+FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 30.0, 30.0  # seconds
 NO_PICTURE_SECONDS = 30.0
 NO_CLOCK = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}  # FFmpeg makes their timestamps up
 
@@ -68,7 +69,7 @@ class Feed:
         self._stop.set()
 
     def _run(self) -> None:
-        wait = FIRST_RETRY
+        backoff = Backoff(FIRST_RETRY, MAX_RETRY, reset_after=STEADY_AFTER)
         while not self._stop.is_set():
             began = time.monotonic()
             try:
@@ -83,9 +84,7 @@ class Feed:
                 if self.problem != str(error) and not self._stop.is_set():
                     _LOGGER.warning("%s", error)
                 self.problem = str(error)
-                wait = FIRST_RETRY if time.monotonic() - began > STEADY else wait
-                self._stop.wait(wait)
-                wait = min(wait * 2, LONGEST_RETRY)
+                self._stop.wait(backoff.fail(time.monotonic() - began))
 
     def _play(self, source: str) -> None:
         self._anchor, self._resampler = Anchor(), None

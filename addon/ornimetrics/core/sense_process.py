@@ -8,6 +8,7 @@ import socket
 import sys
 import time
 
+from ornimetrics.backoff import Backoff
 from ornimetrics.core.signals import Signal
 from ornimetrics.core.wire import LENGTH, Heartbeat, Reply, Request, pack, unpack
 from ornimetrics.errors import OrnimetricsError
@@ -15,8 +16,7 @@ from ornimetrics.evidence.sense import Snapshot
 
 _LOGGER = logging.getLogger(__name__)
 LONGEST_START, LONGEST_SILENCE, LONGEST_CLOSE = 120.0, 30.0, 8.0
-FIRST_RETRY, LONGEST_RETRY = 1.0, 300.0
-STEADY_AFTER = 120.0
+FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 300.0, 120.0  # seconds
 LARGEST_BACKLOG = 8 << 20
 
 
@@ -94,7 +94,7 @@ class SenseProcess:
             self._writer.write(pack(message))
 
     async def _supervise(self) -> None:
-        wait = FIRST_RETRY
+        backoff = Backoff(FIRST_RETRY, MAX_RETRY, reset_after=STEADY_AFTER)
         while True:
             began = time.monotonic()
             try:
@@ -103,12 +103,10 @@ class SenseProcess:
                 cause = f"It could not be started: {error.strerror}."
             if self._closing:
                 return
-            if time.monotonic() - began > STEADY_AFTER:
-                wait = FIRST_RETRY
-            _LOGGER.error("The %s process has stopped. %s It restarts in %.0f s.", self.name, cause, wait)
+            delay = backoff.fail(time.monotonic() - began)
+            _LOGGER.error("The %s process has stopped. %s It restarts in %.0f s.", self.name, cause, delay)
             self.died.send(cause)
-            await asyncio.sleep(wait)
-            wait = min(wait * 2, LONGEST_RETRY)
+            await asyncio.sleep(delay)
 
     async def _run(self) -> str:
         ours, theirs = socket.socketpair()

@@ -10,6 +10,7 @@ from math import log10
 import numpy as np
 
 from ornimetrics.arrays import Floats
+from ornimetrics.backoff import Backoff
 from ornimetrics.capture.audio import Block
 from ornimetrics.capture.audio_live import listen
 from ornimetrics.errors import MediaError
@@ -18,7 +19,7 @@ from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Microphone
 
 _LOGGER = logging.getLogger(__name__)
-FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0
+FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 30.0, 60.0  # seconds
 FULL_SCALE = 0.98  # G.711, which many cameras send, goes no higher
 TRIAL_SECONDS = 1.5
 
@@ -65,20 +66,18 @@ class Reader:
         self._stop.set()
 
     def _run(self) -> None:
-        wait = FIRST_RETRY
+        backoff = Backoff(FIRST_RETRY, MAX_RETRY, reset_after=STEADY_AFTER)
         while not self._stop.is_set():
             opened = time.monotonic()
             try:
                 self._read()
             except MediaError as error:
-                if time.monotonic() - opened > 2 * LONGEST_RETRY:
-                    wait = FIRST_RETRY
-                if wait == FIRST_RETRY:
+                delay = backoff.fail(time.monotonic() - opened)
+                if backoff.failures == 1:
                     _LOGGER.warning("Microphone %s is offline. %s", self._microphones[0].name, error)
                 for microphone in self._microphones:
                     self._fail(microphone, error)
-                self._stop.wait(wait)
-                wait = min(wait * 2, LONGEST_RETRY)
+                self._stop.wait(delay)
 
     def _read(self) -> None:
         channels = max(microphone.channel or 0 for microphone in self._microphones)
@@ -94,7 +93,7 @@ class Reader:
             self._deliver(microphone.id, time.time() - block.seconds, block.channel(microphone.channel), block.rate)
         except MediaError as error:  # a channel that is not there must not silence the others
             if time.monotonic() >= self._told.get(microphone.id, 0):
-                self._told[microphone.id] = time.monotonic() + LONGEST_RETRY
+                self._told[microphone.id] = time.monotonic() + MAX_RETRY
                 self._fail(microphone, error)
 
     def _fail(self, microphone: Microphone, error: MediaError) -> None:
