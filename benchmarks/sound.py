@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.sound_data import FLATTERING, RATE, Recording, hum, noise, read_recordings
+from benchmarks.sound_data import FLATTERING, RATE, Recording, hum, noise, read_recordings, read_samples
 from ornimetrics.arrays import Floats
-from ornimetrics.capture.audio import Resampler, read_whole
+from ornimetrics.capture.audio import Resampler
 from ornimetrics.evaluation.recordings import best_guesses
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
@@ -167,7 +167,7 @@ def main() -> None:
 
     soundscape = folder / "soundscape.mp3"
     singers = [each for each in birds if each.source == FLATTERING]
-    cpu("the soundscape", read_whole(str(soundscape), RATE), stock, ours)
+    cpu("the soundscape", read_samples(soundscape), stock, ours)
     cpu("unbroken song, a new species each minute", np.concatenate([b.samples for b in singers[:50]]), stock, ours)
     cpu("unbroken song, a new species each 12 s", np.concatenate([b.samples for b in birds[-25:]]), stock, ours)
     cpu("a quiet night", quiet_night([each for each in half if not each.species]), stock, ours)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.capture.audio import read_whole
+from ornimetrics.capture.audio import Resampler, read_sound
 from ornimetrics.taxonomy import names
 
 RATE = 48_000
@@ -32,6 +32,12 @@ class Recording:
         return self.source == FLATTERING or zlib.crc32(original.encode()) % 2 == 0
 
 
+def read_samples(path: Path) -> Floats:
+    """A short recording as one mono array."""
+    resample = Resampler(RATE)
+    return np.concatenate([resample(block.channel(None), block.rate) for block in read_sound(str(path))])
+
+
 def read_recordings(folder: Path) -> list[Recording]:
     with (folder / "labels.csv").open(encoding="utf-8", newline="") as table:
         return [
@@ -40,7 +46,7 @@ def read_recordings(folder: Path) -> list[Recording]:
                 (names.find(row["species"]) or names.find(row["name"]) or row["species"]) if row["species"] else None,
                 row["name"],
                 row["source"],
-                read_whole(str(folder / row["file"]), RATE),
+                read_samples(folder / row["file"]),
             )
             for row in csv.DictReader(table)
         ]

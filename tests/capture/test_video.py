@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -50,6 +51,24 @@ def test_the_ring_forgets_whole_groups(stream, monkeypatch):
     kept = ring.since(0)
     assert kept[0].key
     assert 2.9 <= stream[-1].at - kept[0].at < 5.3
+
+
+def test_damaged_packets_are_counted_and_the_first_is_logged(stream, caplog):
+    def count(packets):
+        decoder, ring = Decoder(packets[0].format), PacketRing()
+        frames = [frame for packet in (*packets, None) for frame in decoder.decode(packet)]
+        for packet in packets:
+            ring.add(packet)
+        for at in (0.3, 0.4, 1):
+            ring.frame_at(at)
+        ring.clear()
+        return decoder.errors, ring.errors, frames[-1][0]
+
+    assert count(stream) == (0, 0, pytest.approx(7.9))
+    assert not caplog.records
+    damaged = [replace(packet, data=b"\xff" * 64) if index in {3, 4} else packet for index, packet in enumerate(stream)]
+    assert count(damaged) == (2, 2, pytest.approx(7.9))
+    assert caplog.text.count("cannot be decoded") == 2  # once by each of the two
 
 
 def test_a_clip_holds_the_cameras_own_frames(stream):

@@ -1,12 +1,12 @@
 import pytest
 
-from ornimetrics.capture.audio import read_whole
+from benchmarks.sound_data import read_samples
 from ornimetrics.evaluation.labels import read_labels
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.files import RecordingAnalyzer
 from ornimetrics.sound.loading import Loader
-from tests.sound.material import CUCKOO, RATE, WREN
+from tests.sound.material import CUCKOO, WREN
 
 
 @pytest.fixture(scope="session")
@@ -21,17 +21,17 @@ def recordings(shared_data):
 
 @pytest.fixture(scope="session")
 def cuckoo(recordings):
-    return read_whole(str(recordings[CUCKOO]), RATE)
+    return read_samples(recordings[CUCKOO])
 
 
 @pytest.fixture(scope="session")
 def wren(recordings):
-    return read_whole(str(recordings[WREN]), RATE)
+    return read_samples(recordings[WREN])
 
 
 @pytest.fixture(scope="session")
 def speech(shared_data):
-    return read_whole(str(shared_data / "sounds/other/speech-0.mp3"), RATE)
+    return read_samples(shared_data / "sounds/other/speech-0.mp3")
 
 
 @pytest.fixture

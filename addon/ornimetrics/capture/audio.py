@@ -1,8 +1,9 @@
 """Samples from a recording or a stream, at its own rate."""
 
+import logging
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from typing import Any
 
 import av
 import numpy as np
@@ -13,6 +14,7 @@ from ornimetrics.capture.sources import explain, open_media
 from ornimetrics.errors import MediaError
 from ornimetrics.redaction import redact
 
+_LOGGER = logging.getLogger(__name__)
 BLOCK_SECONDS = 0.5
 
 
@@ -37,6 +39,53 @@ class Block:
         return chosen
 
 
+class AudioDecoder:
+    """Cuts one track's packets into blocks, even if its rate or layout changes."""
+
+    def __init__(self, total: float | None = None) -> None:
+        self.errors = 0  # packets that could not be decoded
+        self._total = total
+        self._format: tuple[int, str, str] | None = None
+        self._converter: av.AudioResampler | None = None
+
+    def decode(self, packet: "av.Packet[Any]") -> list[Block]:
+        try:
+            frames = packet.decode()
+        except av.error.InvalidDataError as error:  # one damaged packet, or the end of a file that was cut short
+            self.count_error(error)
+            return []
+        blocks = []
+        for frame in frames:
+            frame_format = (frame.rate, frame.format.name, frame.layout.name)
+            if frame_format != self._format:
+                blocks += self.flush()
+                self._format = frame_format
+                self._converter = av.AudioResampler("fltp", frame_size=int(frame.rate * BLOCK_SECONDS))
+            frame.pts = None
+            blocks += self._convert(frame)
+        return blocks
+
+    def flush(self) -> list[Block]:
+        """The last, short block."""
+        blocks = self._convert(None)
+        self._format = self._converter = None
+        return blocks
+
+    def count_error(self, error: Exception) -> None:
+        self.errors += 1
+        if self.errors == 1:
+            _LOGGER.warning("Some sound cannot be decoded, and is skipped: %s", error)
+
+    def _convert(self, frame: av.AudioFrame | None) -> list[Block]:
+        blocks = []
+        for converted in self._converter.resample(frame) if self._converter else ():
+            samples = np.asarray(converted.to_ndarray(), np.float32)
+            if not np.isfinite(samples).all():
+                samples = np.nan_to_num(samples, posinf=0, neginf=0)
+            blocks.append(Block(samples, converted.rate, self._total))
+        return blocks
+
+
 def read_sound(source: str) -> Generator[Block]:
     """The first sound track of a file or URL, as fast as it comes."""
     yield from decode(open_media(source), source)
@@ -47,36 +96,22 @@ def decode(container: InputContainer, source: str) -> Generator[Block]:
     with container:
         if not container.streams.audio:
             raise MediaError(f"{redact(source)}: it has no sound track.")
-        total = container.duration / av.time_base if container.duration else None
         empty = True
         try:
-            for (rate, _, _), frames in groupby(_frames(container), lambda f: (f.rate, f.format.name, f.layout.name)):
-                converter = av.AudioResampler("fltp", frame_size=int(rate * BLOCK_SECONDS))
-                for samples in _convert(converter, frames):
-                    empty = False
-                    yield Block(samples, rate, total)
+            for block in _blocks(container):
+                empty = False
+                yield block
         except (av.FFmpegError, OSError) as error:
             raise explain(source, error) from None
         if empty:
             raise MediaError(f"{redact(source)}: it holds no sound that can be decoded.")
 
 
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+def _blocks(container: InputContainer) -> Iterator[Block]:
+    decoder = AudioDecoder(container.duration / av.time_base if container.duration else None)
     for packet in container.demux(container.streams.audio[0]):
-        try:
-            frames = packet.decode()
-        except av.error.InvalidDataError:  # one damaged packet, or the end of a file that was cut short
-            continue
-        for frame in frames:
-            frame.pts = None
-            yield frame
-
-
-def _convert(converter: av.AudioResampler, frames: Iterator[av.AudioFrame]) -> Iterator[Floats]:
-    for frame in chain(frames, [None]):
-        for block in converter.resample(frame):
-            samples = np.asarray(block.to_ndarray(), np.float32)
-            yield samples if np.isfinite(samples).all() else np.nan_to_num(samples, posinf=0, neginf=0)
+        yield from decoder.decode(packet)
+    yield from decoder.flush()
 
 
 def to_frame(samples: Floats, rate: int) -> av.AudioFrame:
@@ -99,9 +134,3 @@ class Resampler:
             self._from, self._resampler = rate, av.AudioResampler("fltp", "mono", self._rate)
         parts = [frame.to_ndarray()[0] for frame in self._resampler.resample(to_frame(samples, rate))]
         return np.concatenate([np.empty(0, np.float32), *parts])
-
-
-def read_whole(source: str, rate: int) -> Floats:
-    """A short recording as one mono array."""
-    resample = Resampler(rate)
-    return np.concatenate([resample(block.channel(None), block.rate) for block in read_sound(source)])

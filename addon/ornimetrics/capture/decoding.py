@@ -1,5 +1,6 @@
 """Decoders: one that follows a stream, and a ring that keeps packets undecoded until a frame is wanted."""
 
+import logging
 from collections import deque
 from fractions import Fraction
 from itertools import takewhile
@@ -9,6 +10,7 @@ import av
 from ornimetrics.capture.frames import VideoFrame
 from ornimetrics.capture.packets import MOST_PIXELS, Packet, VideoFormat
 
+_LOGGER = logging.getLogger(__name__)
 TICKS = 1_000_000
 Timed = tuple[float, VideoFrame]
 
@@ -20,6 +22,7 @@ class Decoder:
         More threads finish a file sooner, but cost more in all and hold frames back. 0 is one for each core.
         """
         self.format, self.rough = video_format, rough
+        self.errors = 0  # packets that could not be decoded
         context = av.CodecContext.create(video_format.codec, "r")
         assert isinstance(context, av.VideoCodecContext)
         context.extradata, context.thread_count = video_format.extradata, threads
@@ -40,8 +43,11 @@ class Decoder:
         self._context.skip_frame = "DEFAULT" if wanted else "NONREF"
         try:
             frames = self._context.decode(coded)
-        except av.FFmpegError:  # a damaged packet; the next key frame mends the picture
+        except av.FFmpegError as error:  # a damaged packet; the next key frame mends the picture
             frames = []
+            self.errors += 1
+            if self.errors == 1:
+                _LOGGER.warning("Some %s video cannot be decoded, and is skipped: %s", self.format.codec, error)
         if packet is None:
             self._context.flush_buffers()
         return [((frame.pts or 0) / TICKS, VideoFrame(frame, self.format.quarter_turns)) for frame in frames]
@@ -63,7 +69,13 @@ class PacketRing:
         self._group: list[Packet] | None = None  # where the decoder stands
         self._fed = 0
         self._decoded: Timed | None = None
+        self._earlier_errors = 0
         self.newest = float("-inf")
+
+    @property
+    def errors(self) -> int:
+        """Packets that could not be decoded, of those that were tried."""
+        return self._earlier_errors + (self._decoder.errors if self._decoder else 0)
 
     def add(self, packet: Packet) -> None:
         groups = self._groups
@@ -81,8 +93,11 @@ class PacketRing:
             self._bytes -= sum(len(old.data) for old in groups.popleft())
 
     def clear(self) -> None:
+        self._earlier_errors = self.errors
         self._groups.clear()
-        self._bytes, self._decoder, self._group, self._decoded, self.newest = 0, None, None, None, float("-inf")
+        self._bytes = 0
+        self._decoder = self._group = self._decoded = None
+        self.newest = float("-inf")
 
     def since(self, at: float) -> list[Packet]:
         """From the last key frame before this time, or else the oldest one."""

@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 import av
-import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.backoff import Backoff
+from ornimetrics.capture.audio import AudioDecoder
 from ornimetrics.capture.packets import Packet, read_packets, video_stream
 from ornimetrics.capture.sources import explain, is_device, is_stream, open_media
 from ornimetrics.errors import MediaError
@@ -57,8 +57,9 @@ class Feed:
         self.problem: str | None = None
         self._resolve, self._on_packet, self._on_audio, self._repeat = resolve, on_packet, on_audio, repeat
         self._stop = threading.Event()
-        self._resampler: av.AudioResampler | None = None
-        self._anchor, self._pictured, self._played = Anchor(), 0.0, False
+        self._anchor, self._audio = Anchor(), AudioDecoder()
+        self._last_picture = 0.0
+        self._played = False
         self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
         self._thread.start()
 
@@ -87,10 +88,10 @@ class Feed:
                 self._stop.wait(backoff.fail(time.monotonic() - began))
 
     def _play(self, source: str) -> None:
-        self._anchor, self._resampler = Anchor(), None
+        self._anchor, self._audio = Anchor(), AudioDecoder()
         with open_media(source) as container:
-            self._pictured = time.monotonic()
-            packets = read_packets(container, video_stream(container, source), self._other)
+            self._last_picture = time.monotonic()
+            packets = read_packets(container, video_stream(container, source), self._on_other_packet)
             if not (is_stream(source) or is_device(source)):
                 packets = self._paced(packets)
             elif container.format.name in NO_CLOCK:
@@ -99,7 +100,7 @@ class Feed:
                 for packet in packets:
                     if self._stop.is_set():
                         return
-                    self.problem, self._pictured = None, time.monotonic()
+                    self.problem, self._last_picture = None, time.monotonic()
                     self._on_packet(replace(packet, at=packet.pts + self._anchor.offset(packet.dts, time.time())))
             except (av.FFmpegError, OSError) as error:
                 raise explain(source, error) from None
@@ -111,18 +112,12 @@ class Feed:
             self._stop.wait(start + packet.dts - time.monotonic())
             yield packet
 
-    def _other(self, packet: "av.Packet[Any]") -> None:
-        if self._stop.is_set() or time.monotonic() - self._pictured > NO_PICTURE_SECONDS:
+    def _on_other_packet(self, packet: "av.Packet[Any]") -> None:
+        if self._stop.is_set() or time.monotonic() - self._last_picture > NO_PICTURE_SECONDS:
             raise TimeoutError  # its sound would keep the connection alive for ever
         if self._on_audio and packet.stream in packet.stream.container.streams.audio[:1]:
             try:
-                for frame in packet.decode():
-                    self._hear(frame, self._on_audio)
-            except (av.FFmpegError, ValueError):  # a damaged packet or a new sample rate must not cost the picture
-                self._resampler = None
-
-    def _hear(self, frame: av.AudioFrame, on_audio: Callable[[int, Floats], None]) -> None:
-        self._resampler = self._resampler or av.AudioResampler("fltp", frame_size=frame.rate // 2)
-        frame.pts = None
-        for block in self._resampler.resample(frame):
-            on_audio(block.rate, block.to_ndarray().mean(axis=0, dtype=np.float32))
+                for block in self._audio.decode(packet):
+                    self._on_audio(block.rate, block.channel(None))
+            except (av.FFmpegError, ValueError) as error:  # no fault of the sound may cost the picture
+                self._audio.count_error(error)
