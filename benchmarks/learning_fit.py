@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.data import backbone
 from benchmarks.learning_data import birds, variations
 from ornimetrics.learning.baseline import is_acrobat
-from ornimetrics.learning.space import DATA, unit
+from ornimetrics.learning.projection import DATA, unit
 
 DIRECTIONS = 256
 FLOOR = 5e-4  # variance; directions that vary less than this within one bird are left nearly whole

@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmarks.data import backbone
 from benchmarks.learning_data import flock, seeded, species_of
+from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.gallery import Gallery
-from ornimetrics.learning.space import unit
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.projection import unit
 
 ORDERS, TOGETHER = 3, 0.25
 PLAIN_THRESHOLD = 0.82  # the one with the fewest errors on "tune"
@@ -19,35 +19,35 @@ PLAIN_THRESHOLD = 0.82  # the one with the fewest errors on "tune"
 Outcome = tuple[int, int | None, int | None]  # the true bird, the individual that it was given, and the nearest
 
 
-def visits(part: str, species: str, order: int, together: float = TOGETHER) -> Iterator[tuple[int, Specimen]]:
+def visits(part: str, species: str, order: int, together: float = TOGETHER) -> Iterator[tuple[int, VisitEmbedding]]:
     """Some arrive while the bird before them is still there."""
     rng, made, at, before = seeded(species, str(order)), flock(part, species), 0.0, None
     for number, index in enumerate(rng.permutation(len(made)), 1):
         bird, features = made[index]
         at, before = at + (6 if bird != before and rng.random() < together else 600), bird
-        yield bird, Specimen(number, species, features, "feeder", at, at + 10)
+        yield bird, VisitEmbedding(number, species, features, "feeder", at, at + 10)
 
 
-def by_gallery(stream: Iterator[tuple[int, Specimen]]) -> tuple[list[Outcome], int, bool]:
+def by_gallery(stream: Iterator[tuple[int, VisitEmbedding]]) -> tuple[list[Outcome], int, bool]:
     gallery, ids, outcomes, sizes, projected = Gallery(backbone().id), itertools.count(1), [], Counter(), False
-    for bird, specimen in stream:
-        match = gallery.match(specimen)
+    for bird, embedding in stream:
+        match = gallery.match(embedding)
         individual = next(ids) if match.new else match.individual
-        gallery.add(specimen, individual, match.absorbed)
+        gallery.add(embedding, individual, match.absorbed)
         sizes[individual] += 1 + sum(sizes.pop(other) for other in match.absorbed)
         outcomes.append((bird, individual, match.nearest))
         projected |= gallery.metric.projection is not None
     return outcomes, sum(size > 1 for individual, size in sizes.items() if individual), projected
 
 
-def by_cosine(stream: Iterator[tuple[int, Specimen]], threshold: float) -> tuple[list[Outcome], int, bool]:
+def by_cosine(stream: Iterator[tuple[int, VisitEmbedding]], threshold: float) -> tuple[list[Outcome], int, bool]:
     """The nearest earlier visit by the raw features, or else a new bird. One-time birds are not counted either."""
     vectors, outcomes = [], []
-    for bird, specimen in stream:
-        vector = unit(unit(specimen.features).mean(axis=0))
+    for bird, embedding in stream:
+        vector = unit(unit(embedding.features).mean(axis=0))
         cosines = np.array(vectors).reshape(-1, len(vector)) @ vector
         nearest = outcomes[cosines.argmax()][1] if vectors else None
-        outcomes.append((bird, nearest if cosines.max(initial=-1) >= threshold else specimen.number, nearest))
+        outcomes.append((bird, nearest if cosines.max(initial=-1) >= threshold else embedding.number, nearest))
         vectors.append(vector)
     return outcomes, sum(size > 1 for size in Counter(given for _, given, _ in outcomes).values()), False
 

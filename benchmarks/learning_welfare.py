@@ -14,7 +14,7 @@ from benchmarks.learning_photos import poultry
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.appearance import LIMITS, WEEK, Screen, Verdict
 from ornimetrics.learning.baseline import Baseline, is_acrobat
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
 
 HEALTHY, ALTERED = ("healthy", "dusk", "elsewhere"), ("fluffed", "lying", "plump")
 Visit = tuple[str, Floats]
@@ -30,7 +30,7 @@ class Feeder:
         for species, features in visits:
             self._number += 1
             at = self._number * self._step
-            verdicts.append(self.screen.examine(Specimen(self._number, species, features, "feeder", at, at + 5)))
+            verdicts.append(self.screen.examine(VisitEmbedding(self._number, species, features, "feeder", at, at + 5)))
         return verdicts
 
     def twin(self) -> "Feeder":
@@ -45,7 +45,7 @@ def visits_of(birds: list[tuple[str, list[Floats]]]) -> list[Visit]:
 
 
 def auc(baseline: Baseline, healthy: Sequence[Visit], unhealthy: Sequence[Visit]) -> str:
-    cues = np.array([baseline.deviations(Specimen(0, *visit)).mean(axis=0) for visit in (*healthy, *unhealthy)])
+    cues = np.array([baseline.deviations(VisitEmbedding(0, *visit)).mean(axis=0) for visit in (*healthy, *unhealthy)])
     truth = np.arange(len(cues)) >= len(healthy)
     overall, together = (roc_auc_score(truth, scores) for scores in (cues[:, 0], (cues / LIMITS).max(axis=1)))
     return f"AUC {together:.3f} (the overall distance alone: {overall:.3f})"
@@ -76,12 +76,12 @@ def main(part: str = "measure") -> None:
         strangers = [bird for bird in itertools.chain(*map(cases.get, HEALTHY)) if bird[0] == species]
         report_false_flags("strangers", feeder.see(visits_of(strangers)))
 
-    baseline = Baseline(backbone().id, [Specimen(0, *visit) for visit in regulars])
+    baseline = Baseline(backbone().id, [VisitEmbedding(0, *visit) for visit in regulars])
     for case in ALTERED:
         print(f"{case}, one visit: {auc(baseline, visits_of(cases['healthy']), visits_of(cases[case]))}")
     well, unwell = ([("hen", features) for healthy, features in poultry() if healthy == wanted] for wanted in (1, 0))
     half = len(well) // 2
-    baseline = Baseline(backbone().id, [Specimen(0, *visit) for visit in well[:half]])
+    baseline = Baseline(backbone().id, [VisitEmbedding(0, *visit) for visit in well[:half]])
     print(f"poultry, {half} to fit, {len(well) - half} and {len(unwell)} to test: {auc(baseline, well[half:], unwell)}")
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from ornimetrics.errors import ModelError
-from ornimetrics.learning import embeddings
+from ornimetrics.journal import features
 from ornimetrics.learning.baseline import Baseline
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.sight.camera import resolve
 from ornimetrics.sight.networks.embedder import Embedder
 from tests.inference.material import chickadee, load, write_efficientnet
@@ -44,10 +44,10 @@ def test_the_welfare_features_carry_the_scorers_distance(embedders):
 
 
 def test_a_bird_far_from_the_scorers_healthy_ones_stands_out():
-    *healthy, ordinary = (Specimen(n, None, RANDOM.normal(0, 1, (1, 1280))) for n in range(201))
+    *healthy, ordinary = (VisitEmbedding(n, None, RANDOM.normal(0, 1, (1, 1280))) for n in range(201))
     baseline = Baseline("welfare:edge-welfare", healthy)
     assert baseline.deviations(ordinary).max() < 1
-    assert baseline.deviations(Specimen(0, None, ordinary.features * 2)).max() > 5
+    assert baseline.deviations(VisitEmbedding(0, None, ordinary.features * 2)).max() > 5
 
 
 @pytest.mark.parametrize(
@@ -72,9 +72,9 @@ async def test_remembered_visits_are_encoded_once_for_a_new_embedder(tmp_path):
         await station.emit(older, newer)
         await station.core.studies.caught_up()
         journal = station.core.records.journal
-        assert set(embeddings.lacking(journal, "welfare", "welfare:new", newer.id)) == {older.id, newer.id}
-        embeddings.store(journal, older.id, "welfare:new", np.ones((1, 4)))
-        assert embeddings.lacking(journal, "welfare", "welfare:new", newer.id) == [newer.id]
+        assert set(features.lacking(journal, "welfare", "welfare:new", newer.id)) == {older.id, newer.id}
+        features.store(journal, older.id, "welfare:new", np.ones((1, 4)))
+        assert features.lacking(journal, "welfare", "welfare:new", newer.id) == [newer.id]
 
 
 def test_a_station_studies_visits_with_the_chosen_embedders(embedders, station):

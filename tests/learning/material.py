@@ -9,7 +9,7 @@ from ornimetrics.evidence.sight import Crop
 from ornimetrics.geometry import Box
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
-from ornimetrics.learning.space import space_of, unit
+from ornimetrics.learning.projection import space_of, unit
 from ornimetrics.sight.imaging import levelled, resized
 from ornimetrics.sight.networks.backbone import Backbone
 from tests.support.scripted import sighting

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ornimetrics.learning import metric
+from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.gallery import Gallery
-from ornimetrics.learning.specimens import Specimen
 from tests.learning.material import CARDINAL, MODEL, SPARROW, scattered, visit_by
 from tests.support.scripted import scripted_station
 
@@ -74,9 +74,9 @@ async def test_merging_splitting_correcting_and_expiry(tmp_path, look):
 
 
 def test_birds_in_view_together_are_never_one(look):
-    gallery = Gallery(MODEL, [(Specimen(1, CARDINAL, look(0), "feeder", 0, 10), 7)])
-    assert gallery.match(Specimen(2, CARDINAL, look(0), "feeder", 5, 15)).new
-    assert gallery.match(Specimen(2, CARDINAL, look(0), "feeder", 11, 15)).individual == 7
+    gallery = Gallery(MODEL, [(VisitEmbedding(1, CARDINAL, look(0), "feeder", 0, 10), 7)])
+    assert gallery.match(VisitEmbedding(2, CARDINAL, look(0), "feeder", 5, 15)).new
+    assert gallery.match(VisitEmbedding(2, CARDINAL, look(0), "feeder", 11, 15)).individual == 7
 
 
 @pytest.mark.parametrize("has_backgrounds", [True, False])
@@ -88,5 +88,5 @@ def test_a_projection_is_kept_only_if_it_does_better(has_backgrounds):
     for n in range(120):
         bird = n % 4 + 4 * (n >= 60 and not has_backgrounds)
         rows = birds[bird] + has_backgrounds * places[rng.integers(3)] + rng.normal(0, 0.5, (2, 1280))
-        portraits.append((Specimen(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
+        portraits.append((VisitEmbedding(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
     assert (metric.fit("other", portraits).projection is not None) == has_backgrounds

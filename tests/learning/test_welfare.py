@@ -7,11 +7,12 @@ import pytest
 
 from ornimetrics.evidence.answer import Answer, Candidate
 from ornimetrics.evidence.sight import CameraMoved, Motionless, Phase
+from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
-from ornimetrics.learning import flags, stillness
+from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import NEEDED, Screen
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.mqtt import publisher
 from tests.learning.material import MODEL, SPARROW, features_of, scattered, visit_by
 from tests.support.broker import Listener
@@ -81,14 +82,14 @@ async def test_a_flag_outlasts_a_full_disk_and_a_broker_outage(tmp_path, broker,
     async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
         tit = sighting(species=TIT, phase=Phase.IDENTIFIED)
         with monkeypatch.context() as disk:
-            disk.setattr(flags, "raise_flag", full)
+            disk.setattr(welfare, "raise_flag", full)
             await station.emit(tit, still(tit, 200))
             assert await station.value("station", "welfare") is True
         broker.start()
         with Listener(broker) as heard:
             (alert,) = await eventually(lambda: heard.objects("/welfare_alert/state"))
         assert alert["visit"] == tit.id
-        await eventually(lambda: flags.open_flags(station.core.records.journal))
+        await eventually(lambda: welfare.open_flags(station.core.records.journal))
 
 
 async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves(tmp_path, healthy):
@@ -110,7 +111,7 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
         await station.emit(*odd[1:])
         await station.core.studies.caught_up()
         assert [(alert["visit"], alert["cause"]) for alert in alerts(station)] == [(odd[2].id, "appearance")]
-        assert flags.baseline_sizes(station.core.records.journal) == {"feeder": NEEDED}
+        assert welfare.baseline_sizes(station.core.records.journal) == {"feeder": NEEDED}
         await station.emit(CameraMoved("feeder", time.time()))
         await station.core.studies.caught_up()
         assert await station.value("feeder", "welfare_baseline") == "learning, 0 of 200 visits"
@@ -119,12 +120,14 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
 
 @pytest.fixture
 def screen(healthy):
-    return Screen(MODEL, [Specimen(n, SPARROW, healthy(n), "", n * 900, n * 900 + 5) for n in range(NEEDED)])
+    return Screen(MODEL, [VisitEmbedding(n, SPARROW, healthy(n), "", n * 900, n * 900 + 5) for n in range(NEEDED)])
 
 
 def examine(screen, visits, species=SPARROW):
-    specimens = (Specimen(1000 + n, species, rows, "", 2e5 + n * 900, 2e5 + n * 900) for n, rows in enumerate(visits))
-    return [verdict.flag for verdict in map(screen.examine, specimens) if verdict.flag]
+    embeddings = (
+        VisitEmbedding(1000 + n, species, rows, "", 2e5 + n * 900, 2e5 + n * 900) for n, rows in enumerate(visits)
+    )
+    return [verdict.flag for verdict in map(screen.examine, embeddings) if verdict.flag]
 
 
 def test_one_visit_is_flagged_only_when_several_crops_are_extreme(screen, healthy):

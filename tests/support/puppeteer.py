@@ -10,8 +10,8 @@ from aiohttp import web
 
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraReport, Clip, Motionless, Phase
+from ornimetrics.journal import individuals
 from ornimetrics.kinds import Kind
-from ornimetrics.learning import roster
 from ornimetrics.station import Options, run_station
 from tests.support.scripted import Emit, bout, sighting
 
@@ -70,7 +70,7 @@ class Stage:
 
     async def enrol(self, visit):
         journal = self.core.records.journal
-        bird = roster.enrol(journal, self.core.records.get(visit).species)
+        bird = individuals.enrol(journal, self.core.records.get(visit).species)
         with journal.database as database:
             database.execute("UPDATE visits SET individual = ? WHERE id = ?", (bird, visit))
         return bird

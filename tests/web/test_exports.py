@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ornimetrics.journal import reader
-from ornimetrics.journal.exports.cells import line
+from ornimetrics.journal.exports.common import line
 from ornimetrics.kinds import Kind
 from tests.support.scripted import TIT, bout, sighting
 

@@ -8,8 +8,8 @@ from playwright.async_api import expect
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.inference import chip
+from ornimetrics.journal import individuals
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
-from ornimetrics.learning import roster
 from tests.support.scripted import TIT, bout, eventually, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
@@ -25,7 +25,7 @@ async def show(page, api, view):
 
 def enrol(api, *visits):
     journal = api.core.records.journal
-    individual = roster.enrol(journal, TIT)
+    individual = individuals.enrol(journal, TIT)
     with journal.database as database:
         database.executemany("UPDATE visits SET individual = ? WHERE id = ?", [(individual, one.id) for one in visits])
     return individual

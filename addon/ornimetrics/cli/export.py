@@ -27,12 +27,12 @@ def export(
     lon: Longitude = None,
 ) -> None:
     """Write the visits as CSV, in eBird's record format, or as a zipped Camtrap DP. The station may be running."""
-    import sqlite3
     from dataclasses import replace
 
     from ornimetrics.core.days import day_span
     from ornimetrics.core.folder import open_settings
     from ornimetrics.journal import exports
+    from ornimetrics.journal.database import SqlError
     from ornimetrics.journal.reading import Filter
 
     if first and last and first > last:
@@ -46,7 +46,7 @@ def export(
     until = day_span(last.date(), settings.time_zone)[1] if last and last.year < 9999 else None
     try:
         _write(exports.export(kind, folder, Filter(since, until), settings), output)
-    except sqlite3.Error as error:
+    except SqlError as error:
         raise OrnimetricsError(f"The journal in {folder} cannot be read: {error}.") from None
 
 

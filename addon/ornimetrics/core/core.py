@@ -17,11 +17,12 @@ from ornimetrics.core.studies.desk import Desk
 from ornimetrics.core.studies.studies import Studies
 from ornimetrics.core.visits import Visits
 from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
-from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, NearMiss, Sighting
+from ornimetrics.evidence.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.evidence.sound import Bout, MicrophoneReport
 from ornimetrics.health.monitor import HISTORY_DAYS, Encounter, HealthMonitor
 from ornimetrics.health.witness import SenseName
 from ornimetrics.journal import reading, retention
+from ornimetrics.journal.captures import Captures
 from ornimetrics.settings.model import Settings
 from ornimetrics.settings.schema import Document
 from ornimetrics.settings.store import SettingsStore
@@ -47,6 +48,7 @@ class Core:
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
         self.near_misses = NearMisses(self.records, lambda: self.settings, clock)
+        self.captures = Captures(self.records.journal)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
         self.camera_reports: dict[str, CameraReport] = {}
@@ -163,6 +165,8 @@ class Core:
                 self.visits.clip(evidence)
             case NearMiss():
                 self.near_misses.add(evidence)
+            case CapturedWindow():
+                self.records.attempt(lambda: self.captures.add(evidence, self.settings.storage))
             case CameraAudio():
                 self.sound.tell(evidence)
             case CameraReport():
@@ -170,10 +174,13 @@ class Core:
             case MicrophoneReport():
                 self.microphone_reports[evidence.microphone] = evidence
             case ModelStatus():
-                before = self.models.get(evidence.role)
-                self.models[evidence.role] = evidence
-                if before and before.state == "downloading" and evidence.state == "ready":
-                    names.forget()
+                self._note_model(evidence)
+
+    def _note_model(self, status: ModelStatus) -> None:
+        before = self.models.get(status.role)
+        self.models[status.role] = status
+        if before and before.state == "downloading" and status.state == "ready":
+            names.forget()
 
     def _expire(self) -> None:
         retention.expire_features(self.records.journal, self.clock())

@@ -8,6 +8,8 @@ from ornimetrics.errors import OrnimetricsError
 VERSION = 2
 """`schema-N.sql` takes a journal from version N - 1 to N."""
 
+SqlError = sqlite3.Error
+
 
 class NewerJournalError(OrnimetricsError):
     """A later release wrote this journal."""

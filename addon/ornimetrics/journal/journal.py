@@ -23,6 +23,7 @@ class Journal:
         self.folder, self.sample = folder, sample
         self.notice: str | None = None  # that a damaged journal was set aside
         self.failure: Exception | None = None  # why an empty database in memory stands in for the file
+        self.generation = 0  # rises whenever another database takes the place of the last
         self._use(connect(None))
         self.reopen()
 
@@ -59,6 +60,7 @@ class Journal:
 
     def _use(self, database: sqlite3.Connection) -> None:
         self.database, self.media = database, Media(database, self.folder / "media")
+        self.generation += 1
 
     def _move_aside(self) -> None:
         aside = self.folder / f"damaged-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"

@@ -7,7 +7,7 @@ import numpy as np
 
 from ornimetrics.evidence.sight import Crop, NearMiss, PathPoint, Phase, Sighting
 from ornimetrics.geometry import Box
-from ornimetrics.journal import curating
+from ornimetrics.journal import corrections, curating, features, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import read_answer, write_answer
 
@@ -59,17 +59,9 @@ def save(journal: Journal, miss: NearMiss, *, may_show_people: bool) -> None:
 
 
 def _crop_columns(crop: Crop) -> tuple[object, ...]:
-    box, vector = json.dumps([float(side) for side in crop.box]), crop.features.astype("<f2").tobytes()
-    return (
-        float(crop.at),
-        box,
-        int(crop.pixels),
-        float(crop.quality),
-        bool(crop.infrared),
-        crop.model,
-        vector,
-        crop.jpeg,
-    )
+    box = json.dumps([float(side) for side in crop.box])
+    about = (float(crop.at), box, int(crop.pixels), float(crop.quality), bool(crop.infrared))
+    return (*about, crop.model, features.to_blob(crop.features), crop.jpeg)
 
 
 def entries(journal: Journal) -> list[Entry]:
@@ -96,7 +88,7 @@ def sighting_of(journal: Journal, entry: Entry) -> Sighting:
             pixels=crop["pixels"],
             quality=crop["quality"],
             infrared=bool(crop["infrared"]),
-            features=np.frombuffer(crop["vector"], "<f2").astype(np.float32),
+            features=features.from_blobs([crop["vector"]])[0].astype(np.float32),
             model=crop["model"],
         )
         for crop in database.execute(
@@ -128,8 +120,17 @@ def clear_log(journal: Journal) -> None:
     journal.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def mark_promoted(journal: Journal, visit: str, batch: int) -> None:
-    """Call it inside the transaction that stores the visit."""
+def promote(journal: Journal, near_miss: Sighting, kind: str, species: str | None, at: float) -> tuple[int, bool]:
+    """Stores it as a corrected visit. Returns the batch, and whether that has put the species on the life list."""
+    batch = corrections.new_batch(journal)
+    with journal.database:  # all or nothing, or an "animal" that nobody saw would be counted
+        writing.write(journal, near_miss)
+        new_species = corrections.write(journal, batch, [near_miss.id], kind, species, at)
+        _mark_promoted(journal, near_miss.id, batch)
+    return batch, new_species
+
+
+def _mark_promoted(journal: Journal, visit: str, batch: int) -> None:
     database, values = journal.database, {"id": visit}
     database.execute("UPDATE near_misses SET visit = (SELECT number FROM visits WHERE id = :id) WHERE id = :id", values)
     database.execute(

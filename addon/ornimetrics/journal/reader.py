@@ -20,7 +20,9 @@ class Reader(Journal):
     """Neither creates, repairs nor changes anything. Threads may use it in turn."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.sample, self.notice, self.failure = folder, False, None, None
+        self.folder, self.sample = folder, False
+        self.notice = self.failure = None
+        self.generation = 0
         path = (folder / FILE).absolute()
         if not path.is_file():
             raise OrnimetricsError(f"There is no journal in {folder}.")

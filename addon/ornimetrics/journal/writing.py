@@ -8,8 +8,10 @@ import numpy as np
 from ornimetrics.evidence.sight import Clip, Sighting
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal.counts import on_life_list
+from ornimetrics.journal.features import to_blob
 from ornimetrics.journal.first_records import settle_first_records
 from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.media import BROWSER_CLIP
 from ornimetrics.journal.visit import Visit, files_of, write_answer
 from ornimetrics.kinds import Kind
 
@@ -97,7 +99,7 @@ def _save_crops_and_features(journal: Journal, number: int, evidence: Sighting |
             )
     database.executemany(
         "INSERT INTO features VALUES (?, ?, ?, ?)",
-        [(number, rank, model, vector.astype("<f2").tobytes()) for rank, (model, vector) in enumerate(vectors)],
+        [(number, rank, model, to_blob(vector)) for rank, (model, vector) in enumerate(vectors)],
     )
 
 
@@ -141,6 +143,11 @@ def save_clip(journal: Journal, clip: Clip) -> None:
             "UPDATE observations SET withheld = ? WHERE visit = (SELECT number FROM visits WHERE id = ?)",
             (clip.withheld, clip.visit),
         )
+
+
+def save_browser_clip(journal: Journal, visit: str, mp4: bytes) -> None:
+    with journal.database:
+        journal.media.put(visit, BROWSER_CLIP, mp4)
 
 
 def close_open_visits(journal: Journal) -> None:

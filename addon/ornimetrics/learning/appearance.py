@@ -9,7 +9,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.baseline import Baseline
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
 
 NEEDED, KEPT, KEPT_ODD = 200, 600, 50  # visits
 REFIT_EVERY, RECENT, KNOWN_SPECIES = 20, 21, 4  # visits
@@ -32,44 +32,48 @@ class Verdict:
 
 class Screen:
     def __init__(
-        self, model: str, healthy: Sequence[Specimen] = (), odd: Sequence[Specimen] = (), flagged: Iterable[int] = ()
+        self,
+        model: str,
+        healthy: Sequence[VisitEmbedding] = (),
+        odd: Sequence[VisitEmbedding] = (),
+        flagged: Iterable[int] = (),
     ) -> None:
         self.model, self.healthy, self.odd, self._flagged = model, list(healthy), list(odd), set(flagged)
         self._baseline: Baseline | None = None
         self._until_refit = 0
         self._recent: deque[Floats] = deque(maxlen=RECENT)
 
-    def examine(self, specimen: Specimen) -> Verdict:
+    def examine(self, embedding: VisitEmbedding) -> Verdict:
         if len(self.healthy) < NEEDED:
-            self._file(specimen, odd=False)
+            self._file(embedding, odd=False)
             return Verdict()
         if self._baseline is None or self._until_refit <= 0:
             self._baseline, self._until_refit = Baseline(self.model, self.healthy), REFIT_EVERY
         self._until_refit -= 1
-        raw = self._baseline.deviations(specimen)
+        raw = self._baseline.deviations(embedding)
         # What most birds have in common lately is the light or the lens.
         drift = np.median([*self._recent, *np.zeros((RECENT - len(self._recent), raw.shape[1]))], axis=0).clip(0)
         if drift.max() > CHANGED_VIEW:
-            self.healthy, self.odd, self._baseline = [specimen], [], None
+            self.healthy, self.odd, self._baseline = [embedding], [], None
             self._recent.clear()
             return Verdict()
-        limits = self._limits(specimen.started)[: raw.shape[1]]
+        limits = self._limits(embedding.started)[: raw.shape[1]]
         shares = (raw - drift) / limits
         odd, leaning = bool(shares.mean(axis=0).max() >= ODD), shares.mean(axis=0) >= LEANING
-        if leaning.any() and self._is_flagged_already(specimen, drift, limits):
-            self._file(specimen, odd=True)
+        if leaning.any() and self._is_flagged_already(embedding, drift, limits):
+            self._file(embedding, odd=True)
             return Verdict()
         # A species that is new here has nothing to be compared with, so its first visits are taken as they come.
-        judged = self._baseline.visits.get(specimen.species, 0) >= KNOWN_SPECIES
+        judged = self._baseline.visits.get(embedding.species, 0) >= KNOWN_SPECIES
         verdict = Verdict(review=odd)
         if judged and leaning.any() and not self._are_others_odd(drift, limits):
-            verdict = self._judge(specimen, shares, drift, limits) or verdict
+            verdict = self._judge(embedding, shares, drift, limits) or verdict
         self._recent.append(raw.mean(axis=0))
-        self._file(specimen, odd=judged and verdict.review)
+        self._file(embedding, odd=judged and verdict.review)
         return verdict
 
-    def _judge(self, specimen: Specimen, shares: Floats, drift: Floats, limits: Floats) -> Verdict | None:
-        earlier = self._look_alikes(specimen, [*self.healthy, *self.odd], RETURNS_WITHIN)[:LOOK_ALIKES]
+    def _judge(self, embedding: VisitEmbedding, shares: Floats, drift: Floats, limits: Floats) -> Verdict | None:
+        earlier = self._look_alikes(embedding, [*self.healthy, *self.odd], RETURNS_WITHIN)[:LOOK_ALIKES]
         cue = shares.mean(axis=0).argmax()
         leans = {one: self._shares(one, drift, limits)[cue] for one in earlier}
         earlier = sorted(leans, key=lambda one: -leans[one])[:2]
@@ -82,31 +86,33 @@ class Screen:
             self.healthy = [one for one in self.healthy if one not in self.odd]
         else:
             return None
-        self._flagged.add(specimen.number)
+        self._flagged.add(embedding.number)
         return verdict
 
-    def _is_flagged_already(self, specimen: Specimen, drift: Floats, limits: Floats) -> bool:
-        flagged = self._look_alikes(specimen, [one for one in self.odd if one.number in self._flagged], WEEK)
-        shares = self._shares(specimen, drift, limits)
+    def _is_flagged_already(self, embedding: VisitEmbedding, drift: Floats, limits: Floats) -> bool:
+        flagged = self._look_alikes(embedding, [one for one in self.odd if one.number in self._flagged], WEEK)
+        shares = self._shares(embedding, drift, limits)
         return any(shares[self._shares(one, drift, limits).argmax()] >= LEANING for one in flagged)
 
     def _are_others_odd(self, drift: Floats, limits: Floats) -> bool:
         """A smear on the lens makes every bird odd at once. Two of the last visits may be this bird's own."""
         return sum(((raw - drift) / limits).max() >= ODD for raw in list(self._recent)[-5:]) > 2
 
-    def _shares(self, specimen: Specimen, drift: Floats, limits: Floats) -> Floats:
+    def _shares(self, embedding: VisitEmbedding, drift: Floats, limits: Floats) -> Floats:
         assert self._baseline
-        return np.asarray((self._baseline.deviations(specimen).mean(axis=0) - drift) / limits)
+        return np.asarray((self._baseline.deviations(embedding).mean(axis=0) - drift) / limits)
 
-    def _look_alikes(self, specimen: Specimen, among: Sequence[Specimen], within: float) -> list[Specimen]:
+    def _look_alikes(
+        self, embedding: VisitEmbedding, among: Sequence[VisitEmbedding], within: float
+    ) -> list[VisitEmbedding]:
         """The most alike first."""
-        look = specimen.likeness(self.model)
+        look = embedding.likeness(self.model)
         cosines = {
             one: float(one.likeness(self.model) @ look)
             for one in among
-            if (one.species == specimen.species or None in {one.species, specimen.species})
-            and abs(specimen.started - one.started) < within
-            and not one.was_beside(specimen)
+            if (one.species == embedding.species or None in {one.species, embedding.species})
+            and abs(embedding.started - one.started) < within
+            and not one.was_beside(embedding)
         }
         return sorted((one for one in cosines if cosines[one] > ALIKE), key=lambda one: -cosines[one])
 
@@ -115,13 +121,13 @@ class Screen:
         weekly = len(self.healthy) * WEEK / max(now - self.healthy[0].started, shortest)
         return np.asarray(LIMITS + TAILS * np.log(max(weekly / QUIET_WEEK, 1)))
 
-    def _file(self, specimen: Specimen, *, odd: bool) -> None:
+    def _file(self, embedding: VisitEmbedding, *, odd: bool) -> None:
         if not odd:
-            self.healthy = [*self.healthy, specimen][-KEPT:]
+            self.healthy = [*self.healthy, embedding][-KEPT:]
             return
-        self.odd.append(specimen)
+        self.odd.append(embedding)
         if len(self.odd) > KEPT_ODD:
             forgettable = (
-                one for one in self.odd if one.number not in self._flagged or specimen.started - one.started > WEEK
+                one for one in self.odd if one.number not in self._flagged or embedding.started - one.started > WEEK
             )
             self.odd.remove(next(forgettable, self.odd[0]))

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.learning.space import space_of, unit
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
+from ornimetrics.learning.projection import space_of, unit
 from ornimetrics.taxonomy.names import group_of
 
 SHRINKAGE = 0.5
@@ -45,7 +45,7 @@ class _Mahalanobis:
 
 
 class Baseline:
-    def __init__(self, model: str, healthy: Sequence[Specimen]) -> None:
+    def __init__(self, model: str, healthy: Sequence[VisitEmbedding]) -> None:
         # A welfare scorer's features are as long as the bird is far from healthy, so they keep their length.
         self._rows = (lambda rows: rows.astype(np.float32)) if model.startswith("welfare:") else unit
         rows, species = (
@@ -74,14 +74,14 @@ class Baseline:
             self._spreads[name][-1] = max(self._spreads[name][-1], ACROBAT_SPREAD * self._spread[-1])
         self.visits = {name: len(own) for name, own in groups.items()}
 
-    def deviations(self, specimen: Specimen) -> Floats:
+    def deviations(self, embedding: VisitEmbedding) -> Floats:
         """One row a crop, and one column a cue."""
-        rows, name = self._rows(specimen.features), specimen.species
+        rows, name = self._rows(embedding.features), embedding.species
         cues = np.column_stack([self._distance.log_distances(rows, [name] * len(rows)), rows @ self._postures.T])
         return np.asarray((cues - self._centres.get(name, self._overall)) / self._spreads.get(name, self._spread))
 
 
-def _unseen_distances(model: str, healthy: Sequence[Specimen], rows: Floats) -> Floats:
+def _unseen_distances(model: str, healthy: Sequence[VisitEmbedding], rows: Floats) -> Floats:
     """Each visit's distance from a fit without it. Nor may its bird's other visits be there, or strangers seem far."""
     looks = np.stack([one.likeness(model) for one in healthy])
     first_alike = (looks @ looks.T > ONE_BIRD).argmax(axis=1)

@@ -1,4 +1,4 @@
-"""Where examples are kept: the journal's corrected visits, and the files that `ornimetrics train` installs."""
+"""The examples that `ornimetrics train` installs in a data folder."""
 
 import io
 import zipfile
@@ -9,38 +9,9 @@ import numpy as np
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import write_atomically
-from ornimetrics.journal.journal import Journal
 from ornimetrics.learning.lessons import Example
-from ornimetrics.learning.specimens import vectors
 
-MOST_OF_A_LABEL = 40
 FILE = "trained.npz"
-
-
-def taught_visits(journal: Journal) -> list[int]:
-    """The newest corrected visits of each label."""
-    rows = journal.database.execute(
-        "SELECT value FROM (SELECT DISTINCT sense, kind, species FROM visits INDEXED BY visits_corrected "
-        "WHERE corrected) AS label, json_each((SELECT json_group_array(number) FROM ("
-        "SELECT number FROM visits INDEXED BY visits_corrected WHERE corrected AND sense = label.sense "
-        "AND kind = label.kind AND species IS label.species AND NOT test ORDER BY started DESC LIMIT ?)))",
-        (MOST_OF_A_LABEL,),
-    )
-    return [row[0] for row in rows]
-
-
-def from_visits(journal: Journal, numbers: Sequence[int]) -> list[Example]:
-    query = (
-        "SELECT kind, species, model, instr(answer, json_quote(coalesce(species, kind))), vector "
-        "FROM visits JOIN observations ON visit = number JOIN features USING (visit) WHERE number = ? "
-        "AND model NOT LIKE '%:%'"  # not an embedder's
-    )
-    found = []
-    for number in numbers:
-        if rows := journal.database.execute(query, (number,)).fetchall():
-            kind, species, model, foreseen, _ = rows[0]
-            found.append(Example(kind, species, vectors([row["vector"] for row in rows]), model, bool(foreseen)))
-    return found
 
 
 def installed(data: Path) -> list[Example]:
@@ -57,10 +28,8 @@ def installed(data: Path) -> list[Example]:
 
 
 def install(data: Path, examples: Sequence[Example]) -> None:
-    content, labels = (
-        io.BytesIO(),
-        [(one.kind, one.species or "", one.model, one.foreseen, one.key) for one in examples],
-    )
+    labels = [(one.kind, one.species or "", one.model, one.foreseen, one.key) for one in examples]
+    content = io.BytesIO()
     np.savez(content, *(one.features.astype(np.float16) for one in examples), labels=np.array(labels, str))
     try:
         data.mkdir(parents=True, exist_ok=True)

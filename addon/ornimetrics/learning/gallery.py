@@ -8,8 +8,8 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.learning import metric
+from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.metric import Metric, Portrait
-from ornimetrics.learning.specimens import Specimen
 
 ONCE_DAYS, GONE_DAYS = 7, 365  # until a bird that came once is forgotten, and any other without a name
 MOST_PORTRAITS, MOST_STRAYS = 30, 100  # of one bird, and of unassigned visits and one-time birds together
@@ -34,16 +34,16 @@ class Gallery:
     def __init__(self, model: str, portraits: Sequence[Portrait] = (), settled: Container[int] = ()) -> None:
         self.model, self.metric, self._settled = model, Metric(model), settled
         self._portraits = list(portraits)
-        self._vectors: dict[Specimen, Floats] = {}
+        self._vectors: dict[VisitEmbedding, Floats] = {}
         self._until_refit = 0
 
-    def match(self, specimen: Specimen) -> Match:
+    def match(self, embedding: VisitEmbedding) -> Match:
         if self._until_refit <= 0:
             self.metric = metric.fit(self.model, self._portraits[-FITTED_ON:])
             self._vectors, self._until_refit = {}, min(REFIT_EVERY, len(self._portraits) // 4)
         birds = self._birds()
-        rivals = {bird: seen for bird, seen in birds.items() if bird and not any(map(specimen.was_beside, seen))}
-        scores = {bird: self._alike([specimen], seen) for bird, seen in rivals.items()}
+        rivals = {bird: seen for bird, seen in birds.items() if bird and not any(map(embedding.was_beside, seen))}
+        scores = {bird: self._alike([embedding], seen) for bird, seen in rivals.items()}
         ranked = sorted(scores, key=lambda bird: -scores[bird])
         if not ranked:
             return Match(new=True)
@@ -55,11 +55,11 @@ class Gallery:
             return Match(keeper, absorbed=tuple(absorbed), nearest=best)
         return Match(new=scores[best] < STRANGER, nearest=best)
 
-    def add(self, specimen: Specimen, individual: int | None, absorbed: Container[int | None] = ()) -> list[int]:
+    def add(self, embedding: VisitEmbedding, individual: int | None, absorbed: Container[int | None] = ()) -> list[int]:
         """Returns the visits that it has let go to make room."""
         self._until_refit -= 1
         self._portraits = [(one, individual if owner in absorbed else owner) for one, owner in self._portraits]
-        self._portraits.append((specimen, individual))
+        self._portraits.append((embedding, individual))
         strays, shed = [], set()
         for bird, seen in self._birds().items():
             if bird is None or (len(seen) == 1 and bird not in self._settled):
@@ -70,23 +70,23 @@ class Gallery:
         self._portraits = [each for each in self._portraits if each[0] not in shed]
         return [one.number for one in shed]
 
-    def _birds(self) -> dict[int | None, list[Specimen]]:
+    def _birds(self) -> dict[int | None, list[VisitEmbedding]]:
         birds = defaultdict(list)
-        for specimen, owner in self._portraits:
-            birds[owner].append(specimen)
+        for embedding, owner in self._portraits:
+            birds[owner].append(embedding)
         return birds
 
-    def _mean(self, visits: Sequence[Specimen]) -> Floats:
+    def _mean(self, visits: Sequence[VisitEmbedding]) -> Floats:
         for one in visits:
             if one not in self._vectors:
                 self._vectors[one] = self.metric.vector(one)
         return np.asarray(np.mean([self._vectors[one] for one in visits], axis=0))
 
-    def _alike(self, some: Sequence[Specimen], others: Sequence[Specimen]) -> float:
+    def _alike(self, some: Sequence[VisitEmbedding], others: Sequence[VisitEmbedding]) -> float:
         """The mean over all pairs, which does not favour a bird for having many portraits."""
         return float(self.metric.scaled(self._mean(some) @ self._mean(others)))
 
-    def _are_one(self, one: int, other: int, birds: dict[int | None, list[Specimen]]) -> bool:
+    def _are_one(self, one: int, other: int, birds: dict[int | None, list[VisitEmbedding]]) -> bool:
         pair = birds[one], birds[other]
         if (alike := self._alike(*pair)) < STRANGER or (one in self._settled and other in self._settled):
             return False

@@ -11,7 +11,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.sense import NOTHING, Scores
-from ornimetrics.learning.space import likeness, space_of, steadied
+from ornimetrics.learning.projection import likeness, space_of, steadied
 
 NEAREST = 3
 STEEPNESS = 20.0  # log odds for each unit of cosine

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.learning.space import unit
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
+from ornimetrics.learning.projection import unit
 
 DIMENSIONS, FEWEST_CROPS = 256, 60  # with fewer crops than dimensions, it has one for each
 STRANGERS, SAME_TRACK = 0.35, 0.88  # the usual cosines, until the site's are known
@@ -20,7 +20,7 @@ NARROWEST = 0.2
 RIDGE = 1.0  # times the mean variance within a bird
 FEWEST_PAIRS, BETTER = 10, 1.05
 
-Portrait = tuple[Specimen, int | None]  # with its individual
+Portrait = tuple[VisitEmbedding, int | None]  # with its individual
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +31,12 @@ class Metric:
     strangers: float = STRANGERS
     same_track: float = SAME_TRACK
 
-    def crops(self, specimen: Specimen) -> Floats:
-        rows = specimen.steadied(self.model) - self.centre
+    def crops(self, embedding: VisitEmbedding) -> Floats:
+        rows = embedding.steadied(self.model) - self.centre
         return unit(rows if self.projection is None else rows @ self.projection)
 
-    def vector(self, specimen: Specimen) -> Floats:
-        return unit(self.crops(specimen).mean(axis=0))
+    def vector(self, embedding: VisitEmbedding) -> Floats:
+        return unit(self.crops(embedding).mean(axis=0))
 
     def scaled(self, cosines: Floats) -> Floats:
         return (cosines - self.strangers) / max(self.same_track - self.strangers, NARROWEST)
@@ -56,11 +56,11 @@ class Metric:
             return 0.0
         return float((np.mean(same) - np.mean(strangers)) / np.sqrt(np.var(same) + np.var(strangers) + 1e-9))
 
-    def _cosines(self, pairs: Sequence[tuple[Specimen, Specimen]]) -> list[float]:
+    def _cosines(self, pairs: Sequence[tuple[VisitEmbedding, VisitEmbedding]]) -> list[float]:
         return [float(self.vector(a) @ self.vector(b)) for a, b in pairs]
 
 
-def _together(portraits: Sequence[Portrait]) -> list[tuple[Specimen, Specimen]]:
+def _together(portraits: Sequence[Portrait]) -> list[tuple[VisitEmbedding, VisitEmbedding]]:
     visits = sorted((one for one, _ in portraits), key=lambda one: (one.camera, one.started))
     return [(a, b) for a, b in pairwise(visits) if a.was_beside(b)]
 

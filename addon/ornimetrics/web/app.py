@@ -1,7 +1,6 @@
 """The aiohttp application."""
 
 import asyncio
-import sqlite3
 
 import voluptuous as vol
 from aiohttp import web
@@ -10,6 +9,7 @@ from aiohttp.typedefs import Handler
 from ornimetrics.core.core import Core
 from ornimetrics.core.sense_process import SenseDownError
 from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal.database import SqlError
 from ornimetrics.mqtt.board import Board
 from ornimetrics.redaction import redact
 from ornimetrics.settings.text import explain
@@ -50,7 +50,7 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
         status, message = 400, str(error)
     except vol.Invalid as error:
         status, message = 400, explain(error)
-    except sqlite3.DatabaseError as error:
+    except SqlError as error:
         request.app[CORE].records.failed(error)
         status, message = 503, f"The journal cannot be used: {error}."
     except web.HTTPClientError as error:

@@ -2,17 +2,15 @@
 
 import contextlib
 from itertools import count, takewhile
-from typing import Literal
 
 from ornimetrics.core.studies.desk import Desk
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import Encode, Encoded
 from ornimetrics.inference.manifest import choose
-from ornimetrics.learning import embeddings, specimens
-from ornimetrics.learning.specimens import Specimen
-
-Purpose = Literal["welfare", "reid"]
+from ornimetrics.journal import features
+from ornimetrics.journal.features import Purpose
+from ornimetrics.learning.embeddings import VisitEmbedding
 
 
 class Embedders:
@@ -23,16 +21,18 @@ class Embedders:
     def observe(self, status: ModelStatus) -> None:
         self._ready[status.role] = status.model if status.state == "ready" else ""
 
-    async def view(self, purpose: Purpose, visit: str, plain: Specimen, backbone: str) -> tuple[Specimen, str]:
+    async def view(
+        self, purpose: Purpose, visit: str, plain: VisitEmbedding, backbone: str
+    ) -> tuple[VisitEmbedding, str]:
         """The visit's features, and what made them. Remembered visits get theirs first, so nothing is relearned."""
         model = self._desk.settings().models.get(purpose)
         if model and model == self._ready.get(purpose) and model != choose(purpose, {}).id:
-            name = embeddings.name_of(purpose, model)
+            name = features.embedder_name(purpose, model)
             with contextlib.suppress(OrnimetricsError):  # sight reports why, and the backbone stands in
-                for each in embeddings.lacking(self._desk.journal, purpose, name, visit):
+                for each in features.lacking(self._desk.journal, purpose, name, visit):
                     await self._embed(purpose, model, each)
-                if specimen := specimens.of_visit(self._desk.journal, name, visit):
-                    return specimen, name
+                if stored := features.of_bird(self._desk.journal, name, visit):
+                    return VisitEmbedding(*stored), name
         return plain, backbone
 
     async def _embed(self, purpose: Purpose, model: str, visit: str) -> None:
@@ -41,4 +41,4 @@ class Embedders:
             encoded = await self._desk.ask_sight(Encode(jpegs, purpose))
             if not isinstance(encoded, Encoded) or encoded.model != model:
                 raise OrnimetricsError(f"{model} is no longer in use.")
-            embeddings.store(self._desk.journal, visit, embeddings.name_of(purpose, model), encoded.features)
+            features.store(self._desk.journal, visit, features.embedder_name(purpose, model), encoded.features)

@@ -16,12 +16,11 @@ from ornimetrics.core.studies.teacher import Teacher
 from ornimetrics.core.studies.welfare import Welfare
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraMoved, CapturedWindow, Motionless, Phase, Sighting
-from ornimetrics.journal import near_misses, writing
+from ornimetrics.evidence.sight import CameraMoved, Motionless, Phase, Sighting
+from ornimetrics.journal import corrections, features, near_misses
 from ornimetrics.journal.journal import STORAGE_ERRORS
 from ornimetrics.journal.visit import Visit
-from ornimetrics.learning import corrections, specimens
-from ornimetrics.learning.captures import Captures
+from ornimetrics.learning.embeddings import VisitEmbedding
 
 _LOGGER = logging.getLogger(__name__)
 WAKE_EVERY, TIDY_EVERY = 2.0, 3600.0  # seconds
@@ -35,11 +34,10 @@ class Studies:
         self._desk, self._records = desk, desk.records
         self.teacher, self.welfare, self.individuals = Teacher(desk, data), Welfare(desk), Individuals(desk)
         self._embedders = Embedders(desk)
-        self.captures = Captures(desk.journal)
         self._jobs: deque[Job] = deque(maxlen=MOST_WAITING)
         self._wake, self._idle = asyncio.Event(), asyncio.Event()
         self._model: str | None = None  # the backbone, once sight has named it
-        self._database = desk.journal.database
+        self._generation = desk.journal.generation
         desk.visits.updated.listen(lambda visit: self._reteach() if visit.corrected else None)
         desk.visits.deleted.listen(self._unlearn)
 
@@ -56,8 +54,6 @@ class Studies:
                 self.welfare.motionless(evidence)
             case CameraMoved():
                 self._later(partial(self._relearn, evidence.camera))
-            case CapturedWindow():
-                self._records.attempt(lambda: self.captures.add(evidence, self._desk.settings().storage))
 
     def correct(self, visits: Sequence[str], kind: str, species: str | None) -> int:
         """Returns the id that undoes it."""
@@ -70,12 +66,7 @@ class Studies:
 
     def promote(self, near_miss: Sighting, kind: str, species: str | None) -> int:
         """Stores it as a corrected visit, whose arrival is long past and so is not announced. Returns as `correct`."""
-        journal = self._desk.journal
-        batch = corrections.new_batch(journal)
-        with journal.database:  # all or nothing, or an "animal" that nobody saw would be counted
-            writing.write(journal, near_miss)
-            new_species = corrections.write(journal, batch, [near_miss.id], kind, species, self._desk.clock())
-            near_misses.mark_promoted(journal, near_miss.id, batch)
+        batch, new_species = near_misses.promote(self._desk.journal, near_miss, kind, species, self._desk.clock())
         self._follow_correction([near_miss.id], new_species=new_species)
         return batch
 
@@ -101,8 +92,8 @@ class Studies:
         self._later(self._tidy)
         while True:
             self._wake.clear()
-            if self._database is not self._desk.journal.database:
-                self._database = self._desk.journal.database
+            if self._generation != self._desk.journal.generation:
+                self._generation = self._desk.journal.generation
                 self._forget()
                 self._reteach()
             if time.monotonic() - tidied > TIDY_EVERY:
@@ -135,11 +126,12 @@ class Studies:
         visit, model = self._records.get(visit_id), self._model
         if visit is None or model is None or visit.test or visit.open:
             return
-        if specimen := specimens.of_visit(self._desk.journal, model, visit_id):
+        if stored := features.of_bird(self._desk.journal, model, visit_id):
+            embedding = VisitEmbedding(*stored)
             if screen:
-                await self.welfare.examine(visit, *await self._embedders.view("welfare", visit_id, specimen, model))
+                await self.welfare.examine(visit, *await self._embedders.view("welfare", visit_id, embedding, model))
                 self._desk.visits.touch(visit_id)
-            await self.individuals.recognise(visit, *await self._embedders.view("reid", visit_id, specimen, model))
+            await self.individuals.recognise(visit, *await self._embedders.view("reid", visit_id, embedding, model))
 
     async def _relearn(self, camera: str) -> None:
         self.welfare.relearn(camera)

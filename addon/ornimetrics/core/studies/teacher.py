@@ -7,7 +7,8 @@ from pathlib import Path
 from ornimetrics.core.studies.desk import Desk
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Encode, Encoded
-from ornimetrics.learning import examples, specimens
+from ornimetrics.journal import features
+from ornimetrics.learning import examples
 from ornimetrics.learning.lessons import Example, Lessons
 
 READ_AT_ONCE = 100  # visits, between turns of the event loop
@@ -29,15 +30,15 @@ class Teacher:
         if not self.behind:
             return
         self.behind = False
-        numbers, found = examples.taught_visits(self._desk.journal), list(self._trained)
+        numbers, found = features.corrected_numbers(self._desk.journal), list(self._trained)
         for start in range(0, len(numbers), READ_AT_ONCE):
-            found += examples.from_visits(self._desk.journal, numbers[start : start + READ_AT_ONCE])
+            stored = features.of_corrected(self._desk.journal, numbers[start : start + READ_AT_ONCE])
+            found += [Example(*one) for one in stored]
             await asyncio.sleep(0)
         self._desk.teach(await asyncio.to_thread(Lessons.fit, found) if found else None)
 
     def find_outdated(self, model: str) -> None:
-        journal = self._desk.journal
-        self._outdated = specimens.outdated(journal, model, examples.taught_visits(journal))
+        self._outdated = features.outdated(self._desk.journal, model)
 
     async def renew_features(self) -> bool:
         """Makes them again from one visit's crops. Returns whether that was the last that waited."""
@@ -48,7 +49,7 @@ class Teacher:
             jpegs.append(jpeg)
         with contextlib.suppress(OrnimetricsError):  # the next search finds it again
             if jpegs and isinstance(encoded := await self._desk.ask_sight(Encode(tuple(jpegs))), Encoded):
-                specimens.replace_features(self._desk.journal, visit, encoded.model, encoded.features)
+                features.replace(self._desk.journal, visit, encoded.model, encoded.features)
         self.behind |= not self._outdated
         return not self._outdated
 

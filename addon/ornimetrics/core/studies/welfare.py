@@ -8,12 +8,13 @@ from ornimetrics.core.describe import media_path, summary
 from ornimetrics.core.signals import Event
 from ornimetrics.core.studies.desk import Desk
 from ornimetrics.evidence.sight import Motionless
+from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
+from ornimetrics.journal.welfare import Flag
 from ornimetrics.kinds import Kind
-from ornimetrics.learning import flags, stillness
+from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import NEEDED, Screen
-from ornimetrics.learning.flags import Flag
-from ornimetrics.learning.specimens import Specimen
+from ornimetrics.learning.embeddings import VisitEmbedding
 
 _REASONS = {
     "extreme": "In every picture it looks very unlike the healthy birds at this camera.",
@@ -30,7 +31,7 @@ class Welfare:
 
     def open_flags(self) -> list[Flag]:
         """Newest first."""
-        stored = self._records.recall("flags", lambda: flags.open_flags(self._desk.journal)) or []
+        stored = self._records.recall("flags", lambda: welfare.open_flags(self._desk.journal)) or []
         # The disk may not have taken the flag yet, or the news that its visitor is no bird.
         no_birds = {visit.id for visit in self._records.unsaved() if visit.kind != Kind.BIRD}
         found = (flag for flag in (*stored, *self._unsaved.values()) if flag.visit not in no_birds)
@@ -43,14 +44,14 @@ class Welfare:
         return about | {"reason": flag.reason, "cause": flag.cause, "raised": iso(flag.raised), "clip": clip}
 
     def baseline(self, camera: str) -> dict[str, Any]:
-        sizes = self._records.recall("baselines", lambda: flags.baseline_sizes(self._desk.journal)) or {}
+        sizes = self._records.recall("baselines", lambda: welfare.baseline_sizes(self._desk.journal)) or {}
         visits = min(sizes.get(camera, 0), NEEDED)
         status = "ready" if visits == NEEDED else f"learning, {visits} of {NEEDED} visits"
         return {"ready": visits == NEEDED, "visits": visits, "needed": NEEDED, "status": status}
 
     def dismiss(self, visit: str) -> None:
         if self._unsaved.pop(visit, None) is None:
-            flags.dismiss(self._desk.journal, visit, self._desk.clock())
+            welfare.dismiss(self._desk.journal, visit, self._desk.clock())
         self._desk.visits.touch(visit)
 
     def motionless(self, report: Motionless) -> None:
@@ -59,30 +60,33 @@ class Welfare:
             return
         limit = stillness.first_limit(visit)
         if (species := visit.species) and report.seconds >= limit * stillness.SHORTEST:
-            stills = self._records.recall(("stills", species), lambda: flags.usual_stills(journal, species))
+            stills = self._records.recall(("stills", species), lambda: welfare.usual_stills(journal, species))
             limit = stillness.limit(limit, stills or [])
         if report.seconds >= limit:
             reason = f"It has not moved for {report.seconds / 60:.0f} minutes."
             self._raise(Flag(visit.id, self._desk.clock(), reason, "motionless"))
 
-    async def examine(self, visit: Visit, specimen: Specimen, model: str) -> None:
+    async def examine(self, visit: Visit, embedding: VisitEmbedding, model: str) -> None:
         journal, camera = self._desk.journal, visit.source
         if visit.id in self._last_raised:
             return
         screen = self._screens.get(camera)
         if screen is None or screen.model != model:
-            healthy, odd = (flags.screened(journal, model, camera, odd=odd) for odd in (False, True))
-            screen = self._screens[camera] = Screen(model, healthy, odd, flags.flagged_numbers(journal))
-        verdict = await asyncio.to_thread(screen.examine, specimen)
+            healthy = [VisitEmbedding(*bird) for bird in welfare.screened(journal, model, camera, odd=False)]
+            odd = [VisitEmbedding(*bird) for bird in welfare.screened(journal, model, camera, odd=True)]
+            screen = self._screens[camera] = Screen(model, healthy, odd, welfare.flagged_numbers(journal))
+        verdict = await asyncio.to_thread(screen.examine, embedding)
         if verdict.flag:
             self._raise(Flag(visit.id, self._desk.clock(), _REASONS[verdict.flag], "appearance"))
         elif verdict.review:
-            flags.ask_for_review(journal, visit.id)
-        flags.keep_screened(journal, camera, screen.healthy, screen.odd)
+            welfare.ask_for_review(journal, visit.id)
+        welfare.keep_screened(
+            journal, camera, [one.number for one in screen.healthy], [one.number for one in screen.odd]
+        )
 
     def relearn(self, camera: str) -> None:
         self._screens.pop(camera, None)
-        flags.keep_screened(self._desk.journal, camera, (), ())
+        welfare.keep_screened(self._desk.journal, camera, (), ())
         self._records.changed()
         self._desk.refresh()
 
@@ -94,7 +98,7 @@ class Welfare:
             self._save(flag)
 
     def _save(self, flag: Flag) -> None:
-        if self._records.attempt(lambda: flags.raise_flag(self._desk.journal, flag)):
+        if self._records.attempt(lambda: welfare.raise_flag(self._desk.journal, flag)):
             del self._unsaved[flag.visit]
             self._records.changed()
 

@@ -12,12 +12,11 @@ from typing import IO
 from ornimetrics import __version__
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.exports.camtrap_standard import HOME, TABLES, TAXA
-from ornimetrics.journal.exports.cells import line, local, place_for
+from ornimetrics.journal.exports.common import ZipBuffer, line, local, place_for
 from ornimetrics.journal.reader import Reader
 from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
-from ornimetrics.pipe import Pipe
 from ornimetrics.settings.model import Settings
 
 # A package is made to be shared, and the feeder is at somebody's home.
@@ -25,24 +24,24 @@ DECIMALS, UNCERTAINTY_METRES = 2, 800
 
 
 def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
-    pipe = Pipe()
+    buffer = ZipBuffer()
     with contextlib.ExitStack() as stack:
         package = _Package(settings, {name: stack.enter_context(tempfile.TemporaryFile()) for name in TABLES})
-        archive = stack.enter_context(zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
+        archive = stack.enter_context(zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
         for visit in journal.visits(replace(wanted, sense="sight")):
             package.observe(visit)
             role = next((role for role in ("frame", "picture") if role in visit.media), None)
             if role and visit.kind != Kind.PERSON and (jpeg := journal.media.read(visit.id, role)):
                 archive.writestr(package.add_picture(visit), jpeg, zipfile.ZIP_STORED)
-            yield pipe.drain()
+            yield buffer.drain()
         archive.writestr("datapackage.json", json.dumps(package.finish(), indent=2, ensure_ascii=False))
         for name, table in package.tables.items():
             table.seek(0)
             with archive.open(f"{name}.csv", "w", force_zip64=True) as member:
                 while piece := table.read(1 << 20):
                     member.write(piece)
-                    yield pipe.drain()
-    yield pipe.drain()
+                    yield buffer.drain()
+    yield buffer.drain()
 
 
 class _Package:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal.exports.cells import line, local, place_for
+from ornimetrics.journal.exports.common import line, local, place_for
 from ornimetrics.journal.reader import Reader
 from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit

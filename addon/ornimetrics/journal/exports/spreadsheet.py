@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Callable, Iterator
 
-from ornimetrics.journal.exports.cells import line, local
+from ornimetrics.journal.exports.common import line, local
 from ornimetrics.journal.reader import Reader
 from ornimetrics.journal.reading import Filter
 from ornimetrics.journal.visit import Visit

@@ -5,7 +5,7 @@ from functools import partial
 
 from ornimetrics.core import days
 from ornimetrics.core.core import Core
-from ornimetrics.learning import roster
+from ornimetrics.journal import individuals
 from ornimetrics.mqtt.entity import Device, Entity, Role, State
 
 _counter = partial(
@@ -15,16 +15,16 @@ _counter = partial(
 
 def _most_at_once(core: Core) -> int | None:
     span = days.today(core.clock(), core.settings.time_zone)
-    return core.records.recall(("most at once", span), lambda: roster.most_at_once(core.records.journal, *span))
+    return core.records.recall(("most at once", span), lambda: individuals.most_at_once(core.records.journal, *span))
 
 
-def _estimate(count: Callable[[roster.Census, int], int], core: Core, _: Device) -> State:
+def _estimate(count: Callable[[individuals.Census, int], int], core: Core, _: Device) -> State:
     midnight = days.today(core.clock(), core.settings.time_zone)[0]
-    census = core.records.recall(("census", midnight), lambda: roster.census(core.records.journal, midnight))
+    census = core.records.recall(("census", midnight), lambda: individuals.census(core.records.journal, midnight))
     return State(census and count(census, _most_at_once(core) or 0), {"estimate": True})
 
 
-_ESTIMATES: dict[str, tuple[str, Callable[[roster.Census, int], int]]] = {
+_ESTIMATES: dict[str, tuple[str, Callable[[individuals.Census, int], int]]] = {
     "today": ("Individuals today", lambda census, certain: max(census.new + census.returning, certain)),
     "known": ("Known individuals", lambda census, _: census.known),
     "new": ("New individuals today", lambda census, _: census.new),

@@ -5,8 +5,8 @@ from aiohttp import web
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.journal.corrections import SupersededError
 from ornimetrics.kinds import Kind
-from ornimetrics.learning.corrections import SupersededError
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
 

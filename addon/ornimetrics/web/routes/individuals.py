@@ -7,7 +7,7 @@ from aiohttp import web
 
 from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path
-from ornimetrics.learning import roster
+from ornimetrics.journal import individuals
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json, read_query
 
@@ -17,7 +17,7 @@ _NUMBER = vol.All(vol.Coerce(int), vol.Range(0, 1 << 62))
 LONGEST_NAME = 60
 
 
-def _describe(bird: roster.Individual) -> dict[str, Any]:
+def _describe(bird: individuals.Individual) -> dict[str, Any]:
     return {
         "id": bird.id,
         "name": bird.name,
@@ -26,13 +26,13 @@ def _describe(bird: roster.Individual) -> dict[str, Any]:
         "visits": bird.visits,
         "first_seen": iso(bird.first_seen),
         "last_seen": iso(bird.last_seen),
-        "picture": bird.pictured and media_path(bird.pictured, "picture"),
+        "picture": bird.picture_visit and media_path(bird.picture_visit, "picture"),
     }
 
 
-def _requested(request: web.Request, individual: int | None = None) -> roster.Individual:
+def _requested(request: web.Request, individual: int | None = None) -> individuals.Individual:
     individual = int(request.match_info["id"]) if individual is None else individual
-    if bird := roster.get(request.app[CORE].records.journal, individual):
+    if bird := individuals.get(request.app[CORE].records.journal, individual):
         return bird
     raise RefusalError(404, f"There is no individual {individual}.")
 
@@ -46,7 +46,7 @@ async def page(request: web.Request) -> web.StreamResponse:
     }
     query = read_query(request, fields)
     skip, limit = query["before"], query["limit"]
-    found = roster.page(request.app[CORE].records.journal, query["species"], skip, limit + 1)
+    found = individuals.page(request.app[CORE].records.journal, query["species"], skip, limit + 1)
     following = str(skip + limit) if len(found) > limit else None
     return web.json_response({"individuals": list(map(_describe, found[:limit])), "next": following})
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from aiohttp import web
 
 from ornimetrics.core.core import Core
+from ornimetrics.journal import writing
 from ornimetrics.journal.media import BROWSER_CLIP, suffix
 from ornimetrics.journal.visit import Visit
 from ornimetrics.web.context import API, CONVERTING, CORE, RefusalError
@@ -59,12 +60,7 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
         converted, _ = await process.communicate()
         if process.returncode:
             raise RefusalError(500, "The clip is damaged, and cannot be converted.")
-
-        def keep() -> None:
-            with journal.database:
-                journal.media.put(visit, BROWSER_CLIP, converted)
-
-        core.records.attempt(keep)
+        core.records.attempt(lambda: writing.save_browser_clip(journal, visit, converted))
         if journal.media.path(visit, BROWSER_CLIP) is None:
             return web.Response(body=converted, content_type="video/mp4")
     return web.FileResponse(journal.media.path(visit, BROWSER_CLIP) or original)

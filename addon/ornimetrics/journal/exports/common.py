@@ -4,10 +4,26 @@ import csv
 import io
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.settings.model import Place, Settings
+
+
+class ZipBuffer(io.RawIOBase):
+    """Lets a zip file be sent while it is being written. It cannot seek, so zipfile writes each byte once."""
+
+    def __init__(self) -> None:
+        self._waiting: list[bytes] = []
+
+    def write(self, content: Any) -> int:  # noqa: ANN401 - any buffer
+        self._waiting.append(bytes(content))
+        return len(self._waiting[-1])
+
+    def drain(self) -> bytes:
+        waiting, self._waiting = self._waiting, []
+        return b"".join(waiting)
 
 
 def line(cells: Iterable[object]) -> bytes:

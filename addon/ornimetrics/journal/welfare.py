@@ -1,13 +1,13 @@
-"""Welfare in the journal: flags, and the visits that each camera's screen remembers."""
+"""Welfare flags, and the visits that each camera's screen remembers."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from ornimetrics.journal import features
+from ornimetrics.journal.features import BirdFeatures
 from ornimetrics.journal.journal import Journal
-from ornimetrics.learning import specimens
-from ornimetrics.learning.specimens import Specimen
 
-STILLS_KEPT = 500
+MAX_STILLS = 500
 
 
 class Flag(NamedTuple):
@@ -53,7 +53,7 @@ def usual_stills(journal: Journal, species: str) -> list[float]:
         "SELECT longest_still FROM visits INDEXED BY visits_by_species CROSS JOIN observations ON visit = number "
         "WHERE species = ? AND sense = 'sight' AND counted AND NOT open "
         "AND number NOT IN (SELECT visit FROM welfare_flags) ORDER BY started DESC LIMIT ?",
-        (species, STILLS_KEPT),
+        (species, MAX_STILLS),
     )
     return [row[0] for row in rows]
 
@@ -66,9 +66,9 @@ def baseline_sizes(journal: Journal) -> dict[str, int]:
     return dict(rows)
 
 
-def screened(journal: Journal, model: str, camera: str, *, odd: bool) -> list[Specimen]:
+def screened(journal: Journal, model: str, camera: str, *, odd: bool) -> list[BirdFeatures]:
     numbers = "SELECT visit FROM screened WHERE camera = :camera AND odd = :odd"
-    return specimens.read(journal, model, numbers, {"camera": camera, "odd": odd})
+    return features.of_birds(journal, model, numbers, {"camera": camera, "odd": odd})
 
 
 def flagged_numbers(journal: Journal) -> set[int]:
@@ -82,9 +82,9 @@ def ask_for_review(journal: Journal, visit: str) -> bool:
         return bool(database.execute(query, (visit,)).rowcount)
 
 
-def keep_screened(journal: Journal, camera: str, healthy: Iterable[Specimen], odd: Iterable[Specimen]) -> None:
-    """Forgets the camera's other visits. Odd ones that nobody has looked at by now leave the review queue."""
-    kept = {one.number: False for one in healthy} | {one.number: True for one in odd}
+def keep_screened(journal: Journal, camera: str, healthy: Iterable[int], odd: Iterable[int]) -> None:
+    """By number. It forgets the camera's other visits, and odd ones among those leave the review queue."""
+    kept = dict.fromkeys(healthy, False) | dict.fromkeys(odd, True)
     with journal.database as database:
         stored = dict(database.execute("SELECT visit, odd FROM screened WHERE camera = ?", (camera,)))
         database.executemany(

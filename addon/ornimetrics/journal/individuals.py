@@ -1,13 +1,13 @@
-"""Individuals in the journal."""
+"""Individual birds, and the visits that they are recognised by."""
 
 import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal import features
+from ornimetrics.journal.features import BirdFeatures
 from ornimetrics.journal.journal import Journal
-from ornimetrics.learning import specimens
-from ornimetrics.learning.specimens import Specimen
 
 _SELECT = """
 SELECT id, name, species, visits, first_seen, last_seen, (
@@ -25,7 +25,7 @@ class Individual(NamedTuple):
     visits: int
     first_seen: float
     last_seen: float
-    pictured: str | None  # its latest visit that has a picture
+    picture_visit: str | None  # its latest visit that has a picture
 
 
 class Census(NamedTuple):
@@ -105,12 +105,12 @@ def split(journal: Journal, bird: Individual, visits: Sequence[str]) -> int:
     return other
 
 
-def portraits(journal: Journal, model: str, species: str) -> list[tuple[Specimen, int | None]]:
+def gallery(journal: Journal, model: str, species: str) -> list[tuple[BirdFeatures, int | None]]:
     """The visits that the species' gallery is made of, each with its individual."""
     query = "FROM portraits CROSS JOIN visits ON number = visit WHERE species = :species"
     owners = dict(journal.database.execute(f"SELECT number, individual {query}", {"species": species}))
-    found = specimens.read(journal, model, f"SELECT visit {query}", {"species": species})
-    return [(specimen, owners[specimen.number]) for specimen in found]
+    found = features.of_birds(journal, model, f"SELECT visit {query}", {"species": species})
+    return [(bird, owners[bird.number]) for bird in found]
 
 
 def settled(journal: Journal, species: str) -> set[int]:
@@ -123,12 +123,14 @@ def enrol(journal: Journal, species: str) -> int:
         return _enrol(journal, species)
 
 
-def record(journal: Journal, visit: int, individual: int | None, absorbed: Sequence[int], shed: Iterable[int]) -> None:
+def assign(
+    journal: Journal, visit: int, individual: int | None, absorbed: Sequence[int], evicted: Iterable[int]
+) -> None:
     """Stores what a gallery did with a visit."""
     with journal.database as database:
         database.execute("UPDATE visits SET individual = ? WHERE number = ?", (individual, visit))
         database.execute("INSERT OR IGNORE INTO portraits SELECT number FROM visits WHERE number = ?", (visit,))
-        database.executemany("DELETE FROM portraits WHERE visit = ?", [(number,) for number in shed])
+        database.executemany("DELETE FROM portraits WHERE visit = ?", [(number,) for number in evicted])
         if individual is not None:
             _absorb(journal, individual, absorbed)
 
