@@ -6,7 +6,7 @@ import pytest
 
 from ornimetrics.core import core as core_module
 from ornimetrics.evidence.sight import CameraReport, Clip
-from ornimetrics.journal import media, near_miss_limits, near_misses
+from ornimetrics.journal import media, near_misses, retention
 from ornimetrics.kinds import Kind
 from tests.support.scripted import FEEDER, TIT, eventually, near_miss, scripted_station, sighting
 
@@ -58,7 +58,7 @@ async def test_a_windy_camera_pushes_out_only_its_own_and_old_ones_expire(tmp_pa
     now = 1.8e9
     async with scripted_station(tmp_path, clock=lambda: now) as station:
         calm = [near_miss(camera="calm", at=now - 2 * DAY + step) for step in range(3)]
-        windy = [near_miss(at=now - 200 + step) for step in range(near_miss_limits.MAX_COUNT + 5)]
+        windy = [near_miss(at=now - 200 + step) for step in range(retention.MAX_NEAR_MISSES + 5)]
         await station.emit(*calm, *windy)
         assert stored(station) == [one.sighting.id for one in (*calm, *windy[8:])]
         now += 6 * DAY

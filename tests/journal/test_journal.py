@@ -11,6 +11,7 @@ from ornimetrics.evidence.sight import Clip, Phase
 from ornimetrics.journal import counts, reading, retention, writing
 from ornimetrics.journal.database import NewerJournalError
 from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.life_list import on_life_list
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Storage
 from tests.support.scripted import TIT, sighting
@@ -58,13 +59,13 @@ def test_counts_always_agree_with_the_visits(steps):
         else:
             change = "DELETE FROM visits" if step == "delete" else "UPDATE visits SET kind = 'nothing', corrected = 1"
             journal.database.execute(f"{change} WHERE id = ?", (str(number),))
-    expected = Counter(visit.species for visit in reading.find(journal, reading.Filter(counted=True), 10))
+    expected = Counter(visit.species for visit in reading.find(journal, reading.VisitFilter(counted=True), 10))
     assert {tally.species: tally.visits for tally in counts.tallies(journal, 0, 9000)} == expected
-    assert counts.on_life_list(journal, TIT) == (TIT in expected) == bool(reading.last_named(journal, "sight"))
+    assert on_life_list(journal, TIT) == (TIT in expected) == bool(reading.last_named(journal, "sight"))
     journal.close()
 
 
-def test_clips_go_first_precious_visits_last_and_rows_never(journal):
+def test_clips_go_first_protected_visits_last_and_rows_never(journal):
     first, old, new = sighting(species=TIT, strong=True), sighting(Kind.RODENT), sighting(Kind.RODENT)
     for visit in (first, old, new):
         writing.save(journal, visit)

@@ -9,7 +9,7 @@ from datetime import datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.journal import reader
+from ornimetrics.journal import read_only
 from ornimetrics.journal.exports.common import line
 from ornimetrics.kinds import Kind
 from tests.support.scripted import TIT, bout, sighting
@@ -46,7 +46,7 @@ async def two_days(api):
 
 
 async def test_csv_has_each_real_visit_once_in_the_homes_time(api, monkeypatch):
-    monkeypatch.setattr(reader, "PAGE", 2)
+    monkeypatch.setattr(read_only, "PAGE", 2)
     await two_days(api)
     assert len(table(await api.get("exports/csv"))) == 6
     rows = table(await api.get("exports/csv?day=2027-01-15"))

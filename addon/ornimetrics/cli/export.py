@@ -33,7 +33,7 @@ def export(
     from ornimetrics.core.folder import open_settings
     from ornimetrics.journal import exports
     from ornimetrics.journal.database import SqlError
-    from ornimetrics.journal.reading import Filter
+    from ornimetrics.journal.reading import VisitFilter
 
     if first and last and first > last:
         raise OrnimetricsError("--from is after --to.")
@@ -45,7 +45,7 @@ def export(
     since = day_span(first.date(), settings.time_zone)[0] if first else None
     until = day_span(last.date(), settings.time_zone)[1] if last and last.year < 9999 else None
     try:
-        _write(exports.export(kind, folder, Filter(since, until), settings), output)
+        _write(exports.export(kind, folder, VisitFilter(since, until), settings), output)
     except SqlError as error:
         raise OrnimetricsError(f"The journal in {folder} cannot be read: {error}.") from None
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ornimetrics.core.days import Clock
 from ornimetrics.core.records import Records
 from ornimetrics.evidence.sight import NearMiss
-from ornimetrics.journal import near_miss_limits, near_misses, retention
+from ornimetrics.journal import near_misses, retention
 from ornimetrics.settings.model import Settings
 
 
@@ -21,9 +21,11 @@ class NearMisses:
         if not miss.sighting.sample and not self._records.problem:
             self._records.attempt(lambda: self._save(miss))
 
-    def waiting(self) -> list[near_misses.Entry]:
+    def waiting(self) -> list[near_misses.StoredNearMiss]:
         """Newest first. The limits hold here too, since the disk may have refused to remove what is past them."""
-        kept = near_miss_limits.kept(near_misses.entries(self._records.journal), self._settings(), self._clock())
+        kept = retention.near_misses_to_keep(
+            near_misses.entries(self._records.journal), self._settings(), self._clock()
+        )
         return sorted((one for one in kept if not one.promoted), key=lambda one: -one.started)
 
     def trim(self) -> None:
@@ -49,7 +51,7 @@ class NearMisses:
     def _remove_surplus(self) -> None:
         journal, settings = self._records.journal, self._settings()
         entries = near_misses.entries(journal)
-        if gone := list(set(entries) - set(near_miss_limits.kept(entries, settings, self._clock()))):
+        if gone := list(set(entries) - set(retention.near_misses_to_keep(entries, settings, self._clock()))):
             near_misses.remove(journal, gone)
-        if any(one.promoted or near_miss_limits.is_private(one, settings) for one in gone):
+        if any(one.promoted or retention.is_private(one, settings) for one in gone):
             near_misses.clear_log(journal)

@@ -106,7 +106,7 @@ class Records:
             return files_of(self._unsaved[visit][0]).get(role)
         return self.attempt(lambda: self.holding(visit).media.read(visit, role))
 
-    def find(self, wanted: reading.Filter, limit: int) -> list[Visit]:
+    def find(self, wanted: reading.VisitFilter, limit: int) -> list[Visit]:
         """Newest first, with samples."""
         found = [visit for journal in self.journals for visit in reading.find(journal, wanted, limit)]
         return sorted(found, key=lambda visit: (visit.started, visit.id), reverse=True)[:limit]

@@ -12,8 +12,8 @@ from ornimetrics.core.signals import Event, Signal
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Clip, Phase, Sighting
 from ornimetrics.evidence.sound import Bout
-from ornimetrics.journal import curating, near_misses, writing
-from ornimetrics.journal.reading import Filter
+from ornimetrics.journal import near_misses, writing
+from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
 
@@ -55,7 +55,7 @@ class Visits:
             self._announce_first_record(visit, state.first_records)
         if before.first_record and before.species != visit.species:
             # Another visit now has the badge, or they all wait for the user's word again.
-            others = self._records.attempt(lambda: self._records.find(Filter(species=before.species), MAX_TOUCHED))
+            others = self._records.attempt(lambda: self._records.find(VisitFilter(species=before.species), MAX_TOUCHED))
             self.touch_all(other.id for other in others or ())
 
     def bout(self, bout: Bout) -> None:
@@ -99,7 +99,7 @@ class Visits:
 
     def delete(self, visits: Sequence[Visit]) -> None:
         for visit in visits:
-            curating.delete(self._records.holding(visit.id), visit.id)
+            writing.delete(self._records.holding(visit.id), visit.id)
         self._records.changed()
         self.deleted.send(visits)
 

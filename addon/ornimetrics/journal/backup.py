@@ -8,7 +8,7 @@ from pathlib import Path
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import PARTIAL
 from ornimetrics.journal.journal import FILE
-from ornimetrics.journal.reader import Reader
+from ornimetrics.journal.read_only import ReadOnlyJournal
 
 _LEFT_OUT = shutil.ignore_patterns(f"{FILE}*", f"*{PARTIAL}", "cache", "upload", "damaged-*", "outbox.json")
 
@@ -21,7 +21,7 @@ def back_up(data: Path, copy: Path) -> None:
         raise OrnimetricsError(f"{copy} is inside the data folder. Name a folder outside it.")
     partial = copy.with_name(copy.name + PARTIAL)
     try:
-        with contextlib.closing(Reader(data)) as journal, contextlib.ExitStack() as undo:
+        with contextlib.closing(ReadOnlyJournal(data)) as journal, contextlib.ExitStack() as undo:
             partial.mkdir(0o700, parents=True)  # it holds passwords
             undo.callback(shutil.rmtree, partial, ignore_errors=True)
             # A file is written before its row, so the journal goes first.

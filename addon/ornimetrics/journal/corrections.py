@@ -4,9 +4,8 @@ import json
 from collections.abc import Sequence
 
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal.counts import on_life_list
-from ornimetrics.journal.first_records import settle_first_records
 from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.life_list import on_life_list, settle_first_records
 
 _CHOSEN = "id IN (SELECT value FROM json_each(:visits))"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ornimetrics.files import remove_partial_files
 from ornimetrics.journal.database import connect, is_damage
-from ornimetrics.journal.media import Media
+from ornimetrics.journal.media import MediaFiles
 
 _LOGGER = logging.getLogger(__name__)
 FILE = "journal.db"
@@ -59,7 +59,7 @@ class Journal:
         self.database.close()
 
     def _use(self, database: sqlite3.Connection) -> None:
-        self.database, self.media = database, Media(database, self.folder / "media")
+        self.database, self.media = database, MediaFiles(database, self.folder / "media")
         self.generation += 1
 
     def _move_aside(self) -> None:

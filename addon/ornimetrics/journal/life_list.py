@@ -1,6 +1,11 @@
-"""The species that have been confirmed, with their counts and their best pictures."""
+"""The species that have been confirmed, with their first records, counts and best pictures.
+
+Each has one first record, and no visit that still waits to be that. The visits of any other species wait for the
+user's word.
+"""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,7 +20,7 @@ _HAS_PICTURE = "EXISTS (SELECT 1 FROM media WHERE visit = number AND role = 'pic
 
 
 @dataclass(frozen=True)
-class Record:
+class SenseTotals:
     """What one sense has of one species."""
 
     today: int = 0
@@ -25,14 +30,41 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Species:
+class LifeListEntry:
     name: str
-    seen: Record
-    heard: Record
+    seen: SenseTotals
+    heard: SenseTotals
     best_picture: str | None  # a visit's id
 
 
-def life_list(journal: Journal, today: tuple[float, float]) -> list[Species]:
+def on_life_list(journal: Journal, species: str) -> bool:
+    return bool(journal.database.execute("SELECT 1 FROM totals WHERE species = ? AND vouched", (species,)).fetchone())
+
+
+def settle_first_records(journal: Journal, changed: Iterable[str | None]) -> None:
+    """Call it inside a transaction. A species that lacks a first record gets its oldest vouched visit."""
+    for species in filter(None, changed):
+        if on_life_list(journal, species):
+            journal.database.execute(
+                "UPDATE visits SET first_record = 1 WHERE number = ("
+                "SELECT number FROM visits WHERE species = :name AND vouched AND counted ORDER BY started LIMIT 1) "
+                "AND NOT EXISTS (SELECT 1 FROM visits INDEXED BY first_records WHERE first_record AND species = :name)",
+                {"name": species},
+            )
+            journal.database.execute(
+                "UPDATE visits INDEXED BY unconfirmed_records SET review = NULL "
+                "WHERE review = 'first_record' AND species = ?",
+                (species,),
+            )
+        else:
+            journal.database.execute(
+                "UPDATE visits INDEXED BY visits_by_species SET review = 'first_record' "
+                "WHERE species = ? AND review IS NULL AND counted AND NOT corrected",
+                (species,),
+            )
+
+
+def life_list(journal: Journal, today: tuple[float, float]) -> list[LifeListEntry]:
     database = journal.database
     totals = {(row[0], row[1]): row[2] for row in database.execute("SELECT species, sense, visits FROM totals")}
     of_today: Counter[tuple[str | None, str]] = Counter()
@@ -45,17 +77,17 @@ def life_list(journal: Journal, today: tuple[float, float]) -> list[Species]:
         ).fetchall()
     )
 
-    def record(name: str, sense: str) -> Record:
+    def totals_of(name: str, sense: str) -> SenseTotals:
         if (name, sense) not in totals:
-            return Record()
+            return SenseTotals()
         first, last = _end(journal, name, sense, "ASC"), _end(journal, name, sense, "DESC")
-        return Record(of_today[name, sense], totals[name, sense], first, last)
+        return SenseTotals(of_today[name, sense], totals[name, sense], first, last)
 
     found = []
     for (name,) in database.execute("SELECT DISTINCT species FROM totals WHERE vouched ORDER BY species").fetchall():
-        seen = record(name, "sight")
+        seen = totals_of(name, "sight")
         picture = favourites.get(name) or (_best_recent(journal, name) if seen.total else None)
-        found.append(Species(name, seen, record(name, "sound"), picture))
+        found.append(LifeListEntry(name, seen, totals_of(name, "sound"), picture))
     return found
 
 

@@ -16,7 +16,7 @@ def suffix(role: str) -> str:
     return _BULKY.get(role, ".jpg")
 
 
-class Media:
+class MediaFiles:
     def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
         self._database, self.folder = database, folder
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from ornimetrics.evidence.sight import Crop, NearMiss, PathPoint, Phase, Sighting
 from ornimetrics.geometry import Box
-from ornimetrics.journal import corrections, curating, features, writing
+from ornimetrics.journal import corrections, features, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import read_answer, write_answer
 
 
-class Entry(NamedTuple):
+class StoredNearMiss(NamedTuple):
     """A near miss without its pictures."""
 
     id: str
@@ -64,20 +64,20 @@ def _crop_columns(crop: Crop) -> tuple[object, ...]:
     return (*about, crop.model, features.to_blob(crop.features), crop.jpeg)
 
 
-def entries(journal: Journal) -> list[Entry]:
+def entries(journal: Journal) -> list[StoredNearMiss]:
     """In the order in which they came, whatever the clock said."""
     rows = journal.database.execute(
         "SELECT id, camera, started, last_seen, p_animal, best_guess, why, may_show_people, bytes, visit IS NOT NULL, "
         "EXISTS (SELECT 1 FROM media WHERE media.visit = near_misses.visit) FROM near_misses ORDER BY number"
     )
-    return [Entry(*row) for row in rows]
+    return [StoredNearMiss(*row) for row in rows]
 
 
 def total_bytes(journal: Journal) -> int:
     return int(journal.database.execute("SELECT total(bytes) FROM near_misses").fetchone()[0])
 
 
-def sighting_of(journal: Journal, entry: Entry) -> Sighting:
+def sighting_of(journal: Journal, entry: StoredNearMiss) -> Sighting:
     database = journal.database
     row = database.execute("SELECT * FROM near_misses WHERE id = ?", (entry.id,)).fetchone()
     crops = tuple(
@@ -110,7 +110,7 @@ def sighting_of(journal: Journal, entry: Entry) -> Sighting:
     )
 
 
-def remove(journal: Journal, gone: list[Entry]) -> None:
+def remove(journal: Journal, gone: list[StoredNearMiss]) -> None:
     with journal.database as database:
         database.executemany("DELETE FROM near_misses WHERE id = ?", [(entry.id,) for entry in gone])
 
@@ -149,4 +149,4 @@ def demote(journal: Journal, visit: str) -> None:
     """Removes the visit. Its near miss is listed again, unless that has expired."""
     with journal.database as database:
         database.execute("UPDATE near_misses SET visit = NULL WHERE id = ?", (visit,))
-        curating.delete(journal, visit)
+        writing.delete(journal, visit)

@@ -18,7 +18,7 @@ FROM visits CROSS JOIN observations ON observations.visit = number
 
 
 @dataclass(frozen=True)
-class Filter:
+class VisitFilter:
     """What is left at its default does not filter."""
 
     since: float | None = None
@@ -65,7 +65,7 @@ def get(journal: Journal, visit: str) -> Visit | None:
     return Visit.from_row(row, sample=journal.sample) if row else None
 
 
-def find(journal: Journal, wanted: Filter, limit: int) -> list[Visit]:
+def find(journal: Journal, wanted: VisitFilter, limit: int) -> list[Visit]:
     """Newest first."""
     values = {key: value for key, value in asdict(wanted).items() if value is not None and value is not False}
     where = " AND ".join(_CONDITIONS[key] for key in values) or "1"
@@ -118,3 +118,13 @@ def bird_times(journal: Journal, since: float) -> Iterator[sqlite3.Row]:
         "SELECT sense, source, started FROM visits WHERE kind = 'bird' AND started >= ? AND counted ORDER BY started",
         (since,),
     )
+
+
+def bird_sizes(journal: Journal, camera: str, since: float) -> list[int]:
+    """How many pixels long the camera's latest birds were, at their largest."""
+    rows = journal.database.execute(
+        "SELECT (SELECT max(pixels) FROM crops WHERE visit = number) FROM visits INDEXED BY visits_by_source "
+        "WHERE source = ? AND started >= ? AND sense = 'sight' AND kind = 'bird' ORDER BY started DESC LIMIT 20",
+        (camera, since),
+    )
+    return [pixels for (pixels,) in rows if pixels]

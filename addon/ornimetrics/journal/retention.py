@@ -1,20 +1,26 @@
-"""Keeps the media inside their limits, and the database small. No visit is ever dropped."""
+"""Keeps the media and the near misses inside their limits, and the database small. No visit is ever dropped."""
 
 import shutil
+from collections import Counter
+from collections.abc import Sequence
 
 from ornimetrics.journal import near_misses
 from ornimetrics.journal.journal import Journal
-from ornimetrics.settings.model import Privacy, Storage
+from ornimetrics.journal.near_misses import StoredNearMiss
+from ornimetrics.settings.model import Privacy, Settings, Storage
 
 GIGABYTE = 1_000_000_000
 FEATURE_DAYS = 30
 UNDO_SECONDS = 86400
 BATCH = 200
+MAX_NEAR_MISSES = 100
+MAX_NEAR_MISS_AGE = 7 * 86400.0  # seconds
+MAX_NEAR_MISS_SHARE = 0.05  # of `storage.max_gb`
 
 ALWAYS_KEPT = 50_000_000
 """A disk that others have filled does not cost the newest pictures, which alerts point to."""
 
-_PRECIOUS = "(favourite OR first_record OR corrected OR number IN (SELECT visit FROM welfare_flags))"
+_PROTECTED = "(favourite OR first_record OR corrected OR number IN (SELECT visit FROM welfare_flags))"
 
 
 def used_bytes(journal: Journal) -> int:
@@ -32,16 +38,16 @@ def excess_bytes(journal: Journal, storage: Storage) -> float:
 
 
 def trim_media(journal: Journal, storage: Storage) -> None:
-    """Removes up to a batch of files: clips before pictures, oldest first, and those of precious visits last."""
+    """Removes up to a batch of files: clips before pictures, oldest first, and those of protected visits last."""
     excess, left = excess_bytes(journal, storage), BATCH
-    for precious, bulky in ((False, True), (False, False), (True, True), (True, False)):
+    for protected, bulky in ((False, True), (False, False), (True, True), (True, False)):
         if excess <= 0 or not left:
             return
         with journal.database as database:
             files = database.execute(
                 "SELECT visit, role, bytes FROM media CROSS JOIN visits ON number = visit "  # noqa: S608 - constants
-                f"WHERE bulky = ? AND {_PRECIOUS} = ? AND NOT open ORDER BY visit LIMIT ?",
-                (bulky, precious, left),
+                f"WHERE bulky = ? AND {_PROTECTED} = ? AND NOT open ORDER BY visit LIMIT ?",
+                (bulky, protected, left),
             ).fetchall()
             for number, role, size in files:
                 if excess > 0:
@@ -55,7 +61,7 @@ def expire_features(journal: Journal, now: float) -> None:
         database.execute(
             "DELETE FROM features WHERE visit IN ("  # noqa: S608 - constants
             "SELECT visit FROM features CROSS JOIN visits ON number = visit "
-            f"WHERE started < ? AND NOT {_PRECIOUS} "
+            f"WHERE started < ? AND NOT {_PROTECTED} "
             "AND visit NOT IN (SELECT visit FROM screened UNION SELECT visit FROM portraits) LIMIT 20000)",
             (now - FEATURE_DAYS * 86400,),
         )
@@ -73,3 +79,26 @@ def expire_people(journal: Journal, now: float, privacy: Privacy) -> None:
         )
         for number, role in files.fetchall():
             journal.media.remove(number, role)
+
+
+def is_private(entry: StoredNearMiss, settings: Settings) -> bool:
+    return bool(entry.may_show_people) and not settings.privacy.keep_people
+
+
+def near_misses_to_keep(entries: Sequence[StoredNearMiss], settings: Settings, now: float) -> list[StoredNearMiss]:
+    """A few recent ones, shared fairly among the cameras. `entries` are oldest first, and so is the result."""
+    allowed = [one for one in entries if one.started >= now - MAX_NEAR_MISS_AGE and not is_private(one, settings)]
+    waiting = [one for one in allowed if not one.promoted]
+    # A picture must not outlive its visit's own, which goes when that is a person's.
+    promoted = [one for one in allowed if one.promoted and one.visit_has_files]
+    excess = sum(one.bytes for one in (*waiting, *promoted)) - settings.storage.max_gb * MAX_NEAR_MISS_SHARE * GIGABYTE
+    while promoted and excess > 0:
+        excess -= promoted.pop(0).bytes
+    while waiting and (excess > 0 or len(waiting) > MAX_NEAR_MISSES):
+        # The camera with the most gives way, so that a windy one does not push out another's.
+        busiest, _ = Counter(one.camera for one in waiting).most_common(1)[0]
+        oldest = next(one for one in waiting if one.camera == busiest)
+        waiting.remove(oldest)
+        excess -= oldest.bytes
+    staying = {*waiting, *promoted}
+    return [one for one in entries if one in staying]

@@ -1,4 +1,4 @@
-"""Puts evidence in a journal."""
+"""Adds, changes and deletes visits."""
 
 import json
 from dataclasses import asdict
@@ -7,10 +7,9 @@ import numpy as np
 
 from ornimetrics.evidence.sight import Clip, Sighting
 from ornimetrics.evidence.sound import Bout
-from ornimetrics.journal.counts import on_life_list
 from ornimetrics.journal.features import to_blob
-from ornimetrics.journal.first_records import settle_first_records
 from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.life_list import on_life_list, settle_first_records
 from ornimetrics.journal.media import BROWSER_CLIP
 from ornimetrics.journal.visit import Visit, files_of, write_answer
 from ornimetrics.kinds import Kind
@@ -133,6 +132,21 @@ def confirm(journal: Journal, visit: Visit) -> bool:
             (visit.id,),
         ).fetchone()
         return new_species and _mark_first_record(journal, number, visit.species)
+
+
+def set_favourite(journal: Journal, visit: str, *, favourite: bool) -> None:
+    with journal.database as database:
+        database.execute("UPDATE visits SET favourite = ? WHERE id = ?", (favourite, visit))
+
+
+def delete(journal: Journal, visit: str) -> None:
+    """With its files. If it was a first record, another visit becomes that."""
+    with journal.database as database:
+        files = database.execute("SELECT visit, role FROM media JOIN visits ON number = visit WHERE id = ?", (visit,))
+        for number, role in files.fetchall():
+            journal.media.remove(number, role)
+        gone = database.execute("DELETE FROM visits WHERE id = ? RETURNING species", (visit,)).fetchall()
+        settle_first_records(journal, [species for (species,) in gone])
 
 
 def save_clip(journal: Journal, clip: Clip) -> None:

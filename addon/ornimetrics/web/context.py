@@ -12,7 +12,7 @@ from aiohttp import web
 from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.journal import Journal
-from ornimetrics.journal.reader import Reader
+from ornimetrics.journal.read_only import ReadOnlyJournal
 from ornimetrics.mqtt.board import Board
 
 API_VERSION = 1
@@ -62,7 +62,7 @@ async def off_the_loop(core: Core, query: Callable[[Journal], Result]) -> Result
     """For a read that may take long enough to delay an alert."""
 
     def run() -> Result:
-        with contextlib.closing(Reader(core.data)) as journal:
+        with contextlib.closing(ReadOnlyJournal(core.data)) as journal:
             return query(journal)
 
     return await asyncio.to_thread(run)

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ornimetrics.journal.exports import camtrap, ebird, spreadsheet
-from ornimetrics.journal.reader import Reader
-from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.read_only import ReadOnlyJournal
+from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.settings.model import Settings
 
 PIECE, MOST_PARTS = 1 << 16, 2000  # the second keeps a writer that has little to say from running unchecked
 
 
 class Format(NamedTuple):
-    write: Callable[[Reader, Filter, Settings], Iterator[bytes]]
+    write: Callable[[ReadOnlyJournal, VisitFilter, Settings], Iterator[bytes]]
     file_name: str
     content_type: str
 
@@ -27,9 +27,9 @@ FORMATS = {
 }
 
 
-def export(name: str, data: Path, wanted: Filter, settings: Settings) -> Generator[bytes, None, None]:
+def export(name: str, data: Path, wanted: VisitFilter, settings: Settings) -> Generator[bytes, None, None]:
     """Whatever refuses an export does so before its first piece. Tests and non-animals are left out."""
-    with contextlib.closing(Reader(data)) as journal:
+    with contextlib.closing(ReadOnlyJournal(data)) as journal:
         piece = bytearray()
         for count, part in enumerate(FORMATS[name].write(journal, replace(wanted, counted=True), settings), 1):
             piece += part

@@ -11,19 +11,60 @@ from typing import IO
 
 from ornimetrics import __version__
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal.exports.camtrap_standard import HOME, TABLES, TAXA
 from ornimetrics.journal.exports.common import ZipBuffer, line, local, place_for
-from ornimetrics.journal.reader import Reader
-from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.read_only import ReadOnlyJournal
+from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
+
+# The terms of Camtrap DP 1.0.2.
+STANDARD_URL = "https://raw.githubusercontent.com/tdwg/camtrap-dp/1.0.2"
+
+# A table must have every column, in this order.
+_COLUMNS = {
+    "deployments": """deploymentID locationID locationName latitude longitude coordinateUncertainty deploymentStart
+        deploymentEnd setupBy cameraID cameraModel cameraDelay cameraHeight cameraDepth cameraTilt cameraHeading
+        detectionDistance timestampIssues baitUse featureType habitat deploymentGroups deploymentTags
+        deploymentComments""",
+    "media": """mediaID deploymentID captureMethod timestamp filePath filePublic fileName fileMediatype exifData
+        favorite mediaComments""",
+    "observations": """observationID deploymentID mediaID eventID eventStart eventEnd observationLevel observationType
+        cameraSetupType scientificName count lifeStage sex behavior individualID individualPositionRadius
+        individualPositionAngle individualSpeed bboxX bboxY bboxWidth bboxHeight classificationMethod classifiedBy
+        classificationTimestamp classificationProbability observationTags observationComments""",
+}
+TABLES = {table: columns.split() for table, columns in _COLUMNS.items()}
+
+TAXA: dict[str, tuple[str, str]] = {
+    Kind.BIRD: ("Aves", "class"),
+    Kind.RODENT: ("Rodentia", "order"),
+    Kind.SQUIRREL: ("Sciuridae", "family"),
+    Kind.CAT: ("Felis catus", "species"),
+    Kind.DOG: ("Canis familiaris", "species"),
+    Kind.RACCOON: ("Procyon lotor", "species"),
+    Kind.OPOSSUM: ("Didelphidae", "family"),
+    Kind.FOX: ("Canidae", "family"),
+    Kind.DEER: ("Cervidae", "family"),
+    Kind.BEAR: ("Ursidae", "family"),
+    Kind.HEDGEHOG: ("Erinaceidae", "family"),
+    Kind.PERSON: ("Homo sapiens", "species"),
+    Kind.ANIMAL: ("Animalia", "kingdom"),
+    Kind.BADGER: ("Mustelidae", "family"),
+    Kind.MARTEN: ("Mustelidae", "family"),
+    Kind.SKUNK: ("Mephitidae", "family"),
+    Kind.POSSUM: ("Diprotodontia", "order"),  # the standard has no rank for their suborder
+    Kind.RABBIT: ("Leporidae", "family"),
+    Kind.COYOTE: ("Canis latrans", "species"),
+    Kind.POULTRY: ("Aves", "class"),
+}
+"""The narrowest taxon that holds all of a kind."""
 
 # A package is made to be shared, and the feeder is at somebody's home.
 DECIMALS, UNCERTAINTY_METRES = 2, 800
 
 
-def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
+def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> Iterator[bytes]:
     buffer = ZipBuffer()
     with contextlib.ExitStack() as stack:
         package = _Package(settings, {name: stack.enter_context(tempfile.TemporaryFile()) for name in TABLES})
@@ -113,7 +154,7 @@ class _Package:
             )
         starts, ends = zip(*self._spans.values(), strict=True)
         return {
-            "profile": f"{HOME}/camtrap-dp-profile.json",
+            "profile": f"{STANDARD_URL}/camtrap-dp-profile.json",
             "name": "ornimetrics",
             "created": self._time(time.time()),
             "contributors": [{"title": self._settings.name, "role": "contributor"}],
@@ -137,7 +178,7 @@ class _Package:
                     "format": "csv",
                     "mediatype": "text/csv",
                     "encoding": "utf-8",
-                    "schema": f"{HOME}/{name}-table-schema.json",
+                    "schema": f"{STANDARD_URL}/{name}-table-schema.json",
                 }
                 for name in TABLES
             ],

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.exports.common import line, local, place_for
-from ornimetrics.journal.reader import Reader
-from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.read_only import ReadOnlyJournal
+from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
 from ornimetrics.taxonomy.names import common_name
@@ -16,7 +16,7 @@ from ornimetrics.taxonomy.names import common_name
 _METHOD = "Recorded by an unattended camera or microphone and identified by Ornimetrics."
 
 
-def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
+def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> Iterator[bytes]:
     place, empty = place_for("An eBird file", settings), True
     sure = (visit for visit in journal.visits(wanted) if visit.vouched)
     for _, visits in groupby(sure, lambda visit: local(visit.started, settings).date()):

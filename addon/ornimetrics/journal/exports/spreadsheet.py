@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Callable, Iterator
 
 from ornimetrics.journal.exports.common import line, local
-from ornimetrics.journal.reader import Reader
-from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.read_only import ReadOnlyJournal
+from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
 
@@ -31,7 +31,7 @@ COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
 }
 
 
-def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
+def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> Iterator[bytes]:
     yield codecs.BOM_UTF8 + line(COLUMNS)  # without the mark, Excel garbles accents
     for visit in journal.visits(wanted):
         yield line(cell(visit, settings) for cell in COLUMNS.values())

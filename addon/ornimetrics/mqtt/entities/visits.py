@@ -18,7 +18,7 @@ _EVERYWHERE = (Role.STATION, Role.CAMERA)
 def _last_picture(core: Core, device: Device) -> State:
     journal, wanted = (
         journal_of(core, device),
-        reading.Filter(sense="sight", source=device.source, until=core.horizon()),
+        reading.VisitFilter(sense="sight", source=device.source, until=core.horizon()),
     )
     stored = core.records.recall(("pictures", journal, device.source), lambda: reading.find(journal, wanted, 20)) or []
     shown = [

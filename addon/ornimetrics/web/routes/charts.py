@@ -9,7 +9,7 @@ from aiohttp import web
 
 from ornimetrics.core import days
 from ornimetrics.journal import rodents
-from ornimetrics.journal.activity import activity
+from ornimetrics.journal.counts import activity
 from ornimetrics.journal.journal import Journal
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, DAY, off_the_loop, read_query

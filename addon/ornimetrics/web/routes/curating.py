@@ -6,7 +6,7 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
-from ornimetrics.journal import curating
+from ornimetrics.journal import writing
 from ornimetrics.journal.visit import Visit
 from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
 
@@ -30,7 +30,7 @@ async def favourite(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("visits"): VISITS, vol.Optional("favourite", default=True): bool})
     visits = _stored(core, body["visits"])
     for visit in visits:
-        curating.set_favourite(core.records.holding(visit.id), visit.id, favourite=body["favourite"])
+        writing.set_favourite(core.records.holding(visit.id), visit.id, favourite=body["favourite"])
         core.visits.touch(visit.id)
         await asyncio.sleep(0)  # alerts do not wait for a long list
     return web.json_response({"changed": len(visits)})

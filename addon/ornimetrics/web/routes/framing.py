@@ -5,7 +5,7 @@ from statistics import median
 from aiohttp import web
 
 from ornimetrics.health.watches import ROOMY_PIXELS
-from ornimetrics.journal.activity import bird_sizes
+from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.web.context import API, CORE
 from ornimetrics.web.routes.cameras import requested_camera
 

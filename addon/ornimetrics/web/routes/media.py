@@ -53,7 +53,7 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
     journal = core.records.holding(visit)
     if journal.media.path(visit, BROWSER_CLIP) is None:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "ornimetrics.journal.clips", original),
+            *(sys.executable, "-P", "-m", "ornimetrics.capture.transcode", original),
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,
         )

@@ -16,7 +16,7 @@ from ornimetrics.web.routes.corrections import ANSWER, read_answer
 routes = web.RouteTableDef()
 
 
-def _describe(entry: near_misses.Entry, settings: Settings) -> dict[str, Any]:
+def _describe(entry: near_misses.StoredNearMiss, settings: Settings) -> dict[str, Any]:
     return {
         "id": entry.id,
         "source": entry.camera,
@@ -30,7 +30,7 @@ def _describe(entry: near_misses.Entry, settings: Settings) -> dict[str, Any]:
     }
 
 
-def _requested(request: web.Request) -> near_misses.Entry:
+def _requested(request: web.Request) -> near_misses.StoredNearMiss:
     core = request.app[CORE]
     readable_journal(core)
     if entry := next((one for one in core.near_misses.waiting() if one.id == request.match_info["id"]), None):

@@ -8,14 +8,14 @@ from aiohttp import web
 from ornimetrics.core import days
 from ornimetrics.core.describe import media_path, summary
 from ornimetrics.journal import counts, reading
-from ornimetrics.journal.life_list import Species, life_list
+from ornimetrics.journal.life_list import LifeListEntry, life_list
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, readable_journal
 
 routes = web.RouteTableDef()
 
 
-def _describe(one: Species) -> dict[str, Any]:
+def _describe(one: LifeListEntry) -> dict[str, Any]:
     times = {
         "first_seen": one.seen.first,
         "last_seen": one.seen.last,

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from ornimetrics.journal import hourly
+from ornimetrics.journal import counts
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, readable_journal
@@ -18,7 +18,7 @@ async def series(request: web.Request) -> web.StreamResponse:
     """
     rows = [
         one._asdict() | {"name": "Rodent" if one.key == Kind.RODENT else common_name(one.key)}
-        for one in hourly.all_series(readable_journal(request.app[CORE]))
+        for one in counts.all_series(readable_journal(request.app[CORE]))
     ]
     return web.json_response({"series": rows})
 
@@ -26,4 +26,4 @@ async def series(request: web.Request) -> web.StreamResponse:
 @routes.get(f"{API}/statistics/{{key}}")
 async def hours(request: web.Request) -> web.StreamResponse:
     """`{"hours": [[start, visits]]}`, oldest first, in seconds since the epoch. Hours with no visit are left out."""
-    return web.json_response({"hours": hourly.hours(readable_journal(request.app[CORE]), request.match_info["key"])})
+    return web.json_response({"hours": counts.by_hour(readable_journal(request.app[CORE]), request.match_info["key"])})

@@ -61,7 +61,7 @@ def _today(core: Core) -> dict[str, Any]:
 def _intruders(core: Core) -> list[dict[str, Any]]:
     """The latest visit of each kind, newest first. Last evening's still matter at breakfast."""
     since, until = core.clock() - INTRUDER_HOURS * 3600, core.horizon()
-    lately = reading.Filter(since=since, until=until, counted=True)
+    lately = reading.VisitFilter(since=since, until=until, counted=True)
     seen = {
         (tally.kind, tally.source)
         for journal in core.records.journals

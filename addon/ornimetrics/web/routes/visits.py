@@ -28,7 +28,7 @@ def _cursor(text: str) -> tuple[float, str]:
     return float(started), visit
 
 
-def read_filter(request: web.Request) -> tuple[reading.Filter, int]:
+def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
     zone = request.app[CORE].settings.time_zone
 
     def moment(text: str) -> float:
@@ -57,7 +57,7 @@ def read_filter(request: web.Request) -> tuple[reading.Filter, int]:
     if "day" in query:
         query["since"], query["until"] = day_span(query.pop("day"), zone)
     limit = query.pop("limit")
-    return reading.Filter(**query), limit
+    return reading.VisitFilter(**query), limit
 
 
 def requested_visit(request: web.Request) -> Visit:

@@ -1,6 +1,6 @@
 """Makes a clip that every browser plays. It runs as a process, so that the core never holds a codec.
 
-Usage: python -m ornimetrics.journal.clips FILE. It prints an H.264 MP4.
+Usage: python -m ornimetrics.capture.transcode FILE. It prints an H.264 MP4.
 """
 
 import io

@@ -1,4 +1,4 @@
-"""A second look at a journal, for long reads beside a running station."""
+"""A second connection to a journal, for long reads beside a running station."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ OLDEST_VERSION = 1
 """Visits are read the same way since this format, so a backup or export need not wait for a station to migrate it."""
 
 
-class Reader(Journal):
+class ReadOnlyJournal(Journal):
     """Neither creates, repairs nor changes anything. Threads may use it in turn."""
 
     def __init__(self, folder: Path) -> None:
@@ -33,7 +33,7 @@ class Reader(Journal):
             self.close()
             raise OrnimetricsError(f"{path} has format {found}, and this release reads {VERSION}.")
 
-    def visits(self, wanted: reading.Filter) -> Iterator[Visit]:
+    def visits(self, wanted: reading.VisitFilter) -> Iterator[Visit]:
         """Newest first. No transaction outlasts a page, so a slow download does not make the log grow."""
         while page := reading.find(self, wanted, PAGE):
             yield from page
