@@ -1,11 +1,11 @@
-"""Fits the backbone's `Space`, which the station ships. Usage: python -m benchmarks.learning_fit."""
+"""Fits the backbone's `Projection`, which the station ships. Usage: python -m benchmarks.learning_fit."""
 
 import numpy as np
 
 from benchmarks.data import backbone
 from benchmarks.learning_data import birds, variations
 from ornimetrics.learning.baseline import is_acrobat
-from ornimetrics.learning.projection import DATA, unit
+from ornimetrics.learning.projection import DATA, normalised
 
 DIRECTIONS = 256
 FLOOR = 5e-4  # variance; directions that vary less than this within one bird are left nearly whole
@@ -13,7 +13,7 @@ RIDGE = 3e-4
 
 
 def main() -> None:
-    views = {case: unit(features) for case, features in variations().items()}
+    views = {case: normalised(features) for case, features in variations().items()}
     healthy = views.pop("healthy")
     rows = healthy.reshape(-1, healthy.shape[-1])
     within = (healthy - healthy.mean(axis=1, keepdims=True)).reshape(rows.shape)

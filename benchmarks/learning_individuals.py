@@ -11,7 +11,7 @@ from benchmarks.data import backbone
 from benchmarks.learning_data import flock, seeded, species_of
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.gallery import Gallery
-from ornimetrics.learning.projection import unit
+from ornimetrics.learning.projection import normalised
 
 ORDERS, TOGETHER = 3, 0.25
 PLAIN_THRESHOLD = 0.82  # the one with the fewest errors on "tune"
@@ -44,7 +44,7 @@ def by_cosine(stream: Iterator[tuple[int, VisitEmbedding]], threshold: float) ->
     """The nearest earlier visit by the raw features, or else a new bird. One-time birds are not counted either."""
     vectors, outcomes = [], []
     for bird, embedding in stream:
-        vector = unit(unit(embedding.features).mean(axis=0))
+        vector = normalised(normalised(embedding.features).mean(axis=0))
         cosines = np.array(vectors).reshape(-1, len(vector)) @ vector
         nearest = outcomes[cosines.argmax()][1] if vectors else None
         outcomes.append((bird, nearest if cosines.max(initial=-1) >= threshold else embedding.number, nearest))

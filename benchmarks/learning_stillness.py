@@ -19,7 +19,7 @@ from benchmarks.footage.sprites import Sprite, box_of, cut_out
 from benchmarks.learning_data import birds, seeded
 from ornimetrics.arrays import Pixels
 from ornimetrics.core.signals import Event
-from ornimetrics.learning.stillness import USUAL
+from ornimetrics.learning.stillness import USUAL_LIMIT
 from ornimetrics.station import Options, run_station
 from ornimetrics.taxonomy.names import group_of
 from tests.support.process import free_port
@@ -71,7 +71,7 @@ def main() -> None:
         (Path(folder) / "settings.yaml").write_text(yaml.safe_dump({"cameras": cameras}))
         flagged = asyncio.run(watch(Path(folder)))
     print("Seconds from stopping to the flag:", flagged)
-    if list(flagged) != ["cardinal"] or abs(flagged["cardinal"] - USUAL) > LATE:
+    if list(flagged) != ["cardinal"] or abs(flagged["cardinal"] - USUAL_LIMIT) > LATE:
         sys.exit("The cardinal alone should have been flagged, after three minutes.")
 
 

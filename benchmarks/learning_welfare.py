@@ -12,7 +12,7 @@ from benchmarks.data import backbone
 from benchmarks.learning_data import flock, patients, seeded, species_of
 from benchmarks.learning_photos import poultry
 from ornimetrics.arrays import Floats
-from ornimetrics.learning.appearance import LIMITS, WEEK, Screen, Verdict
+from ornimetrics.learning.appearance import LIMITS, WEEK, ScreenResult, WelfareScreen
 from ornimetrics.learning.baseline import Baseline, is_acrobat
 from ornimetrics.learning.embeddings import VisitEmbedding
 
@@ -22,16 +22,16 @@ Visit = tuple[str, Floats]
 
 class Feeder:
     def __init__(self, baseline: Sequence[Visit], weekly: int) -> None:
-        self.screen, self._step, self._number = Screen(backbone().id), WEEK / weekly, 0
+        self.screen, self._step, self._number = WelfareScreen(backbone().id), WEEK / weekly, 0
         self.see(baseline)
 
-    def see(self, visits: Sequence[Visit]) -> list[Verdict]:
-        verdicts = []
+    def see(self, visits: Sequence[Visit]) -> list[ScreenResult]:
+        results = []
         for species, features in visits:
             self._number += 1
             at = self._number * self._step
-            verdicts.append(self.screen.examine(VisitEmbedding(self._number, species, features, "feeder", at, at + 5)))
-        return verdicts
+            results.append(self.screen.examine(VisitEmbedding(self._number, species, features, "feeder", at, at + 5)))
+        return results
 
     def twin(self) -> "Feeder":
         """Shares what never changes, which is most of it."""
@@ -51,9 +51,9 @@ def auc(baseline: Baseline, healthy: Sequence[Visit], unhealthy: Sequence[Visit]
     return f"AUC {together:.3f} (the overall distance alone: {overall:.3f})"
 
 
-def report_false_flags(name: str, verdicts: Sequence[Verdict]) -> None:
-    flags, reviews = sum(bool(one.flag) for one in verdicts), sum(one.review for one in verdicts)
-    print(f"  {name}: {flags} flags and {reviews} for review in {len(verdicts)} healthy visits")
+def report_false_flags(name: str, results: Sequence[ScreenResult]) -> None:
+    flags, reviews = sum(bool(one.flag) for one in results), sum(one.review for one in results)
+    print(f"  {name}: {flags} flags and {reviews} for review in {len(results)} healthy visits")
 
 
 def main(part: str = "measure") -> None:

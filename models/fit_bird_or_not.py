@@ -17,7 +17,7 @@ from ornimetrics.capture.audio import Resampler
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
 from ornimetrics.sound.birdnet import BIRD_HEAD, BirdNet
-from ornimetrics.sound.model import unit
+from ornimetrics.sound.model import normalised
 
 SIZE = 3 * RATE
 RANDOM = np.random.default_rng(0)
@@ -88,7 +88,9 @@ def main() -> None:
     spec = choose("sound", {})
     model = BirdNet(spec, fetch(spec))
     tuning = [recording for recording in read_recordings(Path(sys.argv[1])) if recording.tuning]
-    rows = [(unit(model.encode(window.astype(np.float32))), bird, group) for window, bird, group in examples(tuning)]
+    rows = [
+        (normalised(model.encode(window.astype(np.float32))), bird, group) for window, bird, group in examples(tuning)
+    ]
     features, birds, groups = map(np.array, zip(*rows, strict=True))
     head = LogisticRegression(C=30, class_weight="balanced", max_iter=500)
     said = cross_val_predict(head, features, birds, groups=groups, cv=GroupKFold(6))

@@ -9,7 +9,7 @@ from ornimetrics.evidence.sight import Crop
 from ornimetrics.geometry import Box
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
-from ornimetrics.learning.projection import space_of, unit
+from ornimetrics.learning.projection import normalised, projection_for
 from ornimetrics.sight.imaging import levelled, resized
 from ornimetrics.sight.networks.backbone import Backbone
 from tests.support.scripted import sighting
@@ -44,8 +44,8 @@ class Photos:
 
 def scattered(features, rng, crops=3, posture=0.0):
     """`posture` is how many deviations it is moved towards lying on its side."""
-    lying = space_of(MODEL).postures[1]
-    return unit(features) + rng.normal(0, 0.008, (crops, len(features))) + posture * lying / (lying @ lying)
+    lying = projection_for(MODEL).postures[1]
+    return normalised(features) + rng.normal(0, 0.008, (crops, len(features))) + posture * lying / (lying @ lying)
 
 
 def visit_by(species, rows, at, *, jpeg=b"crop", model=MODEL, quality=0.9, infrared=False, **fields):

@@ -84,9 +84,9 @@ def test_a_projection_is_kept_only_if_it_does_better(has_backgrounds):
     """Without backgrounds the birds of the newer half are others, so nothing learned from the older half helps."""
     rng = np.random.default_rng(0)
     birds, places = rng.normal(size=(8, 1280)), rng.normal(size=(3, 1280))
-    portraits = []
+    entries = []
     for n in range(120):
         bird = n % 4 + 4 * (n >= 60 and not has_backgrounds)
         rows = birds[bird] + has_backgrounds * places[rng.integers(3)] + rng.normal(0, 0.5, (2, 1280))
-        portraits.append((VisitEmbedding(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
-    assert (metric.fit("other", portraits).projection is not None) == has_backgrounds
+        entries.append((VisitEmbedding(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
+    assert (metric.fit("other", entries).projection is not None) == has_backgrounds

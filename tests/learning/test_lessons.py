@@ -12,7 +12,7 @@ from ornimetrics.evidence.sight import Encoded
 from ornimetrics.kinds import Kind
 from ornimetrics.learning import examples
 from ornimetrics.learning.lessons import Example, Lessons
-from ornimetrics.learning.training import Case, cross_validate
+from ornimetrics.learning.training import TrainingCase, cross_validate
 from tests.learning.material import CARDINAL, MODEL, SPARROW, features_of, visit_by
 from tests.support.scripted import eventually, scripted_station
 
@@ -107,7 +107,7 @@ def test_cross_validation_never_tests_a_group_on_itself():
 
     def right(group_of):
         taught = [Example(Kind.BIRD, f"Species {n // 3}", rows[n // 3], MODEL, False, str(n)) for n in range(12)]
-        cases = [Case(one, {Kind.BIRD: 1.0}, {}, str(group_of(int(one.key)))) for one in taught]
+        cases = [TrainingCase(one, {Kind.BIRD: 1.0}, {}, str(group_of(int(one.key)))) for one in taught]
         return cross_validate([], cases)[1].right
 
     assert (right(lambda n: n), right(lambda n: n // 3)) == (12, 0)

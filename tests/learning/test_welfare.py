@@ -11,7 +11,7 @@ from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.learning import stillness
-from ornimetrics.learning.appearance import NEEDED, Screen
+from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.mqtt import publisher
 from tests.learning.material import MODEL, SPARROW, features_of, scattered, visit_by
@@ -69,8 +69,8 @@ async def test_a_species_that_rests_here_is_given_longer(tmp_path):
 
 def test_a_likely_dove_gets_a_doves_time():
     unsure = Answer(Kind.BIRD, 0.9, candidates=(Candidate(DOVE, 0.4),))
-    assert stillness.first_limit(Visit.from_evidence(replace(sighting(), answer=unsure))) == 1200
-    assert stillness.first_limit(Visit.from_evidence(sighting())) == 180
+    assert stillness.default_limit(Visit.from_evidence(replace(sighting(), answer=unsure))) == 1200
+    assert stillness.default_limit(Visit.from_evidence(sighting())) == 180
 
 
 async def test_a_flag_outlasts_a_full_disk_and_a_broker_outage(tmp_path, broker, monkeypatch):
@@ -96,7 +96,7 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
     start = time.time() - 200_000
     async with scripted_station(tmp_path) as station:
         poor = [visit_by(None, healthy(0), start, quality=0.3), visit_by(None, healthy(0), start, infrared=True)]
-        visits = [visit_by(None, healthy(n), start + 900 * n, picture=None, jpeg=b"") for n in range(NEEDED)]
+        visits = [visit_by(None, healthy(n), start + 900 * n, picture=None, jpeg=b"") for n in range(MIN_BASELINE)]
         await station.emit(*poor, *visits[:40])
         await station.core.studies.caught_up()
         assert (await station.get("welfare"))["baselines"][0]["status"] == "learning, 40 of 200 visits"
@@ -111,7 +111,7 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
         await station.emit(*odd[1:])
         await station.core.studies.caught_up()
         assert [(alert["visit"], alert["cause"]) for alert in alerts(station)] == [(odd[2].id, "appearance")]
-        assert welfare.baseline_sizes(station.core.records.journal) == {"feeder": NEEDED}
+        assert welfare.baseline_sizes(station.core.records.journal) == {"feeder": MIN_BASELINE}
         await station.emit(CameraMoved("feeder", time.time()))
         await station.core.studies.caught_up()
         assert await station.value("feeder", "welfare_baseline") == "learning, 0 of 200 visits"
@@ -120,14 +120,16 @@ async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves
 
 @pytest.fixture
 def screen(healthy):
-    return Screen(MODEL, [VisitEmbedding(n, SPARROW, healthy(n), "", n * 900, n * 900 + 5) for n in range(NEEDED)])
+    return WelfareScreen(
+        MODEL, [VisitEmbedding(n, SPARROW, healthy(n), "", n * 900, n * 900 + 5) for n in range(MIN_BASELINE)]
+    )
 
 
 def examine(screen, visits, species=SPARROW):
     embeddings = (
         VisitEmbedding(1000 + n, species, rows, "", 2e5 + n * 900, 2e5 + n * 900) for n, rows in enumerate(visits)
     )
-    return [verdict.flag for verdict in map(screen.examine, embeddings) if verdict.flag]
+    return [result.flag for result in map(screen.examine, embeddings) if result.flag]
 
 
 def test_one_visit_is_flagged_only_when_several_crops_are_extreme(screen, healthy):
@@ -142,10 +144,10 @@ def test_a_species_that_is_new_here_is_not_flagged(screen, healthy):
 def test_healthy_strangers_pass_and_real_photos_on_their_side_do_not(screen, photos):
     assert examine(screen, [photos.features(SPARROW, n)[None] for n in range(12, 16) for _ in range(3)]) == []
     fallen = [features_of(np.ascontiguousarray(np.rot90(photos.picture(SPARROW, n))))[None] for n in range(12, 18)]
-    assert sum(bool(examine(Screen(MODEL, screen.healthy), [rows] * 3)) for rows in fallen) >= 3
+    assert sum(bool(examine(WelfareScreen(MODEL, screen.healthy), [rows] * 3)) for rows in fallen) >= 3
 
 
 def test_a_change_that_touches_every_bird_is_learned_again(screen, healthy, photos):
     smear = np.random.default_rng(1).normal(0, 0.06, 1280)
     assert len(examine(screen, [healthy(n) + smear for n in range(40)])) <= 1
-    assert len(screen.healthy) < NEEDED
+    assert len(screen.healthy) < MIN_BASELINE

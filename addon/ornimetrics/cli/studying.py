@@ -15,7 +15,7 @@ from ornimetrics.evaluation.labels import Label
 from ornimetrics.evidence.sense import NOTHING, Scores, Send, Snapshot
 from ornimetrics.kinds import Kind
 from ornimetrics.learning.lessons import Example
-from ornimetrics.learning.training import Case
+from ornimetrics.learning.training import TrainingCase
 from ornimetrics.settings.model import Settings
 from ornimetrics.sight.eyes import Eyes
 from ornimetrics.sight.kind import LABELS
@@ -55,7 +55,7 @@ class Student:
     def __init__(self, settings: Settings, send: Send) -> None:
         self._settings, self._send = settings, send
 
-    def study(self, label: Label) -> Iterator[Case]:
+    def study(self, label: Label) -> Iterator[TrainingCase]:
         if is_photo(label.path):
             return self._photo(label)
         if is_recording(label.path):
@@ -72,7 +72,7 @@ class Student:
     def _ears(self) -> RecordingAnalyzer:
         return RecordingAnalyzer(Snapshot(self._settings), self._send)
 
-    def _photo(self, label: Label) -> Iterator[Case]:
+    def _photo(self, label: Label) -> Iterator[TrainingCase]:
         photo, eyes, boxes = read_photo(label.path), self._eyes, label.boxes
         if label.kind and not boxes:
             boxes = tuple(found.box for found in eyes.survey(photo.frame, 0)[:1] if found.score >= 0.4)
@@ -84,18 +84,18 @@ class Student:
             kinds = dict(zip(LABELS, look.kinds.tolist(), strict=True))
             if label.species is None:
                 example = replace(example, foreseen=kinds[example.kind] > 0.1)
-            yield Case(
+            yield TrainingCase(
                 example,
                 kinds,
                 listener.scores,
                 _group(label) or str((photo.taken and photo.taken.date()) or "") or example.key,
             )
 
-    def _recording(self, label: Label) -> Iterator[Case]:
+    def _recording(self, label: Label) -> Iterator[TrainingCase]:
         scores = heard_in(self._ears, label.path)
         example = _example(label, *self._ears.features(label.path), scores)
         bird = 0.9 if scores else 0.1
-        yield Case(example, {Kind.BIRD: bird, NOTHING: 1 - bird}, scores, _group(label) or example.key)
+        yield TrainingCase(example, {Kind.BIRD: bird, NOTHING: 1 - bird}, scores, _group(label) or example.key)
 
 
 def _example(label: Label, features: np.typing.ArrayLike, model: str, scores: Scores) -> Example:

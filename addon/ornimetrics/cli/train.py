@@ -27,7 +27,12 @@ def train(
     data = data_folder(data)
     settings = open_settings(data).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)
-    labels, installed, cases, failed = read_labels(folder), examples.installed(data), list[training.Case](), False
+    labels, installed, cases, failed = (
+        read_labels(folder),
+        examples.installed(data),
+        list[training.TrainingCase](),
+        False,
+    )
     with Bars() as bars:
         student = Student(settings, bars.show_download)
         for label in bars.track(labels, description="Reading"):

@@ -10,15 +10,15 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.embeddings import VisitEmbedding
-from ornimetrics.learning.projection import space_of, unit
+from ornimetrics.learning.projection import normalised, projection_for
 from ornimetrics.taxonomy.names import group_of
 
 SHRINKAGE = 0.5
 FOLDS = 5
-ONE_BIRD = 0.65  # the cosine above which two visits may be by one bird
+SAME_BIRD_COSINE = 0.65  # the cosine above which two visits may be by one bird
 OWN_CENTRE, OWN_SPREAD = 1, 100  # visits; with this many, a species' own counts half
 # A feeder with a few regulars shows less variety than the next healthy bird may bring.
-LEAST_SPREAD, LEAST_POSTURE_SPREAD = 0.25, 0.8
+MIN_SPREAD, MIN_POSTURE_SPREAD = 0.25, 0.8
 # These hang, climb or hover any way up, so the last cue, lying, says little about them.
 ACROBATS = frozenset({"nuthatch", "creeper", "treecreeper", "woodpecker", "flicker", "sapsucker", "hummingbird"})
 ACROBAT_SPREAD = 3.0
@@ -47,16 +47,15 @@ class _Mahalanobis:
 class Baseline:
     def __init__(self, model: str, healthy: Sequence[VisitEmbedding]) -> None:
         # A welfare scorer's features are as long as the bird is far from healthy, so they keep their length.
-        self._rows = (lambda rows: rows.astype(np.float32)) if model.startswith("welfare:") else unit
-        rows, species = (
-            np.concatenate([self._rows(one.features[:1]) for one in healthy]),
-            [one.species for one in healthy],
-        )
-        self._postures = space.postures if (space := space_of(model)) else np.empty((0, rows.shape[1]))
+        self._rows = (lambda rows: rows.astype(np.float32)) if model.startswith("welfare:") else normalised
+        rows = np.concatenate([self._rows(one.features[:1]) for one in healthy])
+        species = [one.species for one in healthy]
+        projection = projection_for(model)
+        self._postures = projection.postures if projection else np.empty((0, rows.shape[1]))
         self._distance = _Mahalanobis(rows, species)
         postures = np.stack([self._rows(one.features).mean(axis=0) for one in healthy]) @ self._postures.T
-        cues = np.column_stack([_unseen_distances(model, healthy, rows), postures])
-        least = np.array([LEAST_SPREAD] + [LEAST_POSTURE_SPREAD] * len(self._postures))
+        cues = np.column_stack([_held_out_distances(model, healthy, rows), postures])
+        min_spreads = np.array([MIN_SPREAD] + [MIN_POSTURE_SPREAD] * len(self._postures))
         self._overall = np.median(cues, axis=0)
         groups = {name: cues[[one == name for one in species]] for name in set(species)}
         self._centres = {
@@ -64,13 +63,13 @@ class Baseline:
         }
         residuals = {name: own - self._centres[name] for name, own in groups.items()}
         perching = [own for name, own in residuals.items() if not is_acrobat(name)] or list(residuals.values())
-        self._spread = np.maximum(_spread(np.concatenate(perching)), least)
+        self._spread = np.maximum(_spread(np.concatenate(perching)), min_spreads)
         # A species can vary more than the rest, though never less.
         self._spreads = {
             name: np.maximum(_blend(_spread(own), self._spread, len(own) / OWN_SPREAD), self._spread)
             for name, own in residuals.items()
         }
-        for name in filter(is_acrobat, groups if space else ()):
+        for name in filter(is_acrobat, groups if projection else ()):
             self._spreads[name][-1] = max(self._spreads[name][-1], ACROBAT_SPREAD * self._spread[-1])
         self.visits = {name: len(own) for name, own in groups.items()}
 
@@ -81,10 +80,10 @@ class Baseline:
         return np.asarray((cues - self._centres.get(name, self._overall)) / self._spreads.get(name, self._spread))
 
 
-def _unseen_distances(model: str, healthy: Sequence[VisitEmbedding], rows: Floats) -> Floats:
+def _held_out_distances(model: str, healthy: Sequence[VisitEmbedding], rows: Floats) -> Floats:
     """Each visit's distance from a fit without it. Nor may its bird's other visits be there, or strangers seem far."""
-    looks = np.stack([one.likeness(model) for one in healthy])
-    first_alike = (looks @ looks.T > ONE_BIRD).argmax(axis=1)
+    means = np.stack([one.mean_embedding(model) for one in healthy])
+    first_alike = (means @ means.T > SAME_BIRD_COSINE).argmax(axis=1)
     folds = np.unique(first_alike[first_alike[first_alike]], return_inverse=True)[1] % FOLDS
     if np.bincount(folds).max() > 0.9 * len(folds):
         folds = np.arange(len(folds)) * FOLDS // len(folds)

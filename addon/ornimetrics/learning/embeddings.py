@@ -1,9 +1,9 @@
-"""The features of visits, as the learners take them."""
+"""The embeddings of a visit's crops, as the welfare screen and the galleries take them."""
 
 from dataclasses import dataclass, field
 
 from ornimetrics.arrays import Floats
-from ornimetrics.learning.projection import steadied, unit
+from ornimetrics.learning.projection import normalised, projected
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,16 +14,16 @@ class VisitEmbedding:
     camera: str = ""
     started: float = 0.0
     ended: float = 0.0
-    _steadied: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+    _projected: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
 
-    def steadied(self, model: str) -> Floats:
-        if model not in self._steadied:
-            self._steadied[model] = steadied(self.features, model)
-        return self._steadied[model]
+    def projected(self, model: str) -> Floats:
+        if model not in self._projected:
+            self._projected[model] = projected(self.features, model)
+        return self._projected[model]
 
-    def likeness(self, model: str) -> Floats:
-        return unit(self.steadied(model).mean(axis=0))
+    def mean_embedding(self, model: str) -> Floats:
+        return normalised(self.projected(model).mean(axis=0))
 
-    def was_beside(self, other: "VisitEmbedding") -> bool:
+    def overlaps(self, other: "VisitEmbedding") -> bool:
         """Whether one camera saw both at once, which makes them two birds."""
         return self.camera == other.camera and self.started < other.ended and other.started < self.ended

@@ -9,15 +9,16 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.learning import metric
 from ornimetrics.learning.embeddings import VisitEmbedding
-from ornimetrics.learning.metric import Metric, Portrait
+from ornimetrics.learning.metric import GalleryEntry, Metric
 
-ONCE_DAYS, GONE_DAYS = 7, 365  # until a bird that came once is forgotten, and any other without a name
-MOST_PORTRAITS, MOST_STRAYS = 30, 100  # of one bird, and of unassigned visits and one-time birds together
-REFIT_EVERY, FITTED_ON = 25, 400  # visits
+MAX_PER_BIRD = 30  # visits
+MAX_UNASSIGNED = 100  # visits, with those of birds that came once
+REFIT_EVERY, MAX_FITTED = 25, 400  # visits
+MIN_FOR_SELF_SIMILARITY = 3  # visits
 
 # On the metric's scale, where strangers are 0 and crops of one track are 1.
-MATCH, MARGIN, STRANGER = 0.45, 0.07, 0.35
-ONE_BIRD = 0.73  # how alike two individuals are, as a share of how alike the larger is to itself
+MATCH_SIMILARITY, MATCH_MARGIN, STRANGER_SIMILARITY = 0.45, 0.07, 0.35
+SAME_BIRD_SHARE = 0.73  # how alike two individuals are, as a share of how alike the larger is to itself
 
 
 @dataclass(frozen=True)
@@ -31,48 +32,49 @@ class Match:
 
 
 class Gallery:
-    def __init__(self, model: str, portraits: Sequence[Portrait] = (), settled: Container[int] = ()) -> None:
+    def __init__(self, model: str, entries: Sequence[GalleryEntry] = (), settled: Container[int] = ()) -> None:
         self.model, self.metric, self._settled = model, Metric(model), settled
-        self._portraits = list(portraits)
+        self._entries = list(entries)
         self._vectors: dict[VisitEmbedding, Floats] = {}
         self._until_refit = 0
 
     def match(self, embedding: VisitEmbedding) -> Match:
         if self._until_refit <= 0:
-            self.metric = metric.fit(self.model, self._portraits[-FITTED_ON:])
-            self._vectors, self._until_refit = {}, min(REFIT_EVERY, len(self._portraits) // 4)
+            self.metric = metric.fit(self.model, self._entries[-MAX_FITTED:])
+            self._vectors, self._until_refit = {}, min(REFIT_EVERY, len(self._entries) // 4)
         birds = self._birds()
-        rivals = {bird: seen for bird, seen in birds.items() if bird and not any(map(embedding.was_beside, seen))}
-        scores = {bird: self._alike([embedding], seen) for bird, seen in rivals.items()}
+        candidates = {bird: seen for bird, seen in birds.items() if bird and not any(map(embedding.overlaps, seen))}
+        scores = {bird: self._similarity([embedding], seen) for bird, seen in candidates.items()}
         ranked = sorted(scores, key=lambda bird: -scores[bird])
         if not ranked:
             return Match(new=True)
         best = ranked[0]
-        twins = [other for other in ranked[1:] if self._are_one(best, other, birds)]
-        second = max((scores[bird] for bird in ranked[1:] if bird not in twins and len(birds[bird]) > 1), default=-1)
-        if scores[best] >= max(MATCH, second + MARGIN):
-            keeper, *absorbed = sorted([best, *twins[:1]], key=lambda bird: (bird not in self._settled, bird))
+        duplicates = [other for other in ranked[1:] if self._are_same_bird(best, other, birds)]
+        rivals = [bird for bird in ranked[1:] if bird not in duplicates and len(birds[bird]) > 1]
+        second = max((scores[bird] for bird in rivals), default=-1)
+        if scores[best] >= max(MATCH_SIMILARITY, second + MATCH_MARGIN):
+            keeper, *absorbed = sorted([best, *duplicates[:1]], key=lambda bird: (bird not in self._settled, bird))
             return Match(keeper, absorbed=tuple(absorbed), nearest=best)
-        return Match(new=scores[best] < STRANGER, nearest=best)
+        return Match(new=scores[best] < STRANGER_SIMILARITY, nearest=best)
 
     def add(self, embedding: VisitEmbedding, individual: int | None, absorbed: Container[int | None] = ()) -> list[int]:
-        """Returns the visits that it has let go to make room."""
+        """Returns the visits that it has evicted to make room."""
         self._until_refit -= 1
-        self._portraits = [(one, individual if owner in absorbed else owner) for one, owner in self._portraits]
-        self._portraits.append((embedding, individual))
-        strays, shed = [], set()
+        self._entries = [(one, individual if owner in absorbed else owner) for one, owner in self._entries]
+        self._entries.append((embedding, individual))
+        unassigned, evicted = [], set()
         for bird, seen in self._birds().items():
             if bird is None or (len(seen) == 1 and bird not in self._settled):
-                strays += seen
+                unassigned += seen
             else:
-                shed.update(seen[:-MOST_PORTRAITS])
-        shed.update(sorted(strays, key=lambda one: one.started)[:-MOST_STRAYS])
-        self._portraits = [each for each in self._portraits if each[0] not in shed]
-        return [one.number for one in shed]
+                evicted.update(seen[:-MAX_PER_BIRD])
+        evicted.update(sorted(unassigned, key=lambda one: one.started)[:-MAX_UNASSIGNED])
+        self._entries = [each for each in self._entries if each[0] not in evicted]
+        return [one.number for one in evicted]
 
     def _birds(self) -> dict[int | None, list[VisitEmbedding]]:
         birds = defaultdict(list)
-        for embedding, owner in self._portraits:
+        for embedding, owner in self._entries:
             birds[owner].append(embedding)
         return birds
 
@@ -82,14 +84,15 @@ class Gallery:
                 self._vectors[one] = self.metric.vector(one)
         return np.asarray(np.mean([self._vectors[one] for one in visits], axis=0))
 
-    def _alike(self, some: Sequence[VisitEmbedding], others: Sequence[VisitEmbedding]) -> float:
-        """The mean over all pairs, which does not favour a bird for having many portraits."""
+    def _similarity(self, some: Sequence[VisitEmbedding], others: Sequence[VisitEmbedding]) -> float:
+        """The mean over all pairs, which does not favour a bird for having many entries."""
         return float(self.metric.scaled(self._mean(some) @ self._mean(others)))
 
-    def _are_one(self, one: int, other: int, birds: dict[int | None, list[VisitEmbedding]]) -> bool:
+    def _are_same_bird(self, one: int, other: int, birds: dict[int | None, list[VisitEmbedding]]) -> bool:
         pair = birds[one], birds[other]
-        if (alike := self._alike(*pair)) < STRANGER or (one in self._settled and other in self._settled):
+        similarity = self._similarity(*pair)
+        if similarity < STRANGER_SIMILARITY or (one in self._settled and other in self._settled):
             return False
         larger = max(pair, key=len)
-        own = self._alike(larger[::2], larger[1::2]) if len(larger) > 2 else 1.0
-        return alike >= ONE_BIRD * own and not any(a.was_beside(b) for a in pair[0] for b in pair[1])
+        own = self._similarity(larger[::2], larger[1::2]) if len(larger) >= MIN_FOR_SELF_SIMILARITY else 1.0
+        return similarity >= SAME_BIRD_SHARE * own and not any(a.overlaps(b) for a in pair[0] for b in pair[1])

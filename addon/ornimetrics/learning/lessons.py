@@ -11,7 +11,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.sense import NOTHING, Scores
-from ornimetrics.learning.projection import likeness, space_of, steadied
+from ornimetrics.learning.projection import mean_embedding, projected, projection_for
 
 NEAREST = 3
 STEEPNESS = 20.0  # log odds for each unit of cosine
@@ -20,7 +20,7 @@ EDGE_RISE, LONE_EDGE = 0.25, 0.4  # it begins later for examples that are all al
 USUAL_TIGHTNESS = 0.45
 FAINT, UNFORESEEN = 1e-4, 0.2  # the least odds of a taught label, and of one that the sense did not think of
 SAME_THING, SAME_THING_STEEPNESS, LEAST_DOUBT = 0.88, 120.0, 0.002
-PLAIN_COSINE = 0.6  # of unrelated things, for a model that has no `Space`
+PLAIN_COSINE = 0.6  # of unrelated things, for a model that has no `Projection`
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Label:
     @classmethod
     def fit(cls, examples: Sequence[Example], edge: float) -> "Label":
         model, count = examples[0].model, len(examples)
-        rows = np.stack([likeness(one.features, model) for one in examples])
+        rows = np.stack([mean_embedding(one.features, model) for one in examples])
         pairs = _cosines(rows, rows.T, model)[np.triu_indices(count, 1)]
         tightness = (float(pairs.sum()) + USUAL_TIGHTNESS) / (len(pairs) + 1)
         unforeseen = sum(not one.foreseen for one in examples) / (count + 1)
@@ -68,7 +68,7 @@ class Head:
             names = {name for one in examples if (name := label_of(one)) and name != NOTHING}
             return {name: Label.fit([one for one in examples if label_of(one) == name], edge) for name in names}
 
-        scenery = [steadied(one.features, one.model) for one in examples if one.kind == NOTHING]
+        scenery = [projected(one.features, one.model) for one in examples if one.kind == NOTHING]
         return cls(
             labels(lambda one: one.species, SPECIES_EDGE),
             labels(lambda one: one.kind, KIND_EDGE),
@@ -88,13 +88,16 @@ class Lessons:
     def adjust_species(self, scores: Scores, features: Floats, model: str) -> Scores:
         if (head := self.heads.get(model)) is None:
             return scores
-        return _reweighed(scores, 1.0, head.species, likeness(features, model), model)
+        return _reweighed(scores, 1.0, head.species, mean_embedding(features, model), model)
 
     def adjust_kinds(self, scores: Scores, features: Floats, model: str) -> Scores:
         """Examples of animals decide only which animal it is, so they cannot make one out of leaves."""
         if (head := self.heads.get(model)) is None:
             return scores
-        look, animals = likeness(features, model), {kind: share for kind, share in scores.items() if kind != NOTHING}
+        look, animals = (
+            mean_embedding(features, model),
+            {kind: share for kind, share in scores.items() if kind != NOTHING},
+        )
         presence = sum(animals.values())
         animals = _reweighed(animals, presence, head.kinds, look, model)
         if head.scenery is None:
@@ -109,7 +112,7 @@ class Lessons:
 
 def _cosines(rows: Floats, look: Floats, model: str) -> Floats:
     cosines = rows @ look
-    return cosines if space_of(model) else (cosines - PLAIN_COSINE) / (1 - PLAIN_COSINE)
+    return cosines if projection_for(model) else (cosines - PLAIN_COSINE) / (1 - PLAIN_COSINE)
 
 
 def _reweighed(scores: Scores, whole: float, labels: Mapping[str, Label], look: Floats, model: str) -> Scores:

@@ -11,16 +11,16 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.embeddings import VisitEmbedding
-from ornimetrics.learning.projection import unit
+from ornimetrics.learning.projection import normalised
 
-DIMENSIONS, FEWEST_CROPS = 256, 60  # with fewer crops than dimensions, it has one for each
+MAX_DIMENSIONS, MIN_CROPS = 256, 60  # with fewer crops than dimensions, it has one for each
 STRANGERS, SAME_TRACK = 0.35, 0.88  # the usual cosines, until the site's are known
-SEVERAL_BIRDS, FEWEST_PORTRAITS = 2, 15  # pairs seen together, and visits
-NARROWEST = 0.2
+MIN_OVERLAPS, MIN_ENTRIES = 2, 15  # pairs seen together, and visits
+MIN_SCALE = 0.2
 RIDGE = 1.0  # times the mean variance within a bird
-FEWEST_PAIRS, BETTER = 10, 1.05
+MIN_PAIRS, MIN_GAIN = 10, 1.05
 
-Portrait = tuple[VisitEmbedding, int | None]  # with its individual
+GalleryEntry = tuple[VisitEmbedding, int | None]  # with its individual
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,27 +32,27 @@ class Metric:
     same_track: float = SAME_TRACK
 
     def crops(self, embedding: VisitEmbedding) -> Floats:
-        rows = embedding.steadied(self.model) - self.centre
-        return unit(rows if self.projection is None else rows @ self.projection)
+        rows = embedding.projected(self.model) - self.centre
+        return normalised(rows if self.projection is None else rows @ self.projection)
 
     def vector(self, embedding: VisitEmbedding) -> Floats:
-        return unit(self.crops(embedding).mean(axis=0))
+        return normalised(self.crops(embedding).mean(axis=0))
 
     def scaled(self, cosines: Floats) -> Floats:
-        return (cosines - self.strangers) / max(self.same_track - self.strangers, NARROWEST)
+        return (cosines - self.strangers) / max(self.same_track - self.strangers, MIN_SCALE)
 
-    def calibrated(self, portraits: Sequence[Portrait]) -> "Metric":
+    def calibrated(self, entries: Sequence[GalleryEntry]) -> "Metric":
         """For a centred metric, where any two visits have a cosine near 0. That counts as a few pairs."""
-        tracks = [float(crops[0] @ crops[-1]) for one, _ in portraits if len(crops := self.crops(one)) > 1]
-        strangers = self._cosines(_together(portraits)) + [0.0] * FEWEST_PAIRS
+        tracks = [float(crops[0] @ crops[-1]) for one, _ in entries if len(crops := self.crops(one)) > 1]
+        strangers = self._cosines(_overlapping_pairs(entries)) + [0.0] * MIN_PAIRS
         return replace(self, strangers=float(np.mean(strangers)), same_track=float(np.median(tracks or SAME_TRACK)))
 
-    def separation(self, portraits: Sequence[Portrait]) -> float:
+    def separation(self, entries: Sequence[GalleryEntry]) -> float:
         """Between strangers and two visits of one bird, in deviations. Those seldom share a background."""
-        ordered = sorted((each for each in portraits if each[1]), key=lambda each: each[1] or 0)
+        ordered = sorted((each for each in entries if each[1]), key=lambda each: each[1] or 0)
         same = self._cosines([(a, b) for (a, one), (b, other) in pairwise(ordered) if one == other])
-        strangers = self._cosines(_together(portraits))
-        if min(len(same), len(strangers)) < FEWEST_PAIRS:
+        strangers = self._cosines(_overlapping_pairs(entries))
+        if min(len(same), len(strangers)) < MIN_PAIRS:
             return 0.0
         return float((np.mean(same) - np.mean(strangers)) / np.sqrt(np.var(same) + np.var(strangers) + 1e-9))
 
@@ -60,30 +60,30 @@ class Metric:
         return [float(self.vector(a) @ self.vector(b)) for a, b in pairs]
 
 
-def _together(portraits: Sequence[Portrait]) -> list[tuple[VisitEmbedding, VisitEmbedding]]:
-    visits = sorted((one for one, _ in portraits), key=lambda one: (one.camera, one.started))
-    return [(a, b) for a, b in pairwise(visits) if a.was_beside(b)]
+def _overlapping_pairs(entries: Sequence[GalleryEntry]) -> list[tuple[VisitEmbedding, VisitEmbedding]]:
+    visits = sorted((one for one, _ in entries), key=lambda one: (one.camera, one.started))
+    return [(a, b) for a, b in pairwise(visits) if a.overlaps(b)]
 
 
-def fit(model: str, portraits: Sequence[Portrait]) -> Metric:
+def fit(model: str, entries: Sequence[GalleryEntry]) -> Metric:
     """A projection is fitted on the older half, and kept only if it does better on the newer."""
     # Until there are surely several birds, their mean may be one bird's own look, and taking it out leaves noise.
-    if len(_together(portraits)) < SEVERAL_BIRDS or len(portraits) < FEWEST_PORTRAITS:
+    if len(_overlapping_pairs(entries)) < MIN_OVERLAPS or len(entries) < MIN_ENTRIES:
         return Metric(model)
-    centre = np.mean([one.steadied(model).mean(axis=0) for one, _ in portraits], axis=0)
-    plain = Metric(model, centre).calibrated(portraits)
-    older, newer = portraits[: len(portraits) // 2], portraits[len(portraits) // 2 :]
-    if sum(len(one.features) for one, _ in older) <= FEWEST_CROPS or (before := plain.separation(newer)) <= 0:
+    centre = np.mean([one.projected(model).mean(axis=0) for one, _ in entries], axis=0)
+    plain = Metric(model, centre).calibrated(entries)
+    older, newer = entries[: len(entries) // 2], entries[len(entries) // 2 :]
+    if sum(len(one.features) for one, _ in older) <= MIN_CROPS or (before := plain.separation(newer)) <= 0:
         return plain
-    projected = replace(plain, projection=_projection(plain, older))
-    return projected.calibrated(newer) if projected.separation(newer) > before * BETTER else plain
+    candidate = replace(plain, projection=_projection(plain, older))
+    return candidate.calibrated(newer) if candidate.separation(newer) > before * MIN_GAIN else plain
 
 
-def _projection(plain: Metric, portraits: Sequence[Portrait]) -> Floats:
+def _projection(plain: Metric, entries: Sequence[GalleryEntry]) -> Floats:
     """The main directions of the crops, each shrunk by how much one bird varies along it."""
-    rows = np.concatenate([plain.crops(one) for one, _ in portraits])
-    birds = np.concatenate([[owner or -one.number] * len(one.features) for one, owner in portraits])
-    basis = np.linalg.svd(rows, full_matrices=False)[2][:DIMENSIONS].T
+    rows = np.concatenate([plain.crops(one) for one, _ in entries])
+    birds = np.concatenate([[owner or -one.number] * len(one.features) for one, owner in entries])
+    basis = np.linalg.svd(rows, full_matrices=False)[2][:MAX_DIMENSIONS].T
     within = rows @ basis
     for bird in np.unique(birds):
         within[birds == bird] -= within[birds == bird].mean(axis=0)

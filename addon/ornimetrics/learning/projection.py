@@ -11,37 +11,39 @@ from ornimetrics.arrays import Floats
 DATA = Path(__file__).parent / "data"
 
 
-def unit(rows: Floats) -> Floats:
+def normalised(rows: Floats) -> Floats:
     rows = np.asarray(rows, np.float32)
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-9))
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class Projection:
+    """Fitted for one model, and shipped in `data/`."""
+
     centre: Floats
     nuisance: Floats  # one direction a row, as long as the root of the share of it that is taken out
     postures: Floats  # towards fluffed up, and towards lying on its side; in deviations of healthy birds
 
 
 @cache
-def space_of(model: str) -> Space | None:
+def projection_for(model: str) -> Projection | None:
     """None for a model that the station has no data for. Its features are then used as they are."""
     path = DATA / f"{model}.npz"
     if not path.is_file():
         return None
     with np.load(path) as arrays:
-        return Space(**{name: array.astype(np.float32) for name, array in arrays.items()})
+        return Projection(**{name: array.astype(np.float32) for name, array in arrays.items()})
 
 
-def steadied(features: Floats, model: str) -> Floats:
+def projected(features: Floats, model: str) -> Floats:
     """Rows of length 1, so that a product of two is their cosine."""
-    rows = unit(features)
-    if space := space_of(model):
-        rows = rows - space.centre
-        rows -= rows @ space.nuisance.T @ space.nuisance
-    return unit(rows)
+    rows = normalised(features)
+    if projection := projection_for(model):
+        rows = rows - projection.centre
+        rows -= rows @ projection.nuisance.T @ projection.nuisance
+    return normalised(rows)
 
 
-def likeness(features: Floats, model: str) -> Floats:
+def mean_embedding(features: Floats, model: str) -> Floats:
     """One vector for all of a visit's crops."""
-    return unit(steadied(features, model).mean(axis=0))
+    return normalised(projected(features, model).mean(axis=0))

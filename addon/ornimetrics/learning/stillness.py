@@ -7,27 +7,27 @@ import numpy as np
 from ornimetrics.journal.visit import Visit
 from ornimetrics.taxonomy.names import group_of
 
-USUAL, PATIENT = 180.0, 1200.0  # seconds
-ENOUGH_VISITS = 50
-SHORTEST = 2 / 3  # of those; a bird that has seen a hawk freezes for longer than it ever does while feeding
-FAR_LONGER = 3.0
+USUAL_LIMIT, RESTING_LIMIT = 180.0, 1200.0  # seconds
+MIN_VISITS = 50
+MIN_SHARE = 2 / 3  # of the default limit; a bird that has seen a hawk freezes for longer than any that feeds
+MARGIN = 3.0  # times the longest that is usual for the species
 
 # Doves rest in the open, and hunters wait.
-_PATIENT_GROUPS = frozenset(
+_RESTING_GROUPS = frozenset(
     """dove pigeon woodpigeon bronzewing hawk sparrowhawk goshawk buzzard eagle kite harrier osprey vulture falcon
     kestrel merlin hobby gyrfalcon caracara owl owlet boobook frogmouth heron egret kookaburra""".split()  # noqa: SIM905
 )
 
 
-def first_limit(visit: Visit) -> float:
+def default_limit(visit: Visit) -> float:
     """A bird without a name gets the benefit of the doubt from its likeliest species."""
     guesses = [visit.species] if visit.species else [one.species for one in visit.answer.candidates[:1]]
     groups = {*map(group_of, guesses), None if visit.species else visit.answer.group}
-    return PATIENT if groups & _PATIENT_GROUPS else USUAL
+    return RESTING_LIMIT if groups & _RESTING_GROUPS else USUAL_LIMIT
 
 
-def limit(first: float, stills: Sequence[float]) -> float:
+def learned_limit(default: float, stills: Sequence[float]) -> float:
     """`stills` are the longest that its species kept still in earlier visits here."""
-    if len(stills) < ENOUGH_VISITS:
-        return first
-    return max(first * SHORTEST, FAR_LONGER * float(np.quantile(stills, 0.99)))
+    if len(stills) < MIN_VISITS:
+        return default
+    return max(default * MIN_SHARE, MARGIN * float(np.quantile(stills, 0.99)))

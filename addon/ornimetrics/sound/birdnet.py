@@ -13,7 +13,7 @@ from ornimetrics.arrays import Floats
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import LiteRtNetwork
-from ornimetrics.sound.model import Heard, sigmoid, unit
+from ornimetrics.sound.model import Heard, normalised, sigmoid
 from ornimetrics.taxonomy.names import is_bird, read_birdnet_labels
 
 LARGE_LAYER = 50_000  # weights
@@ -53,7 +53,7 @@ class BirdNet:
     def hear(self, window: Floats) -> Heard:
         features = self.encode(window)
         scores = sigmoid(self._weights @ features + self._bias)
-        bird = float(sigmoid(unit(features) @ self._bird_head[:-1] + self._bird_head[-1]))
+        bird = float(sigmoid(normalised(features) @ self._bird_head[:-1] + self._bird_head[-1]))
         # BirdNET names birds for noise, but seldom surely. So doubt costs a weak score much and a sure one little.
         return Heard(scores * (bird + (1 - bird) * scores**2), bird, features)
 

@@ -27,7 +27,7 @@ class SoundModel(Protocol):
     def hear(self, window: Floats) -> Heard: ...
 
 
-def unit(features: Floats) -> Floats:
+def normalised(features: Floats) -> Floats:
     return features / max(float(np.linalg.norm(features)), 1e-12)
 
 

@@ -10,7 +10,7 @@ from ornimetrics.arrays import Floats, softmax
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import open_network
-from ornimetrics.sound.model import Heard, unit
+from ornimetrics.sound.model import Heard, normalised
 from ornimetrics.taxonomy import names
 
 
@@ -65,6 +65,6 @@ class BirdFinder(_Encoder):
         return self._heads(self._run(window)[self._features])
 
     def _heads(self, features: Floats) -> Heard:
-        direction = unit(features)
+        direction = normalised(features)
         bird = float(softmax(self._bird_weights @ direction + self._bird_bias)[1])
         return Heard(softmax(self._species_weights @ direction) * bird, bird, features)

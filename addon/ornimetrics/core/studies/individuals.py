@@ -9,9 +9,10 @@ from ornimetrics.core.studies.desk import Desk
 from ornimetrics.journal import individuals
 from ornimetrics.journal.visit import Visit
 from ornimetrics.learning.embeddings import VisitEmbedding
-from ornimetrics.learning.gallery import GONE_DAYS, ONCE_DAYS, Gallery
+from ornimetrics.learning.gallery import Gallery
 
 AWAY_SECONDS = 1800.0  # a bird that ferries seeds has not returned each time
+ONCE_DAYS, GONE_DAYS = 7, 365  # until a bird that came once is forgotten, and any other without a name
 
 
 class Individuals:
@@ -27,10 +28,8 @@ class Individuals:
             gallery = self._galleries.get(species)
             if gallery is None or gallery.model != model:
                 stored = individuals.gallery(journal, model, species)
-                portraits = [
-                    (VisitEmbedding(*bird), owner) for bird, owner in stored if bird.number != embedding.number
-                ]
-                gallery = self._galleries[species] = Gallery(model, portraits, individuals.settled(journal, species))
+                entries = [(VisitEmbedding(*bird), owner) for bird, owner in stored if bird.number != embedding.number]
+                gallery = self._galleries[species] = Gallery(model, entries, individuals.settled(journal, species))
             match = await asyncio.to_thread(gallery.match, embedding)
             if self._galleries.get(species) is gallery:  # else the user has changed something meanwhile
                 break

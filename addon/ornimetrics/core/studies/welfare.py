@@ -13,7 +13,7 @@ from ornimetrics.journal.visit import Visit
 from ornimetrics.journal.welfare import Flag
 from ornimetrics.kinds import Kind
 from ornimetrics.learning import stillness
-from ornimetrics.learning.appearance import NEEDED, Screen
+from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
 
 _REASONS = {
@@ -25,7 +25,7 @@ _REASONS = {
 class Welfare:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._records = desk, desk.records
-        self._screens: dict[str, Screen] = {}  # by camera; each can be read again from the journal
+        self._screens: dict[str, WelfareScreen] = {}  # by camera; each can be read again from the journal
         self._unsaved: dict[str, Flag] = {}  # a full disk never holds back an alert
         self._last_raised: dict[str, None] = {}
 
@@ -45,9 +45,9 @@ class Welfare:
 
     def baseline(self, camera: str) -> dict[str, Any]:
         sizes = self._records.recall("baselines", lambda: welfare.baseline_sizes(self._desk.journal)) or {}
-        visits = min(sizes.get(camera, 0), NEEDED)
-        status = "ready" if visits == NEEDED else f"learning, {visits} of {NEEDED} visits"
-        return {"ready": visits == NEEDED, "visits": visits, "needed": NEEDED, "status": status}
+        visits = min(sizes.get(camera, 0), MIN_BASELINE)
+        status = "ready" if visits == MIN_BASELINE else f"learning, {visits} of {MIN_BASELINE} visits"
+        return {"ready": visits == MIN_BASELINE, "visits": visits, "needed": MIN_BASELINE, "status": status}
 
     def dismiss(self, visit: str) -> None:
         if self._unsaved.pop(visit, None) is None:
@@ -58,10 +58,10 @@ class Welfare:
         visit, journal = self._records.get(report.visit), self._desk.journal
         if visit is None or visit.kind != Kind.BIRD or visit.sample or visit.id in self._last_raised:
             return
-        limit = stillness.first_limit(visit)
-        if (species := visit.species) and report.seconds >= limit * stillness.SHORTEST:
+        limit = stillness.default_limit(visit)
+        if (species := visit.species) and report.seconds >= limit * stillness.MIN_SHARE:
             stills = self._records.recall(("stills", species), lambda: welfare.usual_stills(journal, species))
-            limit = stillness.limit(limit, stills or [])
+            limit = stillness.learned_limit(limit, stills or [])
         if report.seconds >= limit:
             reason = f"It has not moved for {report.seconds / 60:.0f} minutes."
             self._raise(Flag(visit.id, self._desk.clock(), reason, "motionless"))
@@ -74,11 +74,11 @@ class Welfare:
         if screen is None or screen.model != model:
             healthy = [VisitEmbedding(*bird) for bird in welfare.screened(journal, model, camera, odd=False)]
             odd = [VisitEmbedding(*bird) for bird in welfare.screened(journal, model, camera, odd=True)]
-            screen = self._screens[camera] = Screen(model, healthy, odd, welfare.flagged_numbers(journal))
-        verdict = await asyncio.to_thread(screen.examine, embedding)
-        if verdict.flag:
-            self._raise(Flag(visit.id, self._desk.clock(), _REASONS[verdict.flag], "appearance"))
-        elif verdict.review:
+            screen = self._screens[camera] = WelfareScreen(model, healthy, odd, welfare.flagged_numbers(journal))
+        result = await asyncio.to_thread(screen.examine, embedding)
+        if result.flag:
+            self._raise(Flag(visit.id, self._desk.clock(), _REASONS[result.flag], "appearance"))
+        elif result.review:
             welfare.ask_for_review(journal, visit.id)
         welfare.keep_screened(
             journal, camera, [one.number for one in screen.healthy], [one.number for one in screen.odd]
