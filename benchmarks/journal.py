@@ -114,7 +114,6 @@ async def timed(http: aiohttp.ClientSession, path: str, body: object = None) -> 
 async def measure(data: Path, birds: list[str]) -> bool:
     port, slowest = free_port(), 0.0
     async with run_station(Options(data, "127.0.0.1", port)) as core:
-        await core.studies.caught_up()
         headers = {"Authorization": f"Bearer {core.identity.token}"}
         url = f"http://127.0.0.1:{port}/api/v1/"
         async with aiohttp.ClientSession(url, headers=headers, raise_for_status=True) as http:

@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import journal
 from benchmarks.learning_data import flock, species_of
 from ornimetrics.core.core import Core
+from ornimetrics.evidence.sight import Sighting
 from ornimetrics.station import Options, run_station
 from tests.learning.material import visit_by
 from tests.support.process import free_port
@@ -29,18 +30,29 @@ async def measure(core: Core, species: str) -> None:
     made = flock("measure", species)
     visits = [visit_by(species, rows, time.time() + 60 * (n - len(made))) for n, (_, rows) in enumerate(made)]
 
+    updated = asyncio.Event()
+    core.visits.updated.listen(lambda _: updated.set())
+
+    def is_in_gallery(visit: Sighting) -> bool:
+        query = "SELECT 1 FROM visits JOIN portraits ON visit = number WHERE id = ?"
+        return bool(core.visit_store.journal.database.execute(query, (visit.id,)).fetchone())
+
     async def arrive() -> None:
         for visit in visits:
             core.sight.evidence.send(visit)
-            await core.studies.caught_up()
+            while not is_in_gallery(visit):
+                updated.clear()
+                await updated.wait()
 
     async def correct(count: int) -> None:
-        core.studies.correct([visit.id for visit in visits[:count]], "bird", species)
-        await core.studies.caught_up()
+        before = core.lessons
+        core.learning.correct([visit.id for visit in visits[:count]], "bird", species)
+        while core.lessons is before:  # noqa: ASYNC110 - only the senses are told
+            await asyncio.sleep(0.002)
 
-    await report(f"Storing and studying {len(visits)} visits", arrive())
+    await report(f"Storing and learning from {len(visits)} visits", arrive())
     await report("Correcting one visit, until the senses have the lesson", correct(1))
-    await report(f"Correcting {len(visits)} visits", correct(len(visits)))
+    await report(f"Correcting {len(visits)} visits, likewise", correct(len(visits)))
 
 
 async def main() -> None:

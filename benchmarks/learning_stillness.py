@@ -55,7 +55,7 @@ async def watch(data: Path) -> dict[str, float]:
         def note(event: Event) -> None:
             print(event.entity, event.type, *map(event.data.get, ("source", "label", "reason")), flush=True)
             if event.entity == "welfare_alert":
-                started = core.records.get(event.data["visit"]).started
+                started = core.visit_store.get(event.data["visit"]).started
                 flagged[event.data["source"]] = core.clock() - started - (STOPS - ARRIVES)
 
         core.events.listen(note)

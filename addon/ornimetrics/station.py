@@ -2,10 +2,9 @@
 
 import asyncio
 import contextlib
-import fcntl
 import os
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,8 +12,8 @@ from aiohttp import web
 
 from ornimetrics import supervisor
 from ornimetrics.core.core import Core
+from ornimetrics.core.data_folder import lock, open_settings
 from ornimetrics.core.days import Clock
-from ornimetrics.core.folder import open_settings
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.health.witness import SenseName
 from ornimetrics.mqtt.board import Board
@@ -39,10 +38,10 @@ async def run_station(
     options: Options, senses: Mapping[SenseName, str] = SENSES, clock: Clock = time.time
 ) -> AsyncIterator[Core]:
     async with contextlib.AsyncExitStack() as stack:
-        stack.enter_context(_only_station_in(options.data))
+        stack.enter_context(lock(options.data))
         store = open_settings(options.data, options.overrides)
         core = Core(options.data, store, senses, clock)
-        stack.callback(core.records.close)
+        stack.callback(core.visit_store.close)
         board = Board(core)
         stack.push_async_callback(Publisher(core, board, options.port).close)
 
@@ -60,24 +59,7 @@ async def run_station(
         # A task that fails ends the station, which is better than one that seems to run.
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(core.run()).cancel)
-        stack.callback(tasks.create_task(core.studies.run()).cancel)
+        stack.callback(tasks.create_task(core.learning.run()).cancel)
         if supervisor.is_add_on():
             stack.callback(tasks.create_task(supervisor.Supervisor(core, options.port).run()).cancel)
         yield core
-
-
-@contextlib.contextmanager
-def _only_station_in(data: Path) -> Iterator[None]:
-    try:
-        data.mkdir(parents=True, exist_ok=True)
-        folder = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise OrnimetricsError(f"{data} cannot be the data folder: {error.strerror}.") from None
-    try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise OrnimetricsError(f"Another station is using {data}. Give this one its own with --data.") from None
-        yield
-    finally:
-        os.close(folder)

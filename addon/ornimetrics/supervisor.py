@@ -66,7 +66,7 @@ class Supervisor:
                 await asyncio.sleep(REFRESH)
 
     async def _take_broker(self) -> None:
-        self._core.store.set_defaults(await broker_settings())
+        self._core.settings_store.set_defaults(await broker_settings())
         self._core.refresh()
 
     async def _take_home(self) -> None:

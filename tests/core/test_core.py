@@ -12,12 +12,13 @@ import numpy as np
 import pytest
 
 from ornimetrics.core import core as core_module
-from ornimetrics.core import days, records, sense_process
+from ornimetrics.core import days, sense_process, visit_store
 from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Phase
 from ornimetrics.journal import retention
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
-from tests.support.scripted import FEEDER, TIT, bout, eventually, scripted_station, sighting
+from tests.support.process import eventually
+from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
 
 
 def moment(text):
@@ -60,7 +61,7 @@ async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
 
 @pytest.mark.parametrize("fault", ["killed", "frozen", "stalled"])
 async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_path, monkeypatch, fault):
-    monkeypatch.setattr(sense_process, "LONGEST_SILENCE", 6)
+    monkeypatch.setattr(sense_process, "HEARTBEAT_TIMEOUT", 6)
     async with scripted_station(tmp_path) as station:
         core, rat = station.core, sighting(Kind.RODENT, phase=Phase.ARRIVED)
         assert await station.value("feeder", "cat") is None
@@ -112,23 +113,23 @@ async def test_a_disk_that_cannot_be_written_holds_back_no_alert_and_loses_no_vi
     monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
     async with scripted_station(tmp_path) as station:
         core, unsure = station.core, sighting(Kind.ANIMAL, phase=Phase.ARRIVED)
-        core.records.journal.database.execute("PRAGMA query_only = ON")
+        core.visit_store.journal.database.execute("PRAGMA query_only = ON")
         rat = replace(unsure, phase=Phase.IDENTIFIED, answer=replace(unsure.answer, kind=Kind.RODENT))
         await station.emit(unsure, rat, replace(rat, phase=Phase.ENDED))
         assert told(station).count(("intruder_alert", "rodent")) == 1
         assert await station.get(f"visits/{rat.id}/picture") == b"picture"
         assert await station.value("station", "last_visit") == rat.id
         assert "readonly" in (await station.state("station", "problem"))["attributes"]["reason"]
-        core.records.journal.database.execute("PRAGMA query_only = OFF")
+        core.visit_store.journal.database.execute("PRAGMA query_only = OFF")
         await eventually(lambda: "storage" not in core.problems())
         assert [visit["kind"] for visit in (await station.get("visits"))["visits"]] == ["rodent"]
 
 
 async def test_a_long_disk_failure_loses_old_pictures_but_no_visit(tmp_path, monkeypatch):
     monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
-    monkeypatch.setattr(records, "MOST_UNSAVED", 2)
+    monkeypatch.setattr(visit_store, "MAX_UNSAVED", 2)
     async with scripted_station(tmp_path) as station:
-        database, now = station.core.records.journal.database, time.time()
+        database, now = station.core.visit_store.journal.database, time.time()
         database.execute("PRAGMA query_only = ON")
         await station.emit(bout(TIT, now - 9), *(sighting(at=now - ago) for ago in (3, 2, 1)))
         database.execute("PRAGMA query_only = OFF")
@@ -162,7 +163,7 @@ async def test_visits_under_a_wrong_clock_do_not_hide_those_after_it(tmp_path, e
 async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_path):
     async with scripted_station(tmp_path) as station:
         await station.emit(sighting(species=TIT))
-        database = station.core.records.journal.database
+        database = station.core.visit_store.journal.database
         (page,) = database.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'crops'").fetchone()
     with (tmp_path / "journal.db").open("r+b") as file:
         file.seek((page - 1) * 4096)
@@ -172,7 +173,7 @@ async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_pat
         assert ("intruder_alert", "rodent") in told(station)
         assert await station.get(f"visits/{rat.id}/picture") == b"picture"
         assert "damaged-" in station.core.problems()["journal_damaged"]
-        await eventually(lambda: not station.core.records.unsaved())
+        await eventually(lambda: not station.core.visit_store.unsaved())
         assert [visit["visit"] for visit in (await station.get("visits"))["visits"]] == [rat.id]
     assert len(list(tmp_path.glob("damaged-*/media/*/*-picture.jpg"))) == 1
 
@@ -184,6 +185,6 @@ async def test_media_keep_to_their_cap_and_leave_room_on_the_disk(tmp_path, monk
     old, new = sighting(), sighting()
     async with scripted_station(tmp_path, FEEDER | {"storage": storage}) as station:
         await station.emit(old, new, Clip(old.id, bytes(1000)), Clip(new.id, bytes(1000)))
-        await eventually(lambda: station.core.records.journal.media.total_bytes <= 1500)
+        await eventually(lambda: station.core.visit_store.journal.media.total_bytes <= 1500)
         kept = [(await station.get(f"visits/{visit.id}"))["media"] for visit in (old, new)]
         assert [("clip" in media, "picture" in media) for media in kept] == [(False, True), (True, True)]

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.kinds import Kind
-from tests.support.scripted import FEEDER, scripted_station, sighting
+from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 
 def alerts(station):
@@ -16,12 +16,13 @@ async def test_a_hen_is_no_bird_visit_no_intruder_and_no_worry(tmp_path):
         await station.emit(CameraReport("feeder", time.time(), None), hen, Motionless(hen.id, "feeder", 0, 3600))
         assert (await station.value("feeder", "bird"), await station.value("feeder", "intruder")) == (False, False)
         await station.emit(replace(hen, phase=Phase.ENDED))
-        await station.core.studies.caught_up()
-        visit = await station.get(f"visits/{hen.id}")
-        assert [visit[key] for key in ("label", "species", "review", "individual")] == ["Poultry", None, None, None]
         for key in ("visits_today", "species_today", "most_at_once", "welfare"):
             assert not await station.value("station", key)
         assert {event.entity for event in station.events} == {"visit"}
+        await station.emit(tit := sighting(species=TIT))
+        await station.learns(tit)
+        visit = await station.get(f"visits/{hen.id}")
+        assert [visit[key] for key in ("label", "species", "review", "individual")] == ["Poultry", None, None, None]
 
 
 async def test_new_kinds_are_intruders_by_default_but_not_added_to_a_saved_list(tmp_path):

@@ -8,7 +8,8 @@ from ornimetrics.core import core as core_module
 from ornimetrics.evidence.sight import CameraReport, Clip
 from ornimetrics.journal import media, near_misses, retention
 from ornimetrics.kinds import Kind
-from tests.support.scripted import FEEDER, TIT, eventually, near_miss, scripted_station, sighting
+from tests.support.process import eventually
+from tests.support.scripted import FEEDER, TIT, near_miss, scripted_station, sighting
 
 DAY = 86400
 SECRET = b"a picture of somebody " * 500
@@ -29,7 +30,7 @@ async def promote(station, miss, status=201, **answer):
 
 
 def stored(station):
-    return [entry.id for entry in near_misses.entries(station.core.records.journal)]
+    return [entry.id for entry in near_misses.entries(station.core.visit_store.journal)]
 
 
 def on_disk(folder, content=SECRET[:200]):
@@ -72,7 +73,7 @@ async def test_near_misses_keep_to_the_storage_limits(tmp_path):
         misses, seen = [near_miss(picture=bytes(1000)) for _ in range(4)], sighting()
         await station.emit(*misses, seen, Clip(seen.id, bytes(49_000)))
         assert stored(station) == [one.sighting.id for one in misses[2:]]
-        await eventually(lambda: "clip" not in station.core.records.get(seen.id).media)
+        await eventually(lambda: "clip" not in station.core.visit_store.get(seen.id).media)
         assert 2000 < (await station.get("status"))["media_bytes"] < 3000
         await station.api("PATCH", "settings", {"storage": {"keep_free_gb": 100_000}})
         await station.emit(near_miss())
@@ -82,7 +83,7 @@ async def test_near_misses_keep_to_the_storage_limits(tmp_path):
 async def test_that_was_a_rat_makes_one_quiet_visit_and_a_lesson_and_can_be_undone(tmp_path):
     now = 1.8e9
     async with scripted_station(tmp_path, clock=lambda: now) as station:
-        core, miss = station.core, near_miss(at=now - 600)
+        miss = near_miss(at=now - 600)
         visit = miss.sighting.id
         await station.emit(CameraReport("feeder", now, None), miss)
         taps = [station.http.post(f"near-misses/{visit}/visit", json={"kind": "rodent"}) for _ in range(2)]
@@ -96,8 +97,7 @@ async def test_that_was_a_rat_makes_one_quiet_visit_and_a_lesson_and_can_be_undo
         assert "near miss" in (await station.get(f"visits/{visit}/clip", 404))["error"]
         assert await station.value("station", "rodent_visits_tonight") == 1
         assert (station.events, await station.value("feeder", "rodent"), await listed(station)) == ([], False, [])
-        await core.studies.caught_up()
-        assert (await core.sight.ask(("get", "snapshot"))).lessons.heads["test"].kinds.keys() == {"rodent"}
+        assert (await station.lessons()).heads["test"].kinds.keys() == {"rodent"}
 
         again = await station.api("POST", "corrections", {"visits": [visit], "kind": "cat"}, 201)
         batch = (await made.json())["id"]
@@ -107,8 +107,7 @@ async def test_that_was_a_rat_makes_one_quiet_visit_and_a_lesson_and_can_be_undo
         await station.api("DELETE", f"corrections/{batch}", status=404)
         assert (await station.get("visits"))["visits"] == (await station.get("visitors"))["visitors"] == []
         assert (await listed(station), list(tmp_path.glob("media/*/*"))) == ([visit], [])
-        await core.studies.caught_up()
-        assert (await core.sight.ask(("get", "snapshot"))).lessons is None
+        await station.lessons(lambda lessons: lessons is None)
 
 
 async def test_a_near_miss_can_be_a_first_record_and_its_undo_leaves_nothing_however_late(tmp_path):
@@ -164,7 +163,7 @@ async def test_those_stored_while_people_were_kept_go_when_that_is_turned_off(tm
 async def test_a_failing_disk_costs_near_misses_but_no_alert(tmp_path):
     async with scripted_station(tmp_path, PEOPLE) as station:
         await station.emit(near_miss())
-        station.core.records.journal.database.execute("PRAGMA query_only = ON")
+        station.core.visit_store.journal.database.execute("PRAGMA query_only = ON")
         await station.emit(near_miss(), sighting(Kind.RODENT), near_miss())
         assert [event.entity for event in station.events] == ["visit", "intruder_alert"]
         assert len(await listed(station)) == 1

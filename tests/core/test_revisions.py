@@ -96,7 +96,7 @@ async def test_an_animal_in_view_alerts_when_the_settings_make_it_an_intruder(tm
 
 async def test_revisions_alert_and_end_a_flag_while_the_disk_fails(tmp_path):
     async with scripted_station(tmp_path) as station:
-        station.core.records.journal.database.execute("PRAGMA query_only = ON")
+        station.core.visit_store.journal.database.execute("PRAGMA query_only = ON")
         seen = sighting(species=TIT, phase=Phase.IDENTIFIED)
         await station.emit(seen, Motionless(seen.id, "feeder", 0, 3600))
         await station.emit(*(revised(seen, kind) for kind in (Kind.SQUIRREL, Kind.CAT, Kind.RODENT, Kind.RODENT)))

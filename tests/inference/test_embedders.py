@@ -70,8 +70,8 @@ async def test_remembered_visits_are_encoded_once_for_a_new_embedder(tmp_path):
     older, newer = sighting(species=TIT), sighting(species=TIT)
     async with scripted_station(tmp_path) as station:
         await station.emit(older, newer)
-        await station.core.studies.caught_up()
-        journal = station.core.records.journal
+        await station.learns(newer)
+        journal = station.core.visit_store.journal
         assert set(features.lacking(journal, "welfare", "welfare:new", newer.id)) == {older.id, newer.id}
         features.store(journal, older.id, "welfare:new", np.ones((1, 4)))
         assert features.lacking(journal, "welfare", "welfare:new", newer.id) == [newer.id]

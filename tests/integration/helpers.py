@@ -1,16 +1,9 @@
-import asyncio
-
 from homeassistant.helpers import entity_registry as er
+
+from tests.support.process import eventually
 
 DOMAIN = "ornimetrics"
 NOON = 1_800_014_400  # 2027-01-15, UTC
-
-
-async def eventually(check, seconds=60):
-    async with asyncio.timeout(seconds):
-        while not (value := await result if asyncio.iscoroutine(result := check()) else result):
-            await asyncio.sleep(0.02)
-    return value
 
 
 async def becomes(hass, entity_id, wanted):

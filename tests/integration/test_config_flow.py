@@ -8,8 +8,8 @@ from homeassistant.helpers.service_info.mqtt import MqttServiceInfo
 from homeassistant.setup import async_setup_component
 
 from custom_components.ornimetrics import config_flow
-from tests.integration.helpers import DOMAIN, becomes, eventually, login
-from tests.support.process import free_port
+from tests.integration.helpers import DOMAIN, becomes, login
+from tests.support.process import eventually, free_port
 from tests.support.puppet import Puppet
 
 pytestmark = pytest.mark.usefixtures("new_entry")

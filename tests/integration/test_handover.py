@@ -7,7 +7,8 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from pytest_homeassistant_custom_component.common import async_fire_mqtt_message
 
-from tests.integration.helpers import becomes, eventually, row, set_up
+from tests.integration.helpers import becomes, row, set_up
+from tests.support.process import eventually
 
 COUNT, UNIQUE = "sensor.ornimetrics_bird_visits_today", "a1b2c3d4_station_visits_today"
 pytestmark = pytest.mark.usefixtures("mqtt_mock")

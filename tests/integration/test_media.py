@@ -6,7 +6,7 @@ from homeassistant.components.media_player import BrowseError
 from homeassistant.setup import async_setup_component
 
 from custom_components.ornimetrics import media_source as source
-from tests.integration.helpers import eventually
+from tests.support.process import eventually
 from tests.support.puppet import TIT, WREN
 
 ROOT = "media-source://ornimetrics"

@@ -7,7 +7,8 @@ from homeassistant.helpers import issue_registry as ir
 from pytest_homeassistant_custom_component.components.diagnostics import get_diagnostics_for_config_entry
 
 from custom_components.ornimetrics.client import StationClient
-from tests.integration.helpers import DOMAIN, becomes, eventually, set_up
+from tests.integration.helpers import DOMAIN, becomes, set_up
+from tests.support.process import eventually
 
 
 def repairs(hass):

@@ -64,9 +64,9 @@ async def test_bad_corrections_change_nothing_and_samples_teach_nothing(tmp_path
         await correct(station, visit, sighting(), status=404, kind="cat")
         assert not (await station.get(f"visits/{visit.id}"))["corrected"]
         await correct(station, sample, kind="cat")
-        await station.core.studies.caught_up()
         assert (await station.get(f"visits/{sample.id}"))["kind"] == "cat"
-        assert (await station.core.sight.ask(("get", "snapshot"))).lessons is None
+        await correct(station, visit, kind="dog")
+        assert (await station.lessons()).heads["test"].kinds.keys() == {"dog"}
 
 
 ANSWERS = st.sampled_from([("bird", TIT), ("bird", GREAT_TIT), ("bird", None), ("cat", None), ("nothing", None)])

@@ -36,10 +36,9 @@ async def test_learning_shows_in_home_assistant(tmp_path, broker, home_assistant
         await shows("binary_sensor.ornimetrics_welfare", "off")
 
         rows = scattered(photos.features(CARDINAL, 0), np.random.default_rng(0))
-        await station.emit(visit_by(CARDINAL, rows, time.time() - 3600))
+        await station.emit(first := visit_by(CARDINAL, rows, time.time() - 3600))
         await shows("sensor.feeder_welfare_baseline", "learning, 1 of 200 visits")
-        await station.core.studies.caught_up()
-        await station.api("PATCH", "individuals/1", {"name": "Ruby"})
+        await station.api("PATCH", f"individuals/{await station.learns(first)}", {"name": "Ruby"})
         await station.emit(visit_by(CARDINAL, rows, time.time()))
         await shows("event.ornimetrics_named_bird", name="Ruby")
         await shows("sensor.ornimetrics_known_individuals", "1", estimate=True)

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
+from ornimetrics.journal import individuals
 from ornimetrics.learning import metric
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.gallery import Gallery
 from tests.learning.material import CARDINAL, MODEL, SPARROW, scattered, visit_by
+from tests.support.process import eventually
 from tests.support.scripted import scripted_station
 
 NOON, HOUR, DAY = 1_800_014_400, 3600, 86400
@@ -20,8 +22,7 @@ def look(photos):
 
 async def see(station, *visits):
     await station.emit(*visits)
-    await station.core.studies.caught_up()
-    return [(await station.get(f"visits/{visit.id}"))["individual"] for visit in visits]
+    return [await station.learns(visit) for visit in visits]
 
 
 async def counters(station):
@@ -30,9 +31,10 @@ async def counters(station):
 
 async def test_birds_are_enrolled_counted_named_and_known_again_after_a_restart(tmp_path, look):
     async with scripted_station(tmp_path, clock=lambda: NOON) as station:
+        await station.emit(blurred := visit_by(CARDINAL, look(0), NOON - 300, quality=0.3))
         ids = await see(station, *(visit_by(CARDINAL, look(n % 2), NOON + [0, 1, 60, 120][n]) for n in range(4)))
         assert ids[:2] == ids[2:]
-        assert await see(station, visit_by(CARDINAL, look(0), NOON + 300, quality=0.3)) == [None]
+        assert (await station.get(f"visits/{blurred.id}"))["individual"] is None
         assert await counters(station) == [2, 2, 2, 0, 2]
         await station.api("PATCH", f"individuals/{ids[1]}", {"name": " <b>Ruby</b> "})
         first = await station.get("individuals?species=northern cardinal&limit=1")
@@ -69,7 +71,7 @@ async def test_merging_splitting_correcting_and_expiry(tmp_path, look):
         await station.api("DELETE", f"corrections/{batch['id']}")
         assert (await station.get(f"individuals/{merged['id']}"))["visits"] == 2
     async with scripted_station(tmp_path, clock=lambda: NOON + 8 * DAY) as station:
-        await station.core.studies.caught_up()
+        await eventually(lambda: individuals.get(station.core.visit_store.journal, sparrow) is None)
         assert {one["id"] for one in (await station.get("individuals"))["individuals"]} == {merged["id"], other["id"]}
 
 

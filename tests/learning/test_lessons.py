@@ -14,7 +14,8 @@ from ornimetrics.learning import examples
 from ornimetrics.learning.lessons import Example, Lessons
 from ornimetrics.learning.training import TrainingCase, cross_validate
 from tests.learning.material import CARDINAL, MODEL, SPARROW, features_of, visit_by
-from tests.support.scripted import eventually, scripted_station
+from tests.support.process import eventually
+from tests.support.scripted import scripted_station
 
 UNKNOWN = "Malurus cyaneus"
 
@@ -24,24 +25,19 @@ def named(lessons, features, scores):
     return next((species for species, share in adjusted.items() if share > 0.5), None)
 
 
-async def lessons_of(station):
-    await station.core.studies.caught_up()
-    return (await station.core.sight.ask(("get", "snapshot"))).lessons
-
-
 async def test_corrections_teach_an_unknown_species_until_they_are_undone(tmp_path, photos):
     unseen = photos.features(CARDINAL, 5), {CARDINAL: 0.6}
     async with scripted_station(tmp_path) as station:
         visits = [visit_by(CARDINAL, photos.features(CARDINAL, index), index * 100) for index in range(5)]
         await station.emit(*visits)
         batch = await station.api("POST", "corrections", {"visits": [v.id for v in visits], "species": UNKNOWN}, 201)
-        assert named(await lessons_of(station), *unseen) == UNKNOWN
+        assert named(await station.lessons(), *unseen) == UNKNOWN
     async with scripted_station(tmp_path) as station:
-        lessons = await lessons_of(station)
+        lessons = await station.lessons()
         assert named(lessons, *unseen) == UNKNOWN
         assert named(lessons, photos.features(SPARROW, 0), {SPARROW: 0.6}) == SPARROW
         await station.api("DELETE", f"corrections/{batch['id']}")
-        assert await lessons_of(station) is None
+        await station.lessons(lambda lessons: lessons is None)
 
 
 async def test_features_are_made_again_when_the_backbone_changes(tmp_path, photos):
@@ -49,18 +45,18 @@ async def test_features_are_made_again_when_the_backbone_changes(tmp_path, photo
         old, features = visit_by(None, np.ones(8), 0, model="old"), photos.features(CARDINAL, 0)
         await station.emit(old)
         await station.api("POST", "corrections", {"visits": [old.id], "species": UNKNOWN}, 201)
-        assert named(await lessons_of(station), features, {}) is None
+        assert (await station.lessons()).heads.keys() == {"old"}
         await station.core.sight.ask(("set", "encoded", {b"crop": Encoded(features[None], MODEL)}))
         await station.emit(ModelStatus("backbone", MODEL, "ready"))
-        assert named(await lessons_of(station), features, {}) == UNKNOWN
+        lessons = await station.lessons(lambda lessons: MODEL in lessons.heads)
+        assert {model: set(head.species) for model, head in lessons.heads.items()} == {MODEL: {UNKNOWN}}
 
 
 async def test_a_running_station_takes_up_trained_examples_and_reports_damage(tmp_path, photos):
     async with scripted_station(tmp_path) as station:
         features = photos.features(CARDINAL, 0)
         examples.install(tmp_path, [Example(Kind.BIRD, UNKNOWN, features[None], MODEL, foreseen=False)])
-        await eventually(lambda: station.core._lessons)
-        assert named(await lessons_of(station), features, {}) == UNKNOWN
+        assert (await station.lessons()).heads[MODEL].species.keys() == {UNKNOWN}
         (tmp_path / examples.FILE).write_bytes(b"PK cut short")
         assert "cannot be read" in await eventually(lambda: station.core.problems().get("lessons"))
 

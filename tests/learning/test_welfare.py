@@ -16,7 +16,8 @@ from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.mqtt import publisher
 from tests.learning.material import MODEL, SPARROW, features_of, scattered, visit_by
 from tests.support.broker import Listener
-from tests.support.scripted import FEEDER, TIT, eventually, scripted_station, sighting
+from tests.support.process import eventually
+from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 DOVE = "Zenaida macroura"
 
@@ -44,8 +45,9 @@ async def test_a_motionless_bird_is_flagged_once_and_until_dismissed_but_a_resti
         (alert,) = alerts(station)
         assert (alert["visit"], alert["reason"]) == (tit.id, "It has not moved for 3 minutes.")
         assert (alert["picture"], alert["clip"]) == tuple(f"api/v1/visits/{tit.id}/{n}" for n in ("picture", "clip"))
-        await station.core.studies.caught_up()
-        assert await station.value("feeder", "welfare_baseline") == "learning, 0 of 200 visits"
+        await station.emit(well := sighting(species=TIT))
+        await station.learns(well)
+        assert await station.value("feeder", "welfare_baseline") == "learning, 1 of 200 visits"
     async with scripted_station(tmp_path) as station:
         assert (await station.get("welfare"))["flags"] == [alert | {"clip": None}]  # sight stopped before it was made
         assert (await station.state("station", "welfare"))["attributes"]["reason"] == alert["reason"]
@@ -89,32 +91,33 @@ async def test_a_flag_outlasts_a_full_disk_and_a_broker_outage(tmp_path, broker,
         with Listener(broker) as heard:
             (alert,) = await eventually(lambda: heard.objects("/welfare_alert/state"))
         assert alert["visit"] == tit.id
-        await eventually(lambda: welfare.open_flags(station.core.records.journal))
+        await eventually(lambda: welfare.open_flags(station.core.visit_store.journal))
 
 
 async def test_a_baseline_is_learned_kept_used_and_dropped_when_the_camera_moves(tmp_path, healthy):
+    async def see(*visits, then):
+        """A first visit of the species `then`, at another camera, shows when these have been screened."""
+        await station.emit(*visits, last := visit_by(then, healthy(0), start, camera="other"))
+        await station.learns(last)
+
     start = time.time() - 200_000
     async with scripted_station(tmp_path) as station:
         poor = [visit_by(None, healthy(0), start, quality=0.3), visit_by(None, healthy(0), start, infrared=True)]
         visits = [visit_by(None, healthy(n), start + 900 * n, picture=None, jpeg=b"") for n in range(MIN_BASELINE)]
-        await station.emit(*poor, *visits[:40])
-        await station.core.studies.caught_up()
+        await see(*poor, *visits[:40], then=TIT)
         assert (await station.get("welfare"))["baselines"][0]["status"] == "learning, 40 of 200 visits"
         await station.emit(*visits[40:])
-        await station.core.studies.caught_up()
+        await station.shows("feeder", "welfare_baseline", "ready")
     async with scripted_station(tmp_path) as station:
         assert await station.value("feeder", "welfare_baseline") == "ready"
         odd = [visit_by(None, healthy(1, posture=5), start + 190_000 + 900 * n) for n in range(5)]
-        await station.emit(odd[0])
-        await station.core.studies.caught_up()
+        await see(odd[0], then=SPARROW)
         assert ((await station.get(f"visits/{odd[0].id}"))["review"], alerts(station)) == ("welfare", [])
-        await station.emit(*odd[1:])
-        await station.core.studies.caught_up()
+        await see(*odd[1:], then=DOVE)
         assert [(alert["visit"], alert["cause"]) for alert in alerts(station)] == [(odd[2].id, "appearance")]
-        assert welfare.baseline_sizes(station.core.records.journal) == {"feeder": MIN_BASELINE}
+        assert welfare.baseline_sizes(station.core.visit_store.journal)["feeder"] == MIN_BASELINE
         await station.emit(CameraMoved("feeder", time.time()))
-        await station.core.studies.caught_up()
-        assert await station.value("feeder", "welfare_baseline") == "learning, 0 of 200 visits"
+        await station.shows("feeder", "welfare_baseline", "learning, 0 of 200 visits")
         assert await station.value("station", "welfare") is True
 
 

@@ -9,8 +9,8 @@ from ornimetrics.kinds import Kind
 from ornimetrics.mqtt import publisher
 from ornimetrics.mqtt.entities import ENTITIES
 from tests.support.broker import Listener, Mosquitto
-from tests.support.process import ENVIRONMENTS, ROOT
-from tests.support.scripted import FEEDER, TIT, eventually, scripted_station, sighting
+from tests.support.process import ENVIRONMENTS, ROOT, eventually
+from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 
 def test_each_entity_is_defined_once_and_documented():

@@ -7,8 +7,8 @@ from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
 from tests.station.test_power_cut import kill_and_check
 from tests.station.test_serve import COUNT_ALERTS
-from tests.support.process import until
-from tests.support.scripted import FEEDER, TIT, eventually, scripted_station, sighting
+from tests.support.process import eventually, until
+from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 SAMPLE = {"cameras": [{"name": "Sample", "source": "sample"}]}
 COUNT_FLAGS = """

@@ -12,8 +12,8 @@ from ornimetrics import __version__, supervisor
 from ornimetrics.evidence.sight import Clip
 from tests.inference.material import ornimetrics
 from tests.support.broker import Listener
-from tests.support.process import ROOT
-from tests.support.scripted import TIT, eventually, scripted_station, sighting
+from tests.support.process import ROOT, eventually
+from tests.support.scripted import TIT, scripted_station, sighting
 
 CONFIG = yaml.safe_load((ROOT / "addon/config.yaml").read_text())
 

@@ -1,3 +1,4 @@
+import asyncio
 import socket
 import subprocess
 import time
@@ -20,6 +21,18 @@ def until(check, timeout=60):
         assert time.monotonic() < deadline, f"still false after {timeout} s: {check}"
         time.sleep(0.05)
     return value
+
+
+async def eventually(check, timeout=60):
+    """As `until`, beside an event loop. The check may be a coroutine."""
+    async with asyncio.timeout(timeout):
+        while True:
+            value = check()
+            if asyncio.iscoroutine(value):
+                value = await value
+            if value:
+                return value
+            await asyncio.sleep(0.02)
 
 
 class Server:

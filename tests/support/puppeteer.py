@@ -69,8 +69,8 @@ class Stage:
         await self._emit(ModelStatus(**status))
 
     async def enrol(self, visit):
-        journal = self.core.records.journal
-        bird = individuals.enrol(journal, self.core.records.get(visit).species)
+        journal = self.core.visit_store.journal
+        bird = individuals.enrol(journal, self.core.visit_store.get(visit).species)
         with journal.database as database:
             database.execute("UPDATE visits SET individual = ? WHERE id = ?", (bird, visit))
         return bird

@@ -1,6 +1,5 @@
 """A station in the test's own process, whose senses do what they are told, for what footage cannot time."""
 
-import asyncio
 import contextlib
 import time
 import uuid
@@ -28,7 +27,7 @@ from ornimetrics.evidence.sound import Bout
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.station import Options, run_station
-from tests.support.process import free_port
+from tests.support.process import eventually, free_port
 
 SCRIPTED = f"{__name__}:ScriptedSense"
 TIT = "Cyanistes caeruleus"
@@ -93,13 +92,6 @@ class ScriptedSense:
         pass
 
 
-async def eventually(check, seconds=60):
-    async with asyncio.timeout(seconds):
-        while not (value := check()):
-            await asyncio.sleep(0.02)
-    return value
-
-
 class ScriptedStation:
     def __init__(self, core, http, url):
         self.core, self.http, self.url, self.events = core, http, url, []
@@ -121,6 +113,31 @@ class ScriptedStation:
 
     async def value(self, device, key):
         return (await self.state(device, key))["value"]
+
+    async def shows(self, device, key, value):
+        """Waits until the entity has the value."""
+
+        async def check():
+            return await self.value(device, key) == value
+
+        await eventually(check)
+
+    async def learns(self, visit):
+        """Waits until the visit has an individual, and returns it. Visits are learned from in order."""
+
+        async def check():
+            return (await self.get(f"visits/{visit.id}"))["individual"]
+
+        return await eventually(check)
+
+    async def lessons(self, wanted=bool):
+        """Waits until sight has been sent lessons that pass the check, and returns them."""
+
+        async def check():
+            lessons = (await self.core.sight.ask(("get", "snapshot"))).lessons
+            return [lessons] if wanted(lessons) else []
+
+        return (await eventually(check))[0]
 
 
 @contextlib.asynccontextmanager

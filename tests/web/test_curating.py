@@ -2,6 +2,7 @@ import time
 
 from ornimetrics.evidence.sight import Clip, Phase
 from ornimetrics.journal import retention
+from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Privacy
 from tests.support.scripted import TIT, sighting
 
@@ -37,19 +38,17 @@ async def test_a_visit_corrected_to_a_person_shows_nothing_and_loses_its_files_a
 
     await api.api("POST", "corrections", person, 201)
     for hours, privacy, files in ((23, Privacy(), 4), (25, Privacy(keep_people=True), 4), (25, Privacy(), 0)):
-        retention.expire_people(api.core.records.journal, time.time() + hours * 3600, privacy)
+        retention.expire_people(api.core.visit_store.journal, time.time() + hours * 3600, privacy)
         assert len(list(api.core.data.glob(f"media/*/{mistake.id}*"))) == files
     assert await api.get(f"visits/{bird.id}/picture") == b"picture"
 
 
 async def test_features_of_old_visits_expire_unless_the_user_has_touched_them(api):
-    plain, starred, corrected = (sighting(at=time.time() - 40 * 86400, crops=sighting().crops) for _ in range(3))
+    plain, starred, corrected = (sighting(Kind.FOX, at=time.time() - 40 * 86400) for _ in range(3))
     await api.emit(plain, starred, corrected)
     await api.api("POST", "visits/favourite", {"visits": [starred.id]})
     await api.api("POST", "corrections", {"visits": [corrected.id], "kind": "cat"}, 201)
-    journal = api.core.records.journal
-    await api.core.studies.caught_up()
-    api.core.studies.welfare.relearn("feeder")  # a baseline keeps the features of its visits
+    journal = api.core.visit_store.journal
     retention.expire_features(journal, time.time())
     kept = {row[0] for row in journal.database.execute("SELECT id FROM features JOIN visits ON number = visit")}
     assert kept == {starred.id, corrected.id}

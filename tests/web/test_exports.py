@@ -38,11 +38,11 @@ async def two_days(api):
         bout("Turdus merula", MORNING + 600),
         sighting(Kind.PERSON, at=MORNING + 700),
         sighting(Kind.RODENT, at=MORNING + 800),
-        sighting(species=TIT, at=MORNING + 86400, strong=True),
+        last := sighting(species=TIT, at=MORNING + 86400, strong=True),
     )
     await api.api("POST", "corrections", {"visits": [leaf.id], "not_an_animal": True}, 201)
     await api.api("POST", "test-visit", {"seconds": 0}, 201)
-    await api.core.studies.caught_up()  # it gives visits to individuals
+    await api.learns(last)  # or two exports could differ in their individuals
 
 
 async def test_csv_has_each_real_visit_once_in_the_homes_time(api, monkeypatch):

@@ -10,7 +10,8 @@ from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.inference import chip
 from ornimetrics.journal import individuals
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
-from tests.support.scripted import TIT, bout, eventually, near_miss, sighting
+from tests.support.process import eventually
+from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
 VIEWS = """today live visits review near-misses species individuals identify rodents setup settings system
@@ -24,7 +25,7 @@ async def show(page, api, view):
 
 
 def enrol(api, *visits):
-    journal = api.core.records.journal
+    journal = api.core.visit_store.journal
     individual = individuals.enrol(journal, TIT)
     with journal.database as database:
         database.executemany("UPDATE visits SET individual = ? WHERE id = ?", [(individual, one.id) for one in visits])
@@ -100,7 +101,7 @@ async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api
 async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
     odd = sighting(at=time.time() - 99, crops=())
     await api.emit(odd, sighting(species=TIT, at=time.time() - 9), sighting(Kind.ANIMAL))
-    with api.core.records.journal.database as database:
+    with api.core.visit_store.journal.database as database:
         database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (odd.id,))
     await show(page, api, "review")
     await page.locator(".tile").first.press("Enter")
@@ -166,7 +167,7 @@ async def test_settings_are_checked_and_only_changes_are_stored(api, page):
     await expect(page.get_by_role("dialog")).to_contain_text("Apache-2.0")
     await button(page, "Use it").click()
     await button(page, "Use BirdNET 2.4").wait_for()
-    stored = api.core.store.document
+    stored = api.core.settings_store.document
     assert stored.keys() == {"cameras", "time_zone", "species", "models"}
     assert (stored["species"]["block"], stored["models"]) == (["Parus major"], {"sound": "perch"})
     await button(page, "Use BirdNET 2.4").click()
@@ -206,7 +207,9 @@ async def test_a_camera_gets_intruders_of_its_own_and_keeps_them(api, page):
     assert own() == DEFAULT_INTRUDERS - {Kind.CAT}
     await change_camera("Its own list")
     assert own() is None
-    await api.api("PATCH", "settings", {"cameras": [api.core.store.document["cameras"][0] | {"intruders": []}]})
+    await api.api(
+        "PATCH", "settings", {"cameras": [api.core.settings_store.document["cameras"][0] | {"intruders": []}]}
+    )
     await page.reload()
     await change_camera(name="Patio")
     assert own() == set()

@@ -31,5 +31,5 @@ async def test_life_list_visitors_and_hours(tmp_path):
         assert (await station.get(f"statistics/{TIT}"))["hours"] == [[NOON - DAY, 1], [NOON - 3600, 2]]
         assert (await station.get("statistics/rodent"))["hours"] == [[NOON - 3600, 1]]
 
-        station.core.records.journal.failure = OSError("read-only")
+        station.core.visit_store.journal.failure = OSError("read-only")
         assert "read-only" in (await station.get("species", 503))["error"]

@@ -29,8 +29,8 @@ def export(
     """Write the visits as CSV, in eBird's record format, or as a zipped Camtrap DP. The station may be running."""
     from dataclasses import replace
 
+    from ornimetrics.core.data_folder import open_settings
     from ornimetrics.core.days import day_span
-    from ornimetrics.core.folder import open_settings
     from ornimetrics.journal import exports
     from ornimetrics.journal.database import SqlError
     from ornimetrics.journal.reading import VisitFilter

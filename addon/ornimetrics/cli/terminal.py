@@ -32,7 +32,7 @@ def _greet(core: Core, options: Options) -> None:
     link = f"http://{f'[{host}]' if ':' in host else host}:{options.port}/?token={core.identity.token}"
     # People paste an add-on's log into forums, so the token stays out of it.
     lines = [f"Ornimetrics {__version__} is running. Open {'it from the sidebar.' if supervisor.is_add_on() else link}"]
-    lines.append(f"Settings: {core.store.path}")
+    lines.append(f"Settings: {core.settings_store.path}")
     if not core.settings.cameras and not core.settings.microphones:
         lines.append("There is no camera yet. Add one, or try: --camera sample")
     print(*lines, sep="\n", flush=True)  # noqa: T201 - the log would hide the token

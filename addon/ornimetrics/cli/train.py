@@ -19,7 +19,7 @@ def train(
     """Teach a station from a labelled folder. The result is installed only if it beats what the station has."""
     from ornimetrics.cli.bars import Bars
     from ornimetrics.cli.studying import Student
-    from ornimetrics.core.folder import open_settings
+    from ornimetrics.core.data_folder import open_settings
     from ornimetrics.errors import MediaError
     from ornimetrics.evaluation.labels import read_labels
     from ornimetrics.learning import examples, training

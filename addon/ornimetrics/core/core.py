@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ornimetrics.core.data_folder import IDENTITY_FILE, Identity
 from ornimetrics.core.days import Clock
-from ornimetrics.core.identity import IDENTITY_FILE, Identity
+from ornimetrics.core.learning_service.context import LearningContext
+from ornimetrics.core.learning_service.service import LearningService
 from ornimetrics.core.near_misses import NearMisses
-from ornimetrics.core.records import Records
 from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.signals import Event, Signal
-from ornimetrics.core.studies.desk import Desk
-from ornimetrics.core.studies.studies import Studies
-from ornimetrics.core.visits import Visits
+from ornimetrics.core.visit_store import VisitStore
+from ornimetrics.core.visits import VisitService
 from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
 from ornimetrics.evidence.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.evidence.sound import Bout, MicrophoneReport
@@ -38,52 +38,52 @@ class Core:
     def __init__(
         self, data: Path, store: SettingsStore, senses: Mapping[SenseName, str], clock: Clock = time.time
     ) -> None:
-        self.data, self.store, self.clock = data, store, clock
+        self.data, self.settings_store, self.clock = data, store, clock
         self.identity = Identity.load(data / IDENTITY_FILE)
         self.changed: Signal[None] = Signal()  # anything that an entity shows may differ; also sent every second
         self.events: Signal[Event] = Signal()
         self.evidence: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
-        self.records = Records(data)
-        self.visits = Visits(self.records, lambda: self.settings, self.events)
+        self.visit_store = VisitStore(data)
+        self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
-        self.near_misses = NearMisses(self.records, lambda: self.settings, clock)
-        self.captures = Captures(self.records.journal)
+        self.near_misses = NearMisses(self.visit_store, lambda: self.settings, clock)
+        self.captures = Captures(self.visit_store.journal)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
         self.camera_reports: dict[str, CameraReport] = {}
         self.microphone_reports: dict[str, MicrophoneReport] = {}
         self.broker_problem: str | None = None
-        self._lessons: Lessons | None = None
+        self.lessons: Lessons | None = None
         self._applied = self.settings
         self.sight, self.sound = SenseProcess("sight", senses["sight"]), SenseProcess("sound", senses["sound"])
-        desk = Desk(
-            self.records,
+        context = LearningContext(
+            self.visit_store,
             self.visits,
             self.events,
             lambda: self.settings,
             clock,
-            self.teach,
+            self.set_lessons,
             self.refresh,
             self.sight.ask,
         )
-        self.studies = Studies(desk, data)
-        self.evidence.listen(self.studies.observe)
+        self.learning = LearningService(context, data)
+        self.evidence.listen(self.learning.observe)
         self._connect("sight", self.sight)
         self._connect("sound", self.sound)
         self.sight.died.listen(lambda _: self.visits.abandon())
-        self.records.attempt(self._remember_encounters)
+        self.visit_store.attempt(self._remember_encounters)
 
     @property
     def settings(self) -> Settings:
-        return self.store.settings
+        return self.settings_store.settings
 
     def horizon(self) -> float:
         """A visit that starts later was dated by a wrong clock, and must not pass for the latest."""
         return self.clock() + 60
 
     def update_settings(self, changes: Document) -> None:
-        self.store.update(changes)
+        self.settings_store.update(changes)
         self.refresh()
 
     def update_identity(self, **changes: Any) -> None:  # noqa: ANN401 - any field
@@ -93,12 +93,12 @@ class Core:
 
     def set_home(self, home: Document) -> None:
         """Home Assistant's place and time zone, which hold where the settings give none."""
-        self.store.set_defaults(home)
+        self.settings_store.set_defaults(home)
         self.update_identity(home=self.identity.home | home)
 
-    def teach(self, lessons: Lessons | None) -> None:
+    def set_lessons(self, lessons: Lessons | None) -> None:
         """Sends the senses what has been learned. Give a new object each time."""
-        self._lessons = lessons
+        self.lessons = lessons
         self.refresh()
 
     def refresh(self) -> None:
@@ -108,10 +108,10 @@ class Core:
             self._applied = settings
             self.health.apply(settings)
             self.near_misses.trim()
-            self.visits.touch_all(self.visits.present)  # an animal in view may have become an intruder
+            self.visits.publish_all(self.visits.present)  # an animal in view may have become an intruder
         listening = bool(settings.microphones) or any(camera.listen for camera in settings.cameras)
-        self.sight.apply(Snapshot(settings, self.data, self._lessons, self.visits.heard), needed=bool(settings.cameras))
-        self.sound.apply(Snapshot(settings, self.data, self._lessons), needed=listening)
+        self.sight.apply(Snapshot(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras))
+        self.sound.apply(Snapshot(settings, self.data, self.lessons), needed=listening)
         self.changed.send(None)
 
     def problems(self) -> dict[str, str]:
@@ -120,10 +120,10 @@ class Core:
         for problem in self.health.station().problems:
             found[problem.code.value] = f"{found.get(problem.code, '')} {problem.reason}".lstrip()
         own = {
-            "storage": self.records.problem,
-            "journal_damaged": self.records.journal.notice,
-            "settings": self.store.problem,
-            "lessons": self.studies.teacher.problem,
+            "storage": self.visit_store.problem,
+            "journal_damaged": self.visit_store.journal.notice,
+            "settings": self.settings_store.problem,
+            "lessons": self.learning.trainer.problem,
             "broker": self.broker_problem,
         }
         return found | {code: reason for code, reason in own.items() if reason}
@@ -132,16 +132,16 @@ class Core:
         """Until it is cancelled."""
         ticks = 0
         while True:
-            self.store.poll()
+            self.settings_store.poll()
             self.refresh()
             await asyncio.sleep(TICK)
             if ticks % MAINTAIN_EVERY == 0:
-                for first in filter(None, map(self.records.get, self.records.maintain(self.settings.storage))):
+                for first in filter(None, map(self.visit_store.get, self.visit_store.maintain(self.settings.storage))):
                     self.visits.first_record(first)
                 self.near_misses.trim()
             ticks += 1
             if ticks % EXPIRE_EVERY == 0:
-                self.records.attempt(self._expire)
+                self.visit_store.attempt(self._expire)
 
     async def stop_senses(self) -> None:
         await asyncio.gather(self.sight.close(), self.sound.close())
@@ -166,7 +166,7 @@ class Core:
             case NearMiss():
                 self.near_misses.add(evidence)
             case CapturedWindow():
-                self.records.attempt(lambda: self.captures.add(evidence, self.settings.storage))
+                self.visit_store.attempt(lambda: self.captures.add(evidence, self.settings.storage))
             case CameraAudio():
                 self.sound.tell(evidence)
             case CameraReport():
@@ -183,9 +183,9 @@ class Core:
             names.forget()
 
     def _expire(self) -> None:
-        retention.expire_features(self.records.journal, self.clock())
-        retention.expire_people(self.records.journal, self.clock(), self.settings.privacy)
+        retention.expire_features(self.visit_store.journal, self.clock())
+        retention.expire_people(self.visit_store.journal, self.clock(), self.settings.privacy)
 
     def _remember_encounters(self) -> None:
-        birds = reading.bird_times(self.records.journal, self.clock() - HISTORY_DAYS * 86400)
+        birds = reading.bird_times(self.visit_store.journal, self.clock() - HISTORY_DAYS * 86400)
         self.health.remember(Encounter(*bird) for bird in birds)

@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 Clock: TypeAlias = Callable[[], float]
 Span: TypeAlias = tuple[float, float]
 
+NOON = 12  # the hour at which one night ends and the next begins
+
 
 def day_span(day: date, zone: str, hour: int = 0) -> Span:
     start, end = (datetime.combine(day + timedelta(days), time(hour), ZoneInfo(zone)).timestamp() for days in (0, 1))
@@ -21,7 +23,8 @@ def today(now: float, zone: str) -> Span:
 def tonight(now: float, zone: str) -> Span:
     """From noon to noon."""
     local = datetime.fromtimestamp(now, ZoneInfo(zone))
-    return day_span(local.date() - timedelta(local.hour < 12), zone, 12)
+    day = local.date() if local.hour >= NOON else local.date() - timedelta(days=1)
+    return day_span(day, zone, NOON)
 
 
 def iso(moment: float) -> str:

@@ -4,34 +4,32 @@ import math
 from collections.abc import Callable
 
 from ornimetrics.core.days import Clock
-from ornimetrics.core.records import Records
+from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.evidence.sight import NearMiss
 from ornimetrics.journal import near_misses, retention
 from ornimetrics.settings.model import Settings
 
 
 class NearMisses:
-    def __init__(self, records: Records, settings: Callable[[], Settings], clock: Clock) -> None:
-        self._records, self._settings, self._clock = records, settings, clock
+    def __init__(self, visit_store: VisitStore, settings: Callable[[], Settings], clock: Clock) -> None:
+        self._store, self._settings, self._clock = visit_store, settings, clock
         self._keeps_people = settings().privacy.keep_people
         self._kept_people_until = -math.inf
 
     def add(self, miss: NearMiss) -> None:
         """Never fails. Visits come first, so it does not try a disk that is failing or short of space."""
-        if not miss.sighting.sample and not self._records.problem:
-            self._records.attempt(lambda: self._save(miss))
+        if not miss.sighting.sample and not self._store.problem:
+            self._store.attempt(lambda: self._save(miss))
 
     def waiting(self) -> list[near_misses.StoredNearMiss]:
         """Newest first. The limits hold here too, since the disk may have refused to remove what is past them."""
-        kept = retention.near_misses_to_keep(
-            near_misses.entries(self._records.journal), self._settings(), self._clock()
-        )
+        kept = retention.near_misses_to_keep(near_misses.entries(self._store.journal), self._settings(), self._clock())
         return sorted((one for one in kept if not one.promoted), key=lambda one: -one.started)
 
     def trim(self) -> None:
         """Call it now and then, and when the settings change."""
         self._follow_privacy()
-        self._records.attempt(self._remove_surplus)
+        self._store.attempt(self._remove_surplus)
 
     def _follow_privacy(self) -> None:
         keeps_people = self._settings().privacy.keep_people
@@ -41,7 +39,7 @@ class NearMisses:
 
     def _save(self, miss: NearMiss) -> None:
         self._follow_privacy()
-        journal = self._records.journal
+        journal = self._store.journal
         # Sight may have taken its pictures, unchecked, just before the setting was turned off.
         unchecked = miss.sighting.started <= self._kept_people_until and not self._keeps_people
         if not unchecked and retention.lacking_bytes(journal, self._settings().storage) <= 0:
@@ -49,7 +47,7 @@ class NearMisses:
             self._remove_surplus()
 
     def _remove_surplus(self) -> None:
-        journal, settings = self._records.journal, self._settings()
+        journal, settings = self._store.journal, self._settings()
         entries = near_misses.entries(journal)
         if gone := list(set(entries) - set(retention.near_misses_to_keep(entries, settings, self._clock()))):
             near_misses.remove(journal, gone)

@@ -9,15 +9,15 @@ import sys
 import time
 
 from ornimetrics.backoff import Backoff
+from ornimetrics.core.ipc import LENGTH, Heartbeat, Reply, Request, pack, unpack
 from ornimetrics.core.signals import Signal
-from ornimetrics.core.wire import LENGTH, Heartbeat, Reply, Request, pack, unpack
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import Snapshot
 
 _LOGGER = logging.getLogger(__name__)
-LONGEST_START, LONGEST_SILENCE, LONGEST_CLOSE = 120.0, 30.0, 8.0
+START_TIMEOUT, HEARTBEAT_TIMEOUT, CLOSE_TIMEOUT = 120.0, 30.0, 8.0
 FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 300.0, 120.0  # seconds
-LARGEST_BACKLOG = 8 << 20
+MAX_BACKLOG_BYTES = 8 << 20
 
 
 class SenseDownError(OrnimetricsError):
@@ -51,12 +51,12 @@ class SenseProcess:
         if needed:
             self._start()
 
-    async def ask(self, request: object, within: float = 60.0) -> object:
+    async def ask(self, request: object, timeout: float = 60.0) -> object:
         """The sense's answer. Raises `OrnimetricsError` if it has none."""
         self._start()
         number = next(self._numbers)
         try:
-            async with asyncio.timeout(within):
+            async with asyncio.timeout(timeout):
                 await self._up.wait()
                 reply = self._replies[number] = asyncio.get_running_loop().create_future()
                 self._send(Request(number, request))
@@ -71,7 +71,7 @@ class SenseProcess:
 
     def tell(self, request: object) -> None:
         """Wants no reply. It is dropped if the sense is down or far behind."""
-        if self.running and self._writer and self._writer.transport.get_write_buffer_size() < LARGEST_BACKLOG:
+        if self.running and self._writer and self._writer.transport.get_write_buffer_size() < MAX_BACKLOG_BYTES:
             self._send(Request(None, request))
 
     async def close(self) -> None:
@@ -81,7 +81,7 @@ class SenseProcess:
             return
         if self._writer and self.running:
             self._writer.write_eof()
-            await asyncio.wait([self._task], timeout=LONGEST_CLOSE)
+            await asyncio.wait([self._task], timeout=CLOSE_TIMEOUT)
         self._task.cancel()
         await asyncio.wait([self._task])
 
@@ -113,7 +113,7 @@ class SenseProcess:
         with ours:
             with theirs:
                 process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", "-m", "ornimetrics.core.host", self._class, str(theirs.fileno())),
+                    *(sys.executable, "-P", "-m", "ornimetrics.core.sense_runner", self._class, str(theirs.fileno())),
                     stdin=asyncio.subprocess.DEVNULL,
                     stdout=asyncio.subprocess.PIPE,
                     stderr=asyncio.subprocess.STDOUT,
@@ -143,14 +143,14 @@ class SenseProcess:
         """Passes on what the sense sends, until it goes. Returns whether it hung."""
         loop = asyncio.get_running_loop()
         try:
-            async with asyncio.timeout(LONGEST_START) as deadline:
+            async with asyncio.timeout(START_TIMEOUT) as deadline:
                 while True:
                     (length,) = LENGTH.unpack(await reader.readexactly(LENGTH.size))
                     match unpack(await reader.readexactly(length)):
                         case Heartbeat(stalled=True):
                             return True
                         case Heartbeat():
-                            deadline.reschedule(loop.time() + LONGEST_SILENCE)
+                            deadline.reschedule(loop.time() + HEARTBEAT_TIMEOUT)
                             if not self.running:
                                 self._up.set()
                                 self.returned.send(None)

@@ -2,30 +2,47 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from ornimetrics.core.describe import summary
-from ornimetrics.core.open_visit import OpenVisit
-from ornimetrics.core.records import Records
 from ornimetrics.core.signals import Event, Signal
+from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Clip, Phase, Sighting
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal import near_misses, writing
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
+from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
 
 HEARD_AGAIN_AFTER = 300.0
 HEARD_MEMORY = 3600.0
 CLIP_GRACE = 30.0
-MAX_TOUCHED = 20  # other visits that open pages are told of, when a species loses its first record
+MAX_REPUBLISHED = 20  # other visits that open pages are told of, when a species loses its first record
 
 
-class Visits:
-    def __init__(self, records: Records, settings: Callable[[], Settings], events: Signal[Event]) -> None:
-        self._records, self._settings, self._events = records, settings, events
+@dataclass
+class OpenVisit:
+    """A visit that still goes on, and what has been announced of it, so that a changing answer repeats nothing."""
+
+    sighting: Sighting  # the latest
+    visit: Visit  # as stored, with the user's corrections
+    alerted: set[str] = field(default_factory=set)  # kinds
+    named: set[str] = field(default_factory=set)  # species that a `visit` event has given
+    first_records: set[str] = field(default_factory=set)  # species
+
+    def alert_due(self, intruders: Container[str]) -> bool:
+        """Once for a visit, and once more if sight finds that it is a rodent after all: a rat is never silent."""
+        kind = self.visit.kind
+        proved_rodent = kind == Kind.RODENT and kind not in self.alerted and not self.visit.corrected
+        return kind in intruders and (not self.alerted or proved_rodent)
+
+
+class VisitService:
+    def __init__(self, visit_store: VisitStore, settings: Callable[[], Settings], events: Signal[Event]) -> None:
+        self._store, self._settings, self._events = visit_store, settings, events
         self.updated: Signal[Visit] = Signal()  # sent before the visit's events
         self.deleted: Signal[Sequence[Visit]] = Signal()
         self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as snapshots share it
@@ -39,7 +56,7 @@ class Visits:
         return {visit_id: one.sighting for visit_id, one in self._open.items()}
 
     def sighting(self, sighting: Sighting, *, test: bool = False) -> None:
-        visit, first = self._store(sighting, test=test)
+        visit, first = self._save(sighting, test=test)
         known = self._open.get(sighting.id)
         state = self._open[sighting.id] = known or OpenVisit(sighting, visit)
         before, state.sighting, state.visit = state.visit, sighting, visit
@@ -55,11 +72,11 @@ class Visits:
             self._announce_first_record(visit, state.first_records)
         if before.first_record and before.species != visit.species:
             # Another visit now has the badge, or they all wait for the user's word again.
-            others = self._records.attempt(lambda: self._records.find(VisitFilter(species=before.species), MAX_TOUCHED))
-            self.touch_all(other.id for other in others or ())
+            others = self._store.attempt(lambda: self._store.find(VisitFilter(species=before.species), MAX_REPUBLISHED))
+            self.publish_all(other.id for other in others or ())
 
     def bout(self, bout: Bout) -> None:
-        visit, first = self._store(bout, test=False)
+        visit, first = self._save(bout, test=False)
         self.updated.send(visit)
         if species := visit.species:
             recent = {name: at for name, at in self.heard.items() if abs(bout.ended - at) < HEARD_MEMORY}
@@ -71,15 +88,15 @@ class Visits:
             self.first_record(visit)
 
     def clip(self, clip: Clip) -> None:
-        self._records.save_clip(clip)
+        self._store.save_clip(clip)
         self._settle_clip(clip.visit)
-        self.touch(clip.visit)
+        self.publish(clip.visit)
 
-    async def wait_for_clip(self, visit: str, within: float) -> bool:
+    async def wait_for_clip(self, visit: str, timeout: float) -> bool:
         """Whether the clip has come, or never will."""
         if ready := self._awaited_clips.get(visit):
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(ready.wait(), within)
+                await asyncio.wait_for(ready.wait(), timeout)
         return visit not in self._awaited_clips
 
     def abandon(self) -> None:
@@ -91,31 +108,31 @@ class Visits:
             self.clip(Clip(visit, None, "Sight stopped before the clip was made."))
 
     def confirm(self, visit: Visit) -> None:
-        if visit in self._records.unsaved():
+        if visit in self._store.unsaved():
             raise OrnimetricsError("This visit has not been stored yet, so it cannot be confirmed.")
-        first = writing.confirm(self._records.holding(visit.id), visit)
-        if (confirmed := self.touch(visit.id)) and first and not visit.sample:
+        first = writing.confirm(self._store.journal_of(visit.id), visit)
+        if (confirmed := self.publish(visit.id)) and first and not visit.sample:
             self.first_record(confirmed)
 
     def delete(self, visits: Sequence[Visit]) -> None:
         for visit in visits:
-            writing.delete(self._records.holding(visit.id), visit.id)
-        self._records.changed()
+            writing.delete(self._store.journal_of(visit.id), visit.id)
+        self._store.changed()
         self.deleted.send(visits)
 
     def demote(self, visit: Visit) -> None:
         """Takes back a visit that was made of a near miss."""
-        near_misses.demote(self._records.journal, visit.id)
-        self._records.changed()
+        near_misses.demote(self._store.journal, visit.id)
+        self._store.changed()
         self.deleted.send([visit])
 
-    def touch(self, visit_id: str) -> Visit | None:
+    def publish(self, visit_id: str) -> Visit | None:
         """Call it after changing a visit in the journal, so that counts, entities and pages follow."""
-        return next(iter(self.touch_all([visit_id])), None)
+        return next(iter(self.publish_all([visit_id])), None)
 
-    def touch_all(self, visit_ids: Iterable[str]) -> list[Visit]:
-        self._records.changed()
-        visits = list(filter(None, map(self._records.get, visit_ids)))
+    def publish_all(self, visit_ids: Iterable[str]) -> list[Visit]:
+        self._store.changed()
+        visits = list(filter(None, map(self._store.get, visit_ids)))
         for visit in visits:
             if state := self._open.get(visit.id):
                 state.visit = visit
@@ -131,9 +148,9 @@ class Visits:
         state = self._open.get(visit.id)
         self._announce_first_record(visit, state.first_records if state else set())
 
-    def _store(self, evidence: Sighting | Bout, *, test: bool) -> tuple[Visit, bool]:
-        first = self._records.save(evidence, test=test)
-        return self._records.get(evidence.id) or Visit.from_evidence(evidence, test=test), first
+    def _save(self, evidence: Sighting | Bout, *, test: bool) -> tuple[Visit, bool]:
+        first = self._store.save(evidence, test=test)
+        return self._store.get(evidence.id) or Visit.from_evidence(evidence, test=test), first
 
     def _announce_phase(self, state: OpenVisit) -> None:
         visit, phase = state.visit, state.sighting.phase

@@ -43,7 +43,7 @@ class Entity:
     platform: Literal["sensor", "binary_sensor", "image", "event", "select"]
     name: str
     roles: tuple[Role, ...]
-    state: Callable[[Core, Device], State] | None = None  # called every second: use `Records.recall` for queries
+    state: Callable[[Core, Device], State] | None = None  # called every second: use `VisitStore.cached` for queries
     command: Callable[[Core, str], None] | None = None  # given one of `options`
     icon: str | None = None
     device_class: str | None = None

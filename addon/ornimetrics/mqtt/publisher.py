@@ -8,7 +8,7 @@ from functools import partial
 
 from ornimetrics import __version__
 from ornimetrics.core.core import Core
-from ornimetrics.core.identity import Owner
+from ornimetrics.core.data_folder import Owner
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.mqtt.board import Board, Message
 from ornimetrics.mqtt.discovery import config_topic, device_config, entity_topic, station_topic
@@ -148,7 +148,7 @@ class Publisher:
         entry, state = self._board.catalogue.entries[key], self._board.states[key]
         payload: str | bytes | None = _WORDS[state.value] if isinstance(state.value, bool) else str(state.value)
         if entry.entity.platform == "image":
-            payload = None if state.value is None else self._core.records.read(str(state.value), "picture")
+            payload = None if state.value is None else self._core.visit_store.read(str(state.value), "picture")
         return {
             entity_topic(self._station, entry, "attributes"): json.dumps(state.attributes),
             entity_topic(self._station, entry, "state"): payload or "",

@@ -51,7 +51,7 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     except vol.Invalid as error:
         status, message = 400, explain(error)
     except SqlError as error:
-        request.app[CORE].records.failed(error)
+        request.app[CORE].visit_store.failed(error)
         status, message = 503, f"The journal cannot be used: {error}."
     except web.HTTPClientError as error:
         status, message = error.status, f"{error.reason}."

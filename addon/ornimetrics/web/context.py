@@ -53,9 +53,9 @@ def read_query(request: web.Request, fields: dict[Any, Any]) -> dict[str, Any]:
 
 def readable_journal(core: Core) -> Journal:
     """An empty stand-in for a journal that cannot be opened must not read as "nobody has come"."""
-    if failure := core.records.journal.failure:
+    if failure := core.visit_store.journal.failure:
         raise RefusalError(503, f"The journal cannot be used: {failure}.")
-    return core.records.journal
+    return core.visit_store.journal
 
 
 async def off_the_loop(core: Core, query: Callable[[Journal], Result]) -> Result:

@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import fcntl
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from ornimetrics.capture.sources import is_device
 from ornimetrics.cli.checks import Check
 from ornimetrics.cli.checks.models import check_chip, check_manifests, check_model
 from ornimetrics.cli.checks.surroundings import check_broker, check_camera, check_machine, check_microphone
+from ornimetrics.core.data_folder import is_locked
 from ornimetrics.errors import SettingsError
 from ornimetrics.inference.manifest import all_models, choose
 from ornimetrics.settings.model import Settings
@@ -22,7 +21,8 @@ _HELD = "Not tried, since the running station holds it."
 
 
 def check_station(data: Path, overrides: Document) -> Iterator[Check]:
-    defaults, settings, running = {}, Settings(), _is_running(data)
+    defaults, settings = {}, Settings()
+    running = is_locked(data)
     if supervisor.is_add_on():
         with contextlib.suppress(*supervisor.NOT_READY):  # no broker is installed
             defaults = asyncio.run(supervisor.broker_settings())
@@ -61,18 +61,3 @@ def _check_sources(settings: Settings, *, running: bool) -> Iterator[Check]:
             yield Check(f"Microphone '{microphone.name}'", _HELD, "note")
         else:
             yield check_microphone(f"Microphone '{microphone.name}'", microphone.source, microphone.channel)
-
-
-def _is_running(data: Path) -> bool:
-    """A station locks its data folder."""
-    try:
-        folder = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError:
-        return False
-    try:
-        fcntl.flock(folder, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    finally:
-        os.close(folder)
-    return False

@@ -15,12 +15,16 @@ _counter = partial(
 
 def _most_at_once(core: Core) -> int | None:
     span = days.today(core.clock(), core.settings.time_zone)
-    return core.records.recall(("most at once", span), lambda: individuals.most_at_once(core.records.journal, *span))
+    return core.visit_store.cached(
+        ("most at once", span), lambda: individuals.most_at_once(core.visit_store.journal, *span)
+    )
 
 
 def _estimate(count: Callable[[individuals.Census, int], int], core: Core, _: Device) -> State:
     midnight = days.today(core.clock(), core.settings.time_zone)[0]
-    census = core.records.recall(("census", midnight), lambda: individuals.census(core.records.journal, midnight))
+    census = core.visit_store.cached(
+        ("census", midnight), lambda: individuals.census(core.visit_store.journal, midnight)
+    )
     return State(census and count(census, _most_at_once(core) or 0), {"estimate": True})
 
 

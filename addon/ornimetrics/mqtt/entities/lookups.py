@@ -14,14 +14,14 @@ from ornimetrics.taxonomy.names import common_name
 
 def journal_of(core: Core, device: Device) -> Journal:
     """Only the sample camera's own device shows samples."""
-    return core.records.samples if device.sample and core.records.samples else core.records.journal
+    return core.visit_store.samples if device.sample and core.visit_store.samples else core.visit_store.journal
 
 
 def tallies(
     core: Core, device: Device, sense: str, kind: Kind, period: Callable[[float, str], days.Span] = days.today
 ) -> list[counts.Tally] | None:
     journal, span = journal_of(core, device), period(core.clock(), core.settings.time_zone)
-    found = core.records.recall(("tallies", journal, span), lambda: counts.tallies(journal, *span))
+    found = core.visit_store.cached(("tallies", journal, span), lambda: counts.tallies(journal, *span))
     if found is None:
         return None
     return [one for one in found if (one.sense, one.kind) == (sense, kind) and device.source in {None, one.source}]
@@ -42,7 +42,7 @@ def species_today(sense: str, core: Core, device: Device) -> State:
 
 def last_species(sense: str, core: Core, device: Device) -> State:
     journal = journal_of(core, device)
-    visit = core.records.recall(
+    visit = core.visit_store.cached(
         ("last species", journal, sense, device.source),
         lambda: reading.last_named(journal, sense, device.source, core.horizon()),
     )

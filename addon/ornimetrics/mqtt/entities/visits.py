@@ -20,10 +20,12 @@ def _last_picture(core: Core, device: Device) -> State:
         journal_of(core, device),
         reading.VisitFilter(sense="sight", source=device.source, until=core.horizon()),
     )
-    stored = core.records.recall(("pictures", journal, device.source), lambda: reading.find(journal, wanted, 20)) or []
+    stored = (
+        core.visit_store.cached(("pictures", journal, device.source), lambda: reading.find(journal, wanted, 20)) or []
+    )
     shown = [
         visit
-        for visit in (*core.records.unsaved(), *stored)
+        for visit in (*core.visit_store.unsaved(), *stored)
         if "picture" in visit.shown_media(core.settings.privacy)
         and visit.kind != NOTHING
         and device.source in {None, visit.source}

@@ -5,15 +5,15 @@ from ornimetrics.mqtt.entity import Device, Entity, Role, State
 
 
 def _flags(core: Core, _: Device) -> State:
-    welfare = core.studies.welfare
+    welfare = core.learning.welfare
     flags = welfare.open_flags()
-    newest = core.records.recall(("flag", flags[0]), lambda: welfare.describe(flags[0])) if flags else None
+    newest = core.visit_store.cached(("flag", flags[0]), lambda: welfare.describe(flags[0])) if flags else None
     shown = {key: (newest or {}).get(key) for key in ("visit", "label", "reason", "picture", "clip")}
     return State(bool(flags), {"count": len(flags)} | shown)
 
 
 def _baseline(core: Core, device: Device) -> State:
-    baseline = core.studies.welfare.baseline(device.key)
+    baseline = core.learning.welfare.baseline(device.key)
     return State(baseline.pop("status"), baseline)
 
 

@@ -32,7 +32,7 @@ _VIEW = {
 
 async def _read_source(request: web.Request) -> tuple[str, Document]:
     """The list that the request is about, and its camera or microphone, with any stored password put back."""
-    group, store, body = request.match_info["group"], request.app[CORE].store, await read_json(request)
+    group, store, body = request.match_info["group"], request.app[CORE].settings_store, await read_json(request)
     document = secrets.restore(checked({group: [body]}), store.document)
     refuse_files(document, store.document)
     return group, {key: value for key, value in document[group][0].items() if body.get(key) is not None}
@@ -64,14 +64,14 @@ async def add_source(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     group, source = await _read_source(request)
     await _try(core, group, source)
-    in_use = core.store.effective
+    in_use = core.settings_store.effective
     if any(
         (other["source"], other.get("channel")) == (source["source"], source.get("channel")) for other in in_use[group]
     ):
         raise RefusalError(409, "The station already has that source.")
     taken = [other["id"] for other in (*in_use["cameras"], *in_use["microphones"])]
     (source,) = with_ids([source], group.removesuffix("s"), taken)
-    change(core, {group: [*core.store.document.get(group, ()), source]})
+    change(core, {group: [*core.settings_store.document.get(group, ()), source]})
     return web.json_response(secrets.hide({group: [source]})[group][0], status=201)
 
 

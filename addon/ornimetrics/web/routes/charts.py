@@ -44,7 +44,7 @@ class _Nights:
         """Nights before the journal began are unknown, not quiet, and are left out."""
         first, found = max(first, self._first), []
         for day in (first + timedelta(step) for step in range((last - first).days + 1)):
-            night = rodents.night(self._journal, days.day_span(day, self._zone, 12), self._camera)
+            night = rodents.night(self._journal, days.day_span(day, self._zone, days.NOON), self._camera)
             found.append(night._asdict() | {"night": day.isoformat(), "first": night.first and days.iso(night.first)})
         return found
 
@@ -74,7 +74,7 @@ async def rodent_nights(request: web.Request) -> web.StreamResponse:
         first = nights.tonight - timedelta(query["nights"] - 1)
         return {
             "nights": nights.between(first, nights.tonight),
-            "routes": {one: rodents.routes(journal, one, days.day_span(first, zone, 12)[0]) for one in cameras},
+            "routes": {one: rodents.routes(journal, one, days.day_span(first, zone, days.NOON)[0]) for one in cameras},
             "comparison": nights.compare(query["around"]) if "around" in query else None,
         }
 

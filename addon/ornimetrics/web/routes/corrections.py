@@ -33,16 +33,16 @@ async def correct(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, fields | ANSWER)
     visits = body.pop("visits")
     kind, species = read_answer(body)
-    if missing := [visit for visit in visits if core.records.get(visit) is None]:
+    if missing := [visit for visit in visits if core.visit_store.get(visit) is None]:
         raise RefusalError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
-    return web.json_response({"id": core.studies.correct(visits, kind, species), "visits": visits}, status=201)
+    return web.json_response({"id": core.learning.correct(visits, kind, species), "visits": visits}, status=201)
 
 
 @routes.delete(f"{API}/corrections/{{id:[0-9]{{1,15}}}}")
 async def undo(request: web.Request) -> web.StreamResponse:
     batch = int(request.match_info["id"])
     try:
-        visits = request.app[CORE].studies.undo(batch)
+        visits = request.app[CORE].learning.undo(batch)
     except SupersededError as error:
         raise RefusalError(409, str(error)) from None
     if not visits:

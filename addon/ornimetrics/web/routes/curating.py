@@ -16,10 +16,10 @@ DELETED_AT_ONCE = 10
 
 def _stored(core: Core, ids: list[str]) -> list[Visit]:
     """All of them, or a refusal before anything is changed."""
-    visits = [visit for visit in map(core.records.get, ids) if visit]
+    visits = [visit for visit in map(core.visit_store.get, ids) if visit]
     if len(visits) < len(ids):
         raise RefusalError(404, "There is no such visit.")
-    if {visit.id for visit in core.records.unsaved()} & set(ids):
+    if {visit.id for visit in core.visit_store.unsaved()} & set(ids):
         raise RefusalError(503, "A visit has not been stored yet, so it cannot be changed.")
     return visits
 
@@ -30,8 +30,8 @@ async def favourite(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("visits"): VISITS, vol.Optional("favourite", default=True): bool})
     visits = _stored(core, body["visits"])
     for visit in visits:
-        writing.set_favourite(core.records.holding(visit.id), visit.id, favourite=body["favourite"])
-        core.visits.touch(visit.id)
+        writing.set_favourite(core.visit_store.journal_of(visit.id), visit.id, favourite=body["favourite"])
+        core.visits.publish(visit.id)
         await asyncio.sleep(0)  # alerts do not wait for a long list
     return web.json_response({"changed": len(visits)})
 

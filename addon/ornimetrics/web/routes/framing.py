@@ -16,7 +16,7 @@ GOOD_PIXELS, LOOKS_BACK = 150, 30 * 86400
 @routes.get(f"{API}/cameras/{{camera}}/framing")
 async def framing(request: web.Request) -> web.StreamResponse:
     core, camera = request.app[CORE], requested_camera(request)
-    sizes = [size for one in core.records.journals for size in bird_sizes(one, camera, core.clock() - LOOKS_BACK)]
+    sizes = [size for one in core.visit_store.journals for size in bird_sizes(one, camera, core.clock() - LOOKS_BACK)]
     pixels = round(median(sizes)) if sizes else None
     verdict = pixels and ("good" if pixels >= GOOD_PIXELS else "fair" if pixels >= ROOMY_PIXELS else "too_far")
     return web.json_response({"birds": len(sizes), "pixels": pixels, "wanted": GOOD_PIXELS, "verdict": verdict})

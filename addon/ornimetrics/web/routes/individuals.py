@@ -32,7 +32,7 @@ def _describe(bird: individuals.Individual) -> dict[str, Any]:
 
 def _requested(request: web.Request, individual: int | None = None) -> individuals.Individual:
     individual = int(request.match_info["id"]) if individual is None else individual
-    if bird := individuals.get(request.app[CORE].records.journal, individual):
+    if bird := individuals.get(request.app[CORE].visit_store.journal, individual):
         return bird
     raise RefusalError(404, f"There is no individual {individual}.")
 
@@ -46,7 +46,7 @@ async def page(request: web.Request) -> web.StreamResponse:
     }
     query = read_query(request, fields)
     skip, limit = query["before"], query["limit"]
-    found = individuals.page(request.app[CORE].records.journal, query["species"], skip, limit + 1)
+    found = individuals.page(request.app[CORE].visit_store.journal, query["species"], skip, limit + 1)
     following = str(skip + limit) if len(found) > limit else None
     return web.json_response({"individuals": list(map(_describe, found[:limit])), "next": following})
 
@@ -60,19 +60,19 @@ async def one(request: web.Request) -> web.StreamResponse:
 async def rename(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=LONGEST_NAME)), None)})
     name = " ".join((body["name"] or "").encode(errors="replace").decode().split())
-    request.app[CORE].studies.individuals.rename(_requested(request), name or None)
+    request.app[CORE].learning.individuals.rename(_requested(request), name or None)
     return await one(request)
 
 
 @routes.post(f"{API}/individuals/merge")
 async def merge(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("individuals"): vol.All([_NUMBER], vol.Unique(), vol.Length(2, 100))})
-    keeper = request.app[CORE].studies.individuals.merge([_requested(request, each) for each in body["individuals"]])
+    keeper = request.app[CORE].learning.individuals.merge([_requested(request, each) for each in body["individuals"]])
     return web.json_response(_describe(_requested(request, keeper)))
 
 
 @routes.post(f"{_ONE}/split")
 async def split(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("visits"): VISITS})
-    other = request.app[CORE].studies.individuals.split(_requested(request), body["visits"])
+    other = request.app[CORE].learning.individuals.split(_requested(request), body["visits"])
     return web.json_response(_describe(_requested(request, other)), status=201)

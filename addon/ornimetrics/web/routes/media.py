@@ -34,7 +34,7 @@ async def clip(request: web.Request) -> web.StreamResponse:
     if not await core.visits.wait_for_clip(_shown_visit(request).id, LONGEST_WAIT):
         raise RefusalError(503, "The visit is still going on, and its clip is not ready.")
     visit = _shown_visit(request)
-    path = core.records.holding(visit.id).media.path(visit.id, "clip")
+    path = core.visit_store.journal_of(visit.id).media.path(visit.id, "clip")
     if path is None or not path.is_file():
         raise RefusalError(404, visit.withheld or "This visit has no clip.")
     if "original" in request.query or _is_h264(path):
@@ -50,7 +50,7 @@ def _is_h264(path: Path) -> bool:
 
 
 async def _converted(core: Core, visit: str, original: Path) -> web.StreamResponse:
-    journal = core.records.holding(visit)
+    journal = core.visit_store.journal_of(visit)
     if journal.media.path(visit, BROWSER_CLIP) is None:
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "ornimetrics.capture.transcode", original),
@@ -60,7 +60,7 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
         converted, _ = await process.communicate()
         if process.returncode:
             raise RefusalError(500, "The clip is damaged, and cannot be converted.")
-        core.records.attempt(lambda: writing.save_browser_clip(journal, visit, converted))
+        core.visit_store.attempt(lambda: writing.save_browser_clip(journal, visit, converted))
         if journal.media.path(visit, BROWSER_CLIP) is None:
             return web.Response(body=converted, content_type="video/mp4")
     return web.FileResponse(journal.media.path(visit, BROWSER_CLIP) or original)
@@ -68,10 +68,10 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
 
 @routes.get(f"{API}/visits/{{visit}}/{{role:picture|frame|crop-[0-9]|spectrogram|recording}}")
 async def file(request: web.Request) -> web.StreamResponse:
-    records, visit, role = request.app[CORE].records, _shown_visit(request), request.match_info["role"]
-    path = records.attempt(lambda: records.holding(visit.id).media.path(visit.id, role))
+    visit_store, visit, role = request.app[CORE].visit_store, _shown_visit(request), request.match_info["role"]
+    path = visit_store.attempt(lambda: visit_store.journal_of(visit.id).media.path(visit.id, role))
     if role in visit.media and path and path.is_file():
         return web.FileResponse(path)
-    if content := records.read(visit.id, role):  # it still waits for the disk
+    if content := visit_store.read(visit.id, role):  # it still waits for the disk
         return web.Response(body=content, content_type=mimetypes.types_map[suffix(role)])
     raise RefusalError(404, f"This visit has no {role}.")

@@ -22,7 +22,7 @@ def _keys(common: str, species: str) -> tuple[str, str]:
 async def search(request: web.Request) -> web.StreamResponse:
     """The very name first, then this feeder's own birds, then names with a word that starts as the text does."""
     text = read_query(request, {vol.Optional("q", default=""): vol.All(str, vol.Length(max=100))})["q"]
-    visits = counts.by_species(request.app[CORE].records.journal)
+    visits = counts.by_species(request.app[CORE].visit_store.journal)
     words, exact = [key for key in map(names.name_key, text.split()) if key], names.find(text)
     known = names.birds() if words else {}
     found = {

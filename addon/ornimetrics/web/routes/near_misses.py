@@ -48,7 +48,7 @@ async def listing(request: web.Request) -> web.StreamResponse:
 @routes.get(f"{API}/near-misses/{{id}}/picture")
 async def picture(request: web.Request) -> web.StreamResponse:
     entry = _requested(request)
-    if jpeg := near_misses.sighting_of(request.app[CORE].records.journal, entry).picture:
+    if jpeg := near_misses.sighting_of(request.app[CORE].visit_store.journal, entry).picture:
         return web.Response(body=jpeg, content_type="image/jpeg")
     raise RefusalError(404, "This near miss has no picture.")
 
@@ -56,7 +56,7 @@ async def picture(request: web.Request) -> web.StreamResponse:
 @routes.delete(f"{API}/near-misses/{{id}}")
 async def dismiss(request: web.Request) -> web.StreamResponse:
     entry = _requested(request)
-    near_misses.remove(request.app[CORE].records.journal, [entry])
+    near_misses.remove(request.app[CORE].visit_store.journal, [entry])
     return web.json_response({"dismissed": entry.id})
 
 
@@ -67,12 +67,12 @@ async def promote(request: web.Request) -> web.StreamResponse:
         raise OrnimetricsError("Give a species or a kind.")
     kind, species = read_answer(body)
     # Nothing is awaited from here on, so of two requests at once the second finds the first one's visit.
-    if core.records.get(request.match_info["id"]):
+    if core.visit_store.get(request.match_info["id"]):
         raise RefusalError(409, "This near miss is a visit already.")
     entry = _requested(request)
     try:
-        batch = core.studies.promote(near_misses.sighting_of(core.records.journal, entry), kind, species)
+        batch = core.learning.promote(near_misses.sighting_of(core.visit_store.journal, entry), kind, species)
     except OSError as error:
-        core.records.failed(error)
+        core.visit_store.failed(error)
         raise RefusalError(503, f"The visit cannot be stored: {error.strerror}.") from None
     return web.json_response({"id": batch, "visits": [entry.id]}, status=201)

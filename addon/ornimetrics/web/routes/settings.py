@@ -34,13 +34,13 @@ def refuse_files(document: Document, known: Document) -> None:
 
 
 def change(core: Core, changes: Document) -> None:
-    refuse_files(core.store.preview(changes), core.store.document)
+    refuse_files(core.settings_store.preview(changes), core.settings_store.document)
     core.update_settings(changes)
 
 
 @routes.get(f"{API}/settings")
 async def read(request: web.Request) -> web.StreamResponse:
-    store = request.app[CORE].store
+    store = request.app[CORE].settings_store
     rules = store.settings.species
     return web.json_response(
         {

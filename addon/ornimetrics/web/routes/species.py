@@ -57,7 +57,7 @@ async def visitors(request: web.Request) -> web.StreamResponse:
     readable_journal(core)
     since, until = days.today(core.clock(), core.settings.time_zone)
     rows: list[dict[str, Any]] = []
-    for journal in core.records.journals:
+    for journal in core.visit_store.journals:
         seen: Counter[tuple[str, str | None]] = Counter()
         for tally in counts.tallies(journal, since, until):
             if tally.sense == "sight":

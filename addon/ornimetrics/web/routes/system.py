@@ -10,7 +10,7 @@ from aiohttp import web
 
 from ornimetrics import __version__
 from ornimetrics.core.core import Core
-from ornimetrics.core.identity import Owner
+from ornimetrics.core.data_folder import Owner
 from ornimetrics.health.problems import Health
 from ornimetrics.inference.manifest import ModelSpec, known_models, manifest_problems
 from ornimetrics.inference.own import own_folders
@@ -75,7 +75,7 @@ async def status(request: web.Request) -> web.StreamResponse:
             },
             "models": {role: asdict(model) for role, model in core.models.items()},
             "machine": asdict(core.health.readings),
-            "media_bytes": core.records.attempt(lambda: used_bytes(core.records.journal)),
+            "media_bytes": core.visit_store.attempt(lambda: used_bytes(core.visit_store.journal)),
         }
     )
 

@@ -64,12 +64,12 @@ def _intruders(core: Core) -> list[dict[str, Any]]:
     lately = reading.VisitFilter(since=since, until=until, counted=True)
     seen = {
         (tally.kind, tally.source)
-        for journal in core.records.journals
+        for journal in core.visit_store.journals
         for tally in counts.tallies(journal, since, until + counts.QUARTER)
         if tally.kind in core.settings.intruders_at(tally.source)
     }
     found = (
-        visit for kind, source in seen for visit in core.records.find(replace(lately, kind=kind, source=source), 1)
+        visit for kind, source in seen for visit in core.visit_store.find(replace(lately, kind=kind, source=source), 1)
     )
     latest: dict[str, Visit] = {}
     for visit in sorted(found, key=lambda visit: -visit.started):
@@ -79,7 +79,7 @@ def _intruders(core: Core) -> list[dict[str, Any]]:
 
 def _warning(core: Core) -> str | None:
     """A panel is read at a glance, and its zeros must not pass for a quiet day."""
-    if core.records.problem:
+    if core.visit_store.problem:
         return "Cannot store visits"
     if not core.settings.cameras and not core.settings.microphones:
         return "No camera yet"

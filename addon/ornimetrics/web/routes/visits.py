@@ -9,7 +9,7 @@ from aiohttp import web
 
 from ornimetrics.core.days import day_span
 from ornimetrics.core.describe import details
-from ornimetrics.core.rehearsal import send_test_visit
+from ornimetrics.core.test_visit import send_test_visit
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.journal import reading
@@ -61,7 +61,7 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
 
 
 def requested_visit(request: web.Request) -> Visit:
-    if visit := request.app[CORE].records.get(request.match_info["visit"]):
+    if visit := request.app[CORE].visit_store.get(request.match_info["visit"]):
         return visit
     raise RefusalError(404, "There is no such visit.")
 
@@ -70,7 +70,7 @@ def requested_visit(request: web.Request) -> Visit:
 async def page(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     wanted, limit = read_filter(request)
-    found = core.records.find(wanted, limit + 1)
+    found = core.visit_store.find(wanted, limit + 1)
     following = f"{found[limit - 1].started!r}_{found[limit - 1].id}" if len(found) > limit else None
     return web.json_response({"visits": [details(visit, core.settings) for visit in found[:limit]], "next": following})
 
@@ -78,7 +78,7 @@ async def page(request: web.Request) -> web.StreamResponse:
 @routes.get(f"{API}/visits/{{visit}}")
 async def one(request: web.Request) -> web.StreamResponse:
     core, visit = request.app[CORE], requested_visit(request)
-    path = reading.path_of(core.records.holding(visit.id), visit)
+    path = reading.path_of(core.visit_store.journal_of(visit.id), visit)
     return web.json_response(details(visit, core.settings) | {"path": [asdict(point) for point in path]})
 
 
@@ -104,6 +104,6 @@ async def test_visit(request: web.Request) -> web.StreamResponse:
     species = names.find(body["species"]) if "species" in body else None
     if "species" in body and (species is None or body["kind"] != Kind.BIRD):
         raise OrnimetricsError("species: expected the name of a bird, with the kind 'bird'.")
-    visit = core.records.get(send_test_visit(core, body["camera"], Kind(body["kind"]), species, body["seconds"]))
+    visit = core.visit_store.get(send_test_visit(core, body["camera"], Kind(body["kind"]), species, body["seconds"]))
     assert visit
     return web.json_response(details(visit, core.settings), status=201)

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 
 from ornimetrics.core.describe import summary
+from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.core.signals import Event
-from ornimetrics.core.studies.desk import Desk
 from ornimetrics.journal import individuals
 from ornimetrics.journal.visit import Visit
 from ornimetrics.learning.embeddings import VisitEmbedding
@@ -15,13 +15,13 @@ AWAY_SECONDS = 1800.0  # a bird that ferries seeds has not returned each time
 ONCE_DAYS, GONE_DAYS = 7, 365  # until a bird that came once is forgotten, and any other without a name
 
 
-class Individuals:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+class IndividualService:
+    def __init__(self, context: LearningContext) -> None:
+        self._context = context
         self._galleries: dict[str, Gallery] = {}  # by species; each can be read again from the journal
 
     async def recognise(self, visit: Visit, embedding: VisitEmbedding, model: str) -> None:
-        journal, species = self._desk.journal, embedding.species
+        journal, species = self._context.journal, embedding.species
         if species is None or visit.individual is not None:
             return
         while True:
@@ -33,41 +33,41 @@ class Individuals:
             match = await asyncio.to_thread(gallery.match, embedding)
             if self._galleries.get(species) is gallery:  # else the user has changed something meanwhile
                 break
-        now = self._desk.records.get(visit.id)
+        now = self._context.visit_store.get(visit.id)
         if now is None or now.species != species:
             return
         before = individuals.get(journal, match.individual) if match.individual else None
         individual = individuals.enrol(journal, species) if match.new else match.individual
         evicted = gallery.add(embedding, individual, match.absorbed)
         individuals.assign(journal, embedding.number, individual, match.absorbed, evicted)
-        self._desk.visits.touch(visit.id)
+        self._context.visits.publish(visit.id)
         if before and before.name and visit.started - before.last_seen >= AWAY_SECONDS:
-            about = summary(now, self._desk.settings()) | {"individual": before.id, "name": before.name}
-            self._desk.events.send(Event("named_bird", "returned", about))
+            about = summary(now, self._context.settings()) | {"individual": before.id, "name": before.name}
+            self._context.events.send(Event("named_bird", "returned", about))
 
     def rename(self, bird: individuals.Individual, name: str | None) -> None:
-        individuals.rename(self._desk.journal, bird.id, name)
+        individuals.rename(self._context.journal, bird.id, name)
         self._changed(bird)
 
     def merge(self, birds: Sequence[individuals.Individual]) -> int:
-        keeper = individuals.merge(self._desk.journal, birds)
+        keeper = individuals.merge(self._context.journal, birds)
         self._changed(birds[0])
         return keeper
 
     def split(self, bird: individuals.Individual, visits: Sequence[str]) -> int:
-        other = individuals.split(self._desk.journal, bird, visits)
+        other = individuals.split(self._context.journal, bird, visits)
         self._changed(bird)
         return other
 
     def expire(self) -> None:
-        now = self._desk.clock()
-        if individuals.expire(self._desk.journal, now - ONCE_DAYS * 86400, now - GONE_DAYS * 86400):
-            self.forget()
-            self._desk.records.changed()
+        now = self._context.clock()
+        if individuals.expire(self._context.journal, now - ONCE_DAYS * 86400, now - GONE_DAYS * 86400):
+            self.drop_cache()
+            self._context.visit_store.changed()
 
-    def forget(self) -> None:
+    def drop_cache(self) -> None:
         self._galleries.clear()
 
     def _changed(self, bird: individuals.Individual) -> None:
         self._galleries.pop(bird.species, None)
-        self._desk.visits.touch(bird.picture_visit or "")
+        self._context.visits.publish(bird.picture_visit or "")

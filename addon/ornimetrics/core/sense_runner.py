@@ -1,4 +1,7 @@
-"""Runs one sense in this process, until the core hangs up. Usage: python -m ornimetrics.core.host CLASS SOCKET"""
+"""Runs one sense in this process, until the core hangs up.
+
+Usage: python -m ornimetrics.core.sense_runner CLASS SOCKET
+"""
 
 import contextlib
 import logging
@@ -11,16 +14,16 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from ornimetrics.core.wire import HEARTBEAT_EVERY, LENGTH, Heartbeat, Reply, Request, pack, unpack
+from ornimetrics.core.ipc import HEARTBEAT_EVERY, LENGTH, Heartbeat, Reply, Request, pack, unpack
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import Sense, Snapshot
 from ornimetrics.logs import set_up_logging
 
 _LOGGER = logging.getLogger(__name__)
-LONGEST_CLOSE = 15.0
+CLOSE_TIMEOUT = 15.0
 
 
-class Host:
+class SenseRunner:
     def __init__(self, connection: socket.socket) -> None:
         self._connection, self._sending = connection, threading.Lock()
 
@@ -35,7 +38,7 @@ class Host:
             elif isinstance(message, Request):
                 (in_order if message.number is None else requests).submit(self._answer, sense, message)
         # If the core was killed, nobody else would end a close that hangs.
-        threading.Timer(LONGEST_CLOSE, os._exit, (1,)).start()
+        threading.Timer(CLOSE_TIMEOUT, os._exit, (1,)).start()
         sense.close()
 
     def _receive(self) -> Iterator[object]:
@@ -69,7 +72,7 @@ def main() -> None:
     set_up_logging("%(levelname)s %(message)s")
     status = 0
     try:
-        Host(socket.socket(fileno=int(sys.argv[2]))).run(sys.argv[1])
+        SenseRunner(socket.socket(fileno=int(sys.argv[2]))).run(sys.argv[1])
     except Exception:
         _LOGGER.exception("It cannot go on")
         status = 1

@@ -1,28 +1,28 @@
-"""What every study works with."""
+"""The parts of the core that learning uses."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from ornimetrics.core.days import Clock
-from ornimetrics.core.records import Records
 from ornimetrics.core.signals import Event, Signal
-from ornimetrics.core.visits import Visits
+from ornimetrics.core.visit_store import VisitStore
+from ornimetrics.core.visits import VisitService
 from ornimetrics.evidence.sense import Lessons
 from ornimetrics.journal.journal import Journal
 from ornimetrics.settings.model import Settings
 
 
 @dataclass(frozen=True)
-class Desk:
-    records: Records
-    visits: Visits
+class LearningContext:
+    visit_store: VisitStore
+    visits: VisitService
     events: Signal[Event]
     settings: Callable[[], Settings]
     clock: Clock
-    teach: Callable[[Lessons | None], None]
+    set_lessons: Callable[[Lessons | None], None]
     refresh: Callable[[], None]
     ask_sight: Callable[[object], Awaitable[object]]
 
     @property
     def journal(self) -> Journal:
-        return self.records.journal
+        return self.visit_store.journal

@@ -19,12 +19,12 @@ from ornimetrics.settings.model import Storage
 
 _LOGGER = logging.getLogger(__name__)
 Result = TypeVar("Result")
-MOST_UNSAVED, MOST_BARE = 100, 10_000  # visits that wait with their files, and older ones without
+MAX_UNSAVED, MAX_STRIPPED = 100, 10_000  # visits that wait with their files, and older ones without
 SAVED_AT_ONCE = 200
 SAMPLE_STORAGE = Storage(max_gb=0.03, keep_free_gb=0)
 
 
-class Records:
+class VisitStore:
     """The real journal, a temporary one for the sample camera, and visits that wait in memory for the disk."""
 
     def __init__(self, data: Path) -> None:
@@ -32,10 +32,10 @@ class Records:
         self.samples: Journal | None = None
         self._sample_folder: tempfile.TemporaryDirectory[str] | None = None
         self._unsaved: dict[str, tuple[Sighting | Bout, bool]] = {}
-        self._bare: dict[str, tuple[Sighting | Bout, bool]] = {}
+        self._stripped: dict[str, tuple[Sighting | Bout, bool]] = {}
         self._failure: str | None = None
         self._failures = 0
-        self._recalled: dict[Hashable, Any] = {}
+        self._cache: dict[Hashable, Any] = {}
         self.attempt(lambda: writing.close_open_visits(self.journal))
 
     @property
@@ -67,44 +67,51 @@ class Records:
 
     def changed(self) -> None:
         """Call it after any write to a journal."""
-        self._recalled.clear()
+        self._cache.clear()
 
-    def recall(self, key: Hashable, query: Callable[[], Result]) -> Result | None:
+    def cached(self, key: Hashable, query: Callable[[], Result]) -> Result | None:
         """The query's result, remembered until a journal changes. None if the journal cannot be read."""
-        if key not in self._recalled:
-            self._recalled[key] = None if self.journal.failure else self.attempt(query)
-        result: Result | None = self._recalled[key]
+        if key not in self._cache:
+            self._cache[key] = None if self.journal.failure else self.attempt(query)
+        result: Result | None = self._cache[key]
         return result
 
     def save(self, evidence: Sighting | Bout, *, test: bool = False) -> bool:
         """Never fails. Returns whether the visit is its species' first record."""
-        self._bare.pop(evidence.id, None)
+        self._stripped.pop(evidence.id, None)
         self._unsaved[evidence.id] = evidence, test
         self.changed()
         first = self._write(evidence, test=test)
         if first is not None:
             del self._unsaved[evidence.id]
-        elif len(self._unsaved) > MOST_UNSAVED:
+        elif len(self._unsaved) > MAX_UNSAVED:
             self._strip_oldest()
         return bool(first)
 
     def save_clip(self, clip: Clip) -> None:
-        self.attempt(lambda: writing.save_clip(self.holding(clip.visit), clip))
+        self.attempt(lambda: writing.save_clip(self.journal_of(clip.visit), clip))
         self.changed()
 
-    def holding(self, visit: str) -> Journal:
+    def journal_of(self, visit: str) -> Journal:
         return self.samples if self.samples and reading.get(self.samples, visit) else self.journal
 
     def get(self, visit: str) -> Visit | None:
         if visit in self._unsaved:
             evidence, test = self._unsaved[visit]
             return Visit.from_evidence(evidence, test=test)
-        return self.attempt(lambda: reading.get(self.holding(visit), visit))
+        return self.attempt(lambda: reading.get(self.journal_of(visit), visit))
 
     def read(self, visit: str, role: str) -> bytes | None:
         if visit in self._unsaved:
             return files_of(self._unsaved[visit][0]).get(role)
-        return self.attempt(lambda: self.holding(visit).media.read(visit, role))
+        return self.attempt(lambda: self.journal_of(visit).media.read(visit, role))
+
+    def crops(self, visit: str) -> tuple[bytes, ...]:
+        """As JPEGs, best first."""
+        jpegs: list[bytes] = []
+        while jpeg := self.read(visit, f"crop-{len(jpegs)}"):
+            jpegs.append(jpeg)
+        return tuple(jpegs)
 
     def find(self, wanted: reading.VisitFilter, limit: int) -> list[Visit]:
         """Newest first, with samples."""
@@ -123,7 +130,7 @@ class Records:
         for journal in self.journals:
             self.attempt(partial(retention.trim_media, journal, SAMPLE_STORAGE if journal.sample else storage))
         firsts = []
-        for waiting in (self._bare, self._unsaved):
+        for waiting in (self._stripped, self._unsaved):
             for visit, (evidence, test) in list(islice(waiting.items(), SAVED_AT_ONCE)):
                 if (first := self._write(evidence, test=test)) is None:
                     break
@@ -152,9 +159,9 @@ class Records:
             evidence = replace(evidence, recording=b"", spectrogram=b"", features=evidence.features[:0].copy())
         else:
             evidence = replace(evidence, picture=None, frame=None, crops=(), path=())
-        self._bare[evidence.id] = evidence, test
-        if len(self._bare) > MOST_BARE:
-            del self._bare[next(iter(self._bare))]
+        self._stripped[evidence.id] = evidence, test
+        if len(self._stripped) > MAX_STRIPPED:
+            del self._stripped[next(iter(self._stripped))]
 
     def _sample_journal(self) -> Journal:
         if self.samples is None:

@@ -1,12 +1,13 @@
 """Raises a flag when a person should look at a bird."""
 
 import asyncio
+from collections import deque
 from typing import Any
 
 from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path, summary
+from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.core.signals import Event
-from ornimetrics.core.studies.desk import Desk
 from ornimetrics.evidence.sight import Motionless
 from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
@@ -22,53 +23,53 @@ _REASONS = {
 }
 
 
-class Welfare:
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._records = desk, desk.records
+class WelfareService:
+    def __init__(self, context: LearningContext) -> None:
+        self._context, self._store = context, context.visit_store
         self._screens: dict[str, WelfareScreen] = {}  # by camera; each can be read again from the journal
         self._unsaved: dict[str, Flag] = {}  # a full disk never holds back an alert
-        self._last_raised: dict[str, None] = {}
+        self._lately_flagged: deque[str] = deque(maxlen=1000)
 
     def open_flags(self) -> list[Flag]:
         """Newest first."""
-        stored = self._records.recall("flags", lambda: welfare.open_flags(self._desk.journal)) or []
+        stored = self._store.cached("flags", lambda: welfare.open_flags(self._context.journal)) or []
         # The disk may not have taken the flag yet, or the news that its visitor is no bird.
-        no_birds = {visit.id for visit in self._records.unsaved() if visit.kind != Kind.BIRD}
+        no_birds = {visit.id for visit in self._store.unsaved() if visit.kind != Kind.BIRD}
         found = (flag for flag in (*stored, *self._unsaved.values()) if flag.visit not in no_birds)
         return sorted(found, key=lambda flag: -flag.raised)
 
     def describe(self, flag: Flag) -> dict[str, Any]:
-        visit = self._records.get(flag.visit)
-        about = summary(visit, self._desk.settings()) if visit else {"visit": flag.visit}
+        visit = self._store.get(flag.visit)
+        about = summary(visit, self._context.settings()) if visit else {"visit": flag.visit}
         clip = media_path(flag.visit, "clip") if visit and not visit.withheld else None
         return about | {"reason": flag.reason, "cause": flag.cause, "raised": iso(flag.raised), "clip": clip}
 
     def baseline(self, camera: str) -> dict[str, Any]:
-        sizes = self._records.recall("baselines", lambda: welfare.baseline_sizes(self._desk.journal)) or {}
+        sizes = self._store.cached("baselines", lambda: welfare.baseline_sizes(self._context.journal)) or {}
         visits = min(sizes.get(camera, 0), MIN_BASELINE)
         status = "ready" if visits == MIN_BASELINE else f"learning, {visits} of {MIN_BASELINE} visits"
         return {"ready": visits == MIN_BASELINE, "visits": visits, "needed": MIN_BASELINE, "status": status}
 
     def dismiss(self, visit: str) -> None:
         if self._unsaved.pop(visit, None) is None:
-            welfare.dismiss(self._desk.journal, visit, self._desk.clock())
-        self._desk.visits.touch(visit)
+            welfare.dismiss(self._context.journal, visit, self._context.clock())
+        self._context.visits.publish(visit)
 
     def motionless(self, report: Motionless) -> None:
-        visit, journal = self._records.get(report.visit), self._desk.journal
-        if visit is None or visit.kind != Kind.BIRD or visit.sample or visit.id in self._last_raised:
+        visit, journal = self._store.get(report.visit), self._context.journal
+        if visit is None or visit.kind != Kind.BIRD or visit.sample or visit.id in self._lately_flagged:
             return
         limit = stillness.default_limit(visit)
         if (species := visit.species) and report.seconds >= limit * stillness.MIN_SHARE:
-            stills = self._records.recall(("stills", species), lambda: welfare.usual_stills(journal, species))
+            stills = self._store.cached(("stills", species), lambda: welfare.usual_stills(journal, species))
             limit = stillness.learned_limit(limit, stills or [])
         if report.seconds >= limit:
             reason = f"It has not moved for {report.seconds / 60:.0f} minutes."
-            self._raise(Flag(visit.id, self._desk.clock(), reason, "motionless"))
+            self._raise(Flag(visit.id, self._context.clock(), reason, "motionless"))
 
     async def examine(self, visit: Visit, embedding: VisitEmbedding, model: str) -> None:
-        journal, camera = self._desk.journal, visit.source
-        if visit.id in self._last_raised:
+        journal, camera = self._context.journal, visit.source
+        if visit.id in self._lately_flagged:
             return
         screen = self._screens.get(camera)
         if screen is None or screen.model != model:
@@ -77,20 +78,20 @@ class Welfare:
             screen = self._screens[camera] = WelfareScreen(model, healthy, odd, welfare.flagged_numbers(journal))
         result = await asyncio.to_thread(screen.examine, embedding)
         if result.flag:
-            self._raise(Flag(visit.id, self._desk.clock(), _REASONS[result.flag], "appearance"))
+            self._raise(Flag(visit.id, self._context.clock(), _REASONS[result.flag], "appearance"))
         elif result.review:
             welfare.ask_for_review(journal, visit.id)
         welfare.keep_screened(
             journal, camera, [one.number for one in screen.healthy], [one.number for one in screen.odd]
         )
 
-    def relearn(self, camera: str) -> None:
+    def reset_baseline(self, camera: str) -> None:
         self._screens.pop(camera, None)
-        welfare.keep_screened(self._desk.journal, camera, (), ())
-        self._records.changed()
-        self._desk.refresh()
+        welfare.keep_screened(self._context.journal, camera, (), ())
+        self._store.changed()
+        self._context.refresh()
 
-    def forget(self) -> None:
+    def drop_cache(self) -> None:
         self._screens.clear()
 
     def save_waiting_flags(self) -> None:
@@ -98,13 +99,13 @@ class Welfare:
             self._save(flag)
 
     def _save(self, flag: Flag) -> None:
-        if self._records.attempt(lambda: welfare.raise_flag(self._desk.journal, flag)):
+        if self._store.attempt(lambda: welfare.raise_flag(self._context.journal, flag)):
             del self._unsaved[flag.visit]
-            self._records.changed()
+            self._store.changed()
 
     def _raise(self, flag: Flag) -> None:
-        self._last_raised = dict.fromkeys([*self._last_raised, flag.visit][-1000:])
+        self._lately_flagged.append(flag.visit)
         self._unsaved[flag.visit] = flag
         self._save(flag)
-        self._desk.visits.touch(flag.visit)
-        self._desk.events.send(Event("welfare_alert", flag.cause, self.describe(flag)))
+        self._context.visits.publish(flag.visit)
+        self._context.events.send(Event("welfare_alert", flag.cause, self.describe(flag)))

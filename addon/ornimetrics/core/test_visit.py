@@ -14,7 +14,7 @@ from ornimetrics.kinds import Kind
 def send_test_visit(core: Core, camera: str, kind: Kind, species: str | None, seconds: float) -> str:
     """Returns the visit's id. It arrives now, and ends by itself."""
     now, answer = core.clock(), Answer(kind, 1.0, species, reasons=("This is a test visit.",))
-    sighting = Sighting(uuid.uuid4().hex, camera, Phase.ARRIVED, now, now, answer, _card(kind), None, (), ())
+    sighting = Sighting(uuid.uuid4().hex, camera, Phase.ARRIVED, now, now, answer, _picture(kind), None, (), ())
     core.visits.sighting(sighting, test=True)
     core.visits.sighting(replace(sighting, phase=Phase.IDENTIFIED), test=True)
     ended = replace(sighting, phase=Phase.ENDED, last_seen=now + seconds)
@@ -22,7 +22,7 @@ def send_test_visit(core: Core, camera: str, kind: Kind, species: str | None, se
     return sighting.id
 
 
-def _card(kind: Kind) -> bytes:
+def _picture(kind: Kind) -> bytes:
     from PIL import Image, ImageDraw  # noqa: PLC0415 - the core rarely needs it
 
     image, jpeg = Image.new("RGB", (640, 360), "#28503c"), io.BytesIO()
