@@ -77,7 +77,9 @@ def test_a_likely_dove_gets_a_doves_time():
 
 async def test_a_flag_outlasts_a_full_disk_and_a_broker_outage(tmp_path, broker, monkeypatch):
     def full(*_):
-        raise sqlite3.OperationalError("database or disk is full")
+        error = sqlite3.OperationalError("database or disk is full")
+        error.sqlite_errorcode = sqlite3.SQLITE_FULL
+        raise error
 
     monkeypatch.setattr(publisher, "SETTLE", 0)
     broker.stop()

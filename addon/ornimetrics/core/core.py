@@ -9,6 +9,7 @@ from typing import Any
 
 from ornimetrics.core.data_folder import IDENTITY_FILE, Identity
 from ornimetrics.core.days import Clock
+from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.core.learning_service.service import LearningService
 from ornimetrics.core.near_misses import NearMisses
@@ -43,7 +44,8 @@ class Core:
         self.changed: Signal[None] = Signal()  # anything that an entity shows may differ; also sent every second
         self.events: Signal[Event] = Signal()
         self.evidence: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
-        self.visit_store = VisitStore(data)
+        self.errors = InternalErrors()
+        self.visit_store = VisitStore(data, self.errors)
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
@@ -58,14 +60,15 @@ class Core:
         self._applied = self.settings
         self.sight, self.sound = SenseProcess("sight", senses["sight"]), SenseProcess("sound", senses["sound"])
         context = LearningContext(
-            self.visit_store,
-            self.visits,
-            self.events,
-            lambda: self.settings,
-            clock,
-            self.set_lessons,
-            self.refresh,
-            self.sight.ask,
+            visit_store=self.visit_store,
+            visits=self.visits,
+            events=self.events,
+            errors=self.errors,
+            settings=lambda: self.settings,
+            clock=clock,
+            set_lessons=self.set_lessons,
+            refresh=self.refresh,
+            ask_sight=self.sight.ask,
         )
         self.learning = LearningService(context, data)
         self.evidence.listen(self.learning.observe)
@@ -125,6 +128,7 @@ class Core:
             "settings": self.settings_store.problem,
             "lessons": self.learning.trainer.problem,
             "broker": self.broker_problem,
+            "internal_error": self.errors.problem,
         }
         return found | {code: reason for code, reason in own.items() if reason}
 

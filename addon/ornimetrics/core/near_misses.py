@@ -18,7 +18,7 @@ class NearMisses:
 
     def add(self, miss: NearMiss) -> None:
         """Never fails. Visits come first, so it does not try a disk that is failing or short of space."""
-        if not miss.sighting.sample and not self._store.problem:
+        if not miss.sighting.sample and not self._store.failing:
             self._store.attempt(lambda: self._save(miss))
 
     def waiting(self) -> list[near_misses.StoredNearMiss]:

@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.evidence.sight import Clip, Sighting
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal import reading, retention, writing
-from ornimetrics.journal.database import is_damage
-from ornimetrics.journal.journal import STORAGE_ERRORS, Journal
+from ornimetrics.journal.database import JOURNAL_ERRORS, is_damage, is_storage_fault
+from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit, files_of
 from ornimetrics.settings.model import Storage
 
@@ -27,7 +28,8 @@ SAMPLE_STORAGE = Storage(max_gb=0.03, keep_free_gb=0)
 class VisitStore:
     """The real journal, a temporary one for the sample camera, and visits that wait in memory for the disk."""
 
-    def __init__(self, data: Path) -> None:
+    def __init__(self, data: Path, errors: InternalErrors) -> None:
+        self._errors = errors
         self.journal = Journal(data)
         self.samples: Journal | None = None
         self._sample_folder: tempfile.TemporaryDirectory[str] | None = None
@@ -36,31 +38,43 @@ class VisitStore:
         self._failure: str | None = None
         self._failures = 0
         self._cache: dict[Hashable, Any] = {}
+        self._report_unopened()
         self.attempt(lambda: writing.close_open_visits(self.journal))
 
     @property
     def problem(self) -> str | None:
-        cause = self._failure or self.journal.failure
+        """What is wrong with the disk."""
+        unopened = self.journal.failure
+        cause = self._failure or (unopened if unopened and is_storage_fault(unopened) else None)
         return f"Visits cannot be stored: {cause}. Alerts go on." if cause else None
+
+    @property
+    def failing(self) -> bool:
+        """Whether visits go unstored, for any cause."""
+        return bool(self._failure or self.journal.failure or self._unsaved)
 
     @property
     def journals(self) -> list[Journal]:
         return [self.journal, self.samples] if self.samples else [self.journal]
 
     def attempt(self, work: Callable[[], Result]) -> Result | None:
-        """Does journal work whose failure must not stop the caller. The failure becomes the `problem`."""
+        """Does journal work whose failure must not stop the caller. The failure is reported."""
         try:
             return work()
-        except STORAGE_ERRORS as error:
+        except JOURNAL_ERRORS as error:
             self.failed(error)
             return None
 
     def failed(self, error: Exception) -> None:
-        cause = (getattr(error, "strerror", None) or str(error)).lower()
+        """A fault of the disk becomes the `problem`, and a mistake in a statement an internal error."""
+        if not is_storage_fault(error):
+            self._errors.report("the journal", error)
+            return
         if is_damage(error):
             self.journal.set_aside()
             self.changed()
             return
+        cause = (getattr(error, "strerror", None) or str(error)).lower()
         if cause != self._failure:
             _LOGGER.error("The journal cannot be used: %s. Alerts go on.", cause)
         self._failure, self._failures = cause, self._failures + 1
@@ -125,6 +139,7 @@ class VisitStore:
         """Makes room, then tries again what could not be stored. Returns the visits that became first records."""
         if self.journal.failure:
             self.journal.reopen()
+            self._report_unopened()
         self.changed()
         failures = self._failures
         for journal in self.journals:
@@ -132,10 +147,14 @@ class VisitStore:
         firsts = []
         for waiting in (self._stripped, self._unsaved):
             for visit, (evidence, test) in list(islice(waiting.items(), SAVED_AT_ONCE)):
-                if (first := self._write(evidence, test=test)) is None:
+                failures_before = self._failures
+                first = self._write(evidence, test=test)
+                if self._failures > failures_before or self.journal.failure:
                     break
-                del waiting[visit]
-                firsts += [visit] * first
+                if first is not None:  # else it has met an internal error, which must not hold back the others
+                    del waiting[visit]
+                if first:
+                    firsts.append(visit)
         if self._failures == failures:
             self._failure = None
         return firsts
@@ -152,6 +171,10 @@ class VisitStore:
             saved = self.attempt(lambda: writing.save(self._sample_journal(), evidence, test=test))
             return None if saved is None else False
         return None if self.journal.failure else self.attempt(lambda: writing.save(self.journal, evidence, test=test))
+
+    def _report_unopened(self) -> None:
+        if self.journal.failure and not is_storage_fault(self.journal.failure):
+            self._errors.report("the journal", self.journal.failure)
 
     def _strip_oldest(self) -> None:
         evidence, test = self._unsaved.pop(next(iter(self._unsaved)))

@@ -9,6 +9,19 @@ VERSION = 2
 """`schema-N.sql` takes a journal from version N - 1 to N."""
 
 SqlError = sqlite3.Error
+JOURNAL_ERRORS = (SqlError, OSError)
+
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+_STORAGE_FAULTS = _DAMAGE | {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_NOLFS,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
 
 
 class NewerJournalError(OrnimetricsError):
@@ -39,4 +52,13 @@ def connect(path: Path | None) -> sqlite3.Connection:
 
 
 def is_damage(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}
+    return _primary_code(error) in _DAMAGE
+
+
+def is_storage_fault(error: Exception) -> bool:
+    """Whether the disk or the file is at fault. If not, the statement is: SQLite raises one class for both."""
+    return isinstance(error, OSError) or _primary_code(error) in _STORAGE_FAULTS
+
+
+def _primary_code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

@@ -7,13 +7,11 @@ import time
 from pathlib import Path
 
 from ornimetrics.files import remove_partial_files
-from ornimetrics.journal.database import connect, is_damage
+from ornimetrics.journal.database import JOURNAL_ERRORS, connect, is_damage
 from ornimetrics.journal.media import MediaFiles
 
 _LOGGER = logging.getLogger(__name__)
 FILE = "journal.db"
-
-STORAGE_ERRORS = (sqlite3.Error, OSError)
 
 
 class Journal:
@@ -37,7 +35,7 @@ class Journal:
                     raise
                 self._move_aside()
                 database = connect(self.folder / FILE)
-        except STORAGE_ERRORS as error:
+        except JOURNAL_ERRORS as error:
             self.failure = error
             return
         self.database.close()

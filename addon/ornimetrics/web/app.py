@@ -9,7 +9,7 @@ from aiohttp.typedefs import Handler
 from ornimetrics.core.core import Core
 from ornimetrics.core.sense_process import SenseDownError
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal.database import SqlError
+from ornimetrics.journal.database import SqlError, is_storage_fault
 from ornimetrics.mqtt.board import Board
 from ornimetrics.redaction import redact
 from ornimetrics.settings.text import explain
@@ -52,7 +52,10 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
         status, message = 400, explain(error)
     except SqlError as error:
         request.app[CORE].visit_store.failed(error)
-        status, message = 503, f"The journal cannot be used: {error}."
+        if is_storage_fault(error):
+            status, message = 503, f"The journal cannot be used: {error}."
+        else:
+            status, message = 500, "The station met an error of its own. Its log has the details."
     except web.HTTPClientError as error:
         status, message = error.status, f"{error.reason}."
     return web.json_response({"error": redact(message)}, status=status)

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from ornimetrics.core.days import Clock
+from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.core.visits import VisitService
@@ -17,6 +18,7 @@ class LearningContext:
     visit_store: VisitStore
     visits: VisitService
     events: Signal[Event]
+    errors: InternalErrors
     settings: Callable[[], Settings]
     clock: Clock
     set_lessons: Callable[[Lessons | None], None]

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
@@ -18,11 +17,10 @@ from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraMoved, Motionless, Phase, Sighting
 from ornimetrics.journal import corrections, features, near_misses
-from ornimetrics.journal.journal import STORAGE_ERRORS
+from ornimetrics.journal.database import JOURNAL_ERRORS
 from ornimetrics.journal.visit import Visit
 from ornimetrics.learning.embeddings import VisitEmbedding
 
-_LOGGER = logging.getLogger(__name__)
 WAKE_EVERY, EXPIRE_EVERY = 2.0, 3600.0  # seconds
 MAX_JOBS = 5000
 
@@ -113,11 +111,11 @@ class LearningService:
         """Alerts must go on whatever happens to learning."""
         try:
             await job()
-        except STORAGE_ERRORS as error:
+        except JOURNAL_ERRORS as error:
             self._store.failed(error)
             self._drop_caches()
-        except Exception:
-            _LOGGER.exception("Learning from a visit failed")
+        except Exception as error:  # noqa: BLE001 - reported
+            self._context.errors.report("learning", error)
             self._drop_caches()
 
     async def _learn_from(self, visit_id: str, *, screen: bool = True) -> None:

@@ -79,7 +79,7 @@ def _intruders(core: Core) -> list[dict[str, Any]]:
 
 def _warning(core: Core) -> str | None:
     """A panel is read at a glance, and its zeros must not pass for a quiet day."""
-    if core.visit_store.problem:
+    if core.visit_store.failing:
         return "Cannot store visits"
     if not core.settings.cameras and not core.settings.microphones:
         return "No camera yet"
