@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ornimetrics.entities.definitions import ENTITIES
 from ornimetrics.kinds import Kind
-from ornimetrics.mqtt.entities import ENTITIES
 
 FOLDER = Path(__file__).resolve().parents[1] / "custom_components" / "ornimetrics"
 STRINGS, ICONS = FOLDER / "translations" / "en.json", FOLDER / "icons.json"

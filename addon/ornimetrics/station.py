@@ -14,10 +14,10 @@ from ornimetrics import supervisor
 from ornimetrics.core.core import Core
 from ornimetrics.core.data_folder import lock, open_settings
 from ornimetrics.core.days import Clock
+from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.health.witness import SenseName
-from ornimetrics.mqtt.board import Board
-from ornimetrics.mqtt.publisher import Publisher
+from ornimetrics.mqtt.publisher import MqttPublisher
 from ornimetrics.settings.schema import Document
 from ornimetrics.web.app import make_app
 
@@ -42,11 +42,11 @@ async def run_station(
         store = open_settings(options.data, options.overrides)
         core = Core(options.data, store, senses, clock)
         stack.callback(core.visit_store.close)
-        board = Board(core)
-        stack.push_async_callback(Publisher(core, board, options.port).close)
+        state_store = StateStore(core)
+        stack.push_async_callback(MqttPublisher(core, state_store, options.port).close)
 
         ingress = supervisor.INGRESS_ADDRESS if supervisor.is_add_on() else None
-        runner = web.AppRunner(make_app(core, board, ingress), access_log=None, shutdown_timeout=2)
+        runner = web.AppRunner(make_app(core, state_store, ingress), access_log=None, shutdown_timeout=2)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         try:

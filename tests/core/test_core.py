@@ -53,8 +53,7 @@ async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
             "attributes": {"species": ["Eurasian Blue Tit"], "unconfirmed": ["Great Tit"]},
         }
         now += 120
-        station.core.refresh()
-        assert await station.value("station", "visits_today") == 0
+        await station.shows("station", "visits_today", 0)
         assert await station.value("station", "rodent_visits_tonight") == 1
         assert station.events == []
 
@@ -103,8 +102,7 @@ async def test_the_senses_meet_through_the_core(tmp_path, capsys):
         assert await station.value("station", "species_heard_today") == 2
         assert await station.value("station", "last_heard") == "Eurasian Blue Tit"
         now += 61
-        core.refresh()
-        assert await station.value("station", "last_heard") == "Great Tit"
+        await station.shows("station", "last_heard", "Great Tit")
     logging.getLogger("ornimetrics").removeHandler(handler)
     assert "sound: Opening rtsp://admin:***@camera/main failed" in capsys.readouterr().err
 

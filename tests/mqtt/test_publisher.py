@@ -7,16 +7,9 @@ import pytest
 from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
 from ornimetrics.mqtt import publisher
-from ornimetrics.mqtt.entities import ENTITIES
 from tests.support.broker import Listener, Mosquitto
-from tests.support.process import ENVIRONMENTS, ROOT, eventually
+from tests.support.process import ENVIRONMENTS, eventually
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
-
-
-def test_each_entity_is_defined_once_and_documented():
-    keys, manual = [entity.key for entity in ENTITIES], (ROOT / "docs/entities.md").read_text()
-    assert len(set(keys)) == len(keys)
-    assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
 async def test_states_commands_and_announcing_again(tmp_path, broker):

@@ -29,8 +29,9 @@ from ornimetrics.settings.schema import Document
 from ornimetrics.settings.store import SettingsStore
 from ornimetrics.taxonomy import names
 
-TICK = 1.0
+TICK = 1.0  # seconds
 MAINTAIN_EVERY, EXPIRE_EVERY = 15, 3600  # ticks
+MAX_CLOCK_ERROR = 60.0  # seconds
 
 
 class Core:
@@ -41,7 +42,7 @@ class Core:
     ) -> None:
         self.data, self.settings_store, self.clock = data, store, clock
         self.identity = Identity.load(data / IDENTITY_FILE)
-        self.changed: Signal[None] = Signal()  # anything that an entity shows may differ; also sent every second
+        self.refreshed: Signal[None] = Signal()  # sent by `refresh`, so at least every tick
         self.events: Signal[Event] = Signal()
         self.evidence: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
         self.errors = InternalErrors()
@@ -83,7 +84,7 @@ class Core:
 
     def horizon(self) -> float:
         """A visit that starts later was dated by a wrong clock, and must not pass for the latest."""
-        return self.clock() + 60
+        return self.clock() + MAX_CLOCK_ERROR
 
     def update_settings(self, changes: Document) -> None:
         self.settings_store.update(changes)
@@ -105,17 +106,20 @@ class Core:
         self.refresh()
 
     def refresh(self) -> None:
-        """Brings the senses and the entities up to date."""
+        """Passes on whatever has changed, to the senses and the entities. With nothing changed it does next to nothing.
+
+        Calling it only saves the wait for the next tick, which also finds what comes with time.
+        """
         settings = self.settings
         if settings != self._applied:
             self._applied = settings
             self.health.apply(settings)
             self.near_misses.trim()
             self.visits.publish_all(self.visits.present)  # an animal in view may have become an intruder
-        listening = bool(settings.microphones) or any(camera.listen for camera in settings.cameras)
+        listening = bool(settings.microphone_names())
         self.sight.apply(Snapshot(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras))
         self.sound.apply(Snapshot(settings, self.data, self.lessons), needed=listening)
-        self.changed.send(None)
+        self.refreshed.send(None)
 
     def problems(self) -> dict[str, str]:
         """What is wrong with the station as a whole: reasons by code."""
@@ -155,6 +159,7 @@ class Core:
         sense.evidence.listen(self._record)
         sense.evidence.listen(self.health.observe)
         sense.evidence.listen(self.evidence.send)
+        sense.evidence.listen(self._follow_health)
         sense.died.listen(partial(self.health.sense_died, name))
         sense.died.listen(lambda _: self.refresh())
         sense.returned.listen(lambda _: self.health.sense_returned(name))
@@ -179,6 +184,10 @@ class Core:
                 self.microphone_reports[evidence.microphone] = evidence
             case ModelStatus():
                 self._note_model(evidence)
+
+    def _follow_health(self, evidence: object) -> None:
+        if isinstance(evidence, CameraReport | MicrophoneReport | ModelStatus):
+            self.refresh()
 
     def _note_model(self, status: ModelStatus) -> None:
         before = self.models.get(status.role)

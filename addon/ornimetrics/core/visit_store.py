@@ -37,7 +37,9 @@ class VisitStore:
         self._stripped: dict[str, tuple[Sighting | Bout, bool]] = {}
         self._failure: str | None = None
         self._failures = 0
+        self._retries = 0
         self._cache: dict[Hashable, Any] = {}
+        self._cache_version: Hashable = None
         self._report_unopened()
         self.attempt(lambda: writing.close_open_visits(self.journal))
 
@@ -57,6 +59,11 @@ class VisitStore:
     def journals(self) -> list[Journal]:
         return [self.journal, self.samples] if self.samples else [self.journal]
 
+    @property
+    def version(self) -> Hashable:
+        """Differs whenever a query may give another result: after a write, and when a failed disk is tried again."""
+        return self._retries, *(journal.version for journal in self.journals)
+
     def attempt(self, work: Callable[[], Result]) -> Result | None:
         """Does journal work whose failure must not stop the caller. The failure is reported."""
         try:
@@ -72,21 +79,24 @@ class VisitStore:
             return
         if is_damage(error):
             self.journal.set_aside()
-            self.changed()
             return
         cause = (getattr(error, "strerror", None) or str(error)).lower()
         if cause != self._failure:
             _LOGGER.error("The journal cannot be used: %s. Alerts go on.", cause)
         self._failure, self._failures = cause, self._failures + 1
 
-    def changed(self) -> None:
-        """Call it after any write to a journal."""
-        self._cache.clear()
-
     def cached(self, key: Hashable, query: Callable[[], Result]) -> Result | None:
-        """The query's result, remembered until a journal changes. None if the journal cannot be read."""
+        """The query's result, remembered while `version` holds. None if the disk fails; a mistake in it is raised."""
+        if self._cache_version != self.version:
+            self._cache, self._cache_version = {}, self.version
         if key not in self._cache:
-            self._cache[key] = None if self.journal.failure else self.attempt(query)
+            try:
+                self._cache[key] = None if self.journal.failure else query()
+            except JOURNAL_ERRORS as error:
+                if not is_storage_fault(error):
+                    raise
+                self._cache[key] = None
+                self.failed(error)
         result: Result | None = self._cache[key]
         return result
 
@@ -94,7 +104,6 @@ class VisitStore:
         """Never fails. Returns whether the visit is its species' first record."""
         self._stripped.pop(evidence.id, None)
         self._unsaved[evidence.id] = evidence, test
-        self.changed()
         first = self._write(evidence, test=test)
         if first is not None:
             del self._unsaved[evidence.id]
@@ -104,7 +113,6 @@ class VisitStore:
 
     def save_clip(self, clip: Clip) -> None:
         self.attempt(lambda: writing.save_clip(self.journal_of(clip.visit), clip))
-        self.changed()
 
     def journal_of(self, visit: str) -> Journal:
         return self.samples if self.samples and reading.get(self.samples, visit) else self.journal
@@ -140,7 +148,8 @@ class VisitStore:
         if self.journal.failure:
             self.journal.reopen()
             self._report_unopened()
-        self.changed()
+        if self._failure:
+            self._retries += 1
         failures = self._failures
         for journal in self.journals:
             self.attempt(partial(retention.trim_media, journal, SAMPLE_STORAGE if journal.sample else storage))

@@ -117,21 +117,18 @@ class VisitService:
     def delete(self, visits: Sequence[Visit]) -> None:
         for visit in visits:
             writing.delete(self._store.journal_of(visit.id), visit.id)
-        self._store.changed()
         self.deleted.send(visits)
 
     def demote(self, visit: Visit) -> None:
         """Takes back a visit that was made of a near miss."""
         near_misses.demote(self._store.journal, visit.id)
-        self._store.changed()
         self.deleted.send([visit])
 
     def publish(self, visit_id: str) -> Visit | None:
-        """Call it after changing a visit in the journal, so that counts, entities and pages follow."""
+        """Call it after changing a visit in the journal, so that open pages hear of it."""
         return next(iter(self.publish_all([visit_id])), None)
 
     def publish_all(self, visit_ids: Iterable[str]) -> list[Visit]:
-        self._store.changed()
         visits = list(filter(None, map(self._store.get, visit_ids)))
         for visit in visits:
             if state := self._open.get(visit.id):

@@ -72,11 +72,10 @@ class HealthMonitor:
         now, before = self._clock(), self._settings
         # What was learned of a source holds only while its id leads to the same place.
         kept = {source for source, _ in _addresses(before) & _addresses(settings)}
-        ears = [each.id for each in settings.microphones] + [each.id for each in settings.cameras if each.listen]
-        self._cameras = {
-            each.id: (each.id in kept and self._cameras.get(each.id)) or CameraWatch(now) for each in settings.cameras
-        }
-        self._microphones = {ear: (ear in kept and self._microphones.get(ear)) or MicrophoneWatch(now) for ear in ears}
+        cameras = {key: watch for key, watch in self._cameras.items() if key in kept}
+        microphones = {key: watch for key, watch in self._microphones.items() if key in kept}
+        self._cameras = {one.id: cameras.get(one.id) or CameraWatch(now) for one in settings.cameras}
+        self._microphones = {key: microphones.get(key) or MicrophoneWatch(now) for key in settings.microphone_names()}
         self._settings = settings
         if before.power is Power.PAUSED:
             self._expect("sight")

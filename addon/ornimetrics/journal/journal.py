@@ -25,6 +25,11 @@ class Journal:
         self._use(connect(None))
         self.reopen()
 
+    @property
+    def version(self) -> tuple[int, int]:
+        """Differs after any write, whoever made it: SQLite counts the rows that its connection has changed."""
+        return self.generation, self.database.total_changes
+
     def reopen(self) -> None:
         """Opens the file. The station must run even where that fails, so only a newer format is refused."""
         try:

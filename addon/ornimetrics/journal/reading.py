@@ -95,6 +95,17 @@ def last_named(journal: Journal, sense: str, source: str | None = None, until: f
     return get(journal, row[0]) if row else None
 
 
+def latest_start(journal: Journal) -> float | None:
+    (started,) = journal.database.execute("SELECT max(started) FROM visits INDEXED BY visits_by_time").fetchone()
+    return None if started is None else float(started)
+
+
+def first_start(journal: Journal, since: float) -> float | None:
+    query = "SELECT min(started) FROM visits INDEXED BY visits_by_time WHERE started >= ?"
+    (started,) = journal.database.execute(query, (since,)).fetchone()
+    return None if started is None else float(started)
+
+
 def last_seen(journal: Journal, kind: str, species: str | None, span: tuple[float, float]) -> Visit | None:
     """With no species, the newest of the kind's unnamed visits."""
     row = journal.database.execute(

@@ -1,1 +1,1 @@
-"""The entity catalogue, its states, and their way to Home Assistant over MQTT."""
+"""The entities' way to Home Assistant over MQTT."""

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ornimetrics import __version__
-from ornimetrics.mqtt.catalogue import Catalogue, Entry, described
-from ornimetrics.mqtt.entity import Device
+from ornimetrics.entities.catalogue import Catalogue, Entity
+from ornimetrics.entities.description import Device
 from ornimetrics.settings.schema import STATION
 
 
@@ -12,8 +12,8 @@ def station_topic(station: str, leaf: str) -> str:
     return f"ornimetrics/{station}/{leaf}"
 
 
-def entity_topic(station: str, entry: Entry, leaf: str) -> str:
-    return station_topic(station, f"{entry.device.key}/{entry.entity.key}/{leaf}")
+def entity_topic(station: str, entity: Entity, leaf: str) -> str:
+    return station_topic(station, f"{entity.device.key}/{entity.description.key}/{leaf}")
 
 
 def config_topic(prefix: str, identifier: str) -> str:
@@ -33,20 +33,18 @@ def device_config(catalogue: Catalogue, device: Device) -> dict[str, Any]:
         "origin": {"name": "Ornimetrics", "sw_version": __version__},
         "availability_topic": station_topic(catalogue.station, "status"),
         "components": {
-            entry.entity.key: _component(catalogue.station, entry)
-            for entry in catalogue.entries.values()
-            if entry.device == device
+            entity.description.key: _component(catalogue.station, entity) for entity in catalogue.entities_of(device)
         },
     }
 
 
-def _component(station: str, entry: Entry) -> dict[str, Any]:
-    entity = entry.entity
-    config = {key: value for key, value in described(entity).items() if value is not None}
-    config["unique_id"] = entry.unique_id
-    config["image_topic" if entity.platform == "image" else "state_topic"] = entity_topic(station, entry, "state")
-    if entity.state:
-        config["json_attributes_topic"] = entity_topic(station, entry, "attributes")
-    if entity.command:
-        config["command_topic"] = entity_topic(station, entry, "set")
+def _component(station: str, entity: Entity) -> dict[str, Any]:
+    description = entity.description
+    config = {key: value for key, value in description.described().items() if value is not None}
+    config["unique_id"] = entity.unique_id
+    config["image_topic" if description.platform == "image" else "state_topic"] = entity_topic(station, entity, "state")
+    if description.state:
+        config["json_attributes_topic"] = entity_topic(station, entity, "attributes")
+    if description.setting:
+        config["command_topic"] = entity_topic(station, entity, "set")
     return config

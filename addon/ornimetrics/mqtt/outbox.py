@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ornimetrics.files import write_atomically
 
-MOST_WAITING = 500
+MAX_WAITING = 500
 
 
 class Outbox:
@@ -17,7 +17,7 @@ class Outbox:
             self.waiting = [(topic, payload) for topic, payload in json.loads(path.read_bytes())]
 
     def add(self, message: tuple[str, str]) -> None:
-        self.waiting, self._stale = [*self.waiting, message][-MOST_WAITING:], True
+        self.waiting, self._stale = [*self.waiting, message][-MAX_WAITING:], True
         self.save()
 
     def remove(self, message: tuple[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""Mirrors the board on the broker, and takes commands from it."""
+"""Mirrors the state store on the broker, and takes commands from it."""
 
 import asyncio
 import json
@@ -9,10 +9,11 @@ from functools import partial
 from ornimetrics import __version__
 from ornimetrics.core.core import Core
 from ornimetrics.core.data_folder import Owner
+from ornimetrics.entities.description import Device
+from ornimetrics.entities.state_store import Message, StateStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.mqtt.board import Board, Message
+from ornimetrics.mqtt.client import MqttClient
 from ornimetrics.mqtt.discovery import config_topic, device_config, entity_topic, station_topic
-from ornimetrics.mqtt.link import Link
 from ornimetrics.mqtt.outbox import Outbox
 from ornimetrics.settings.model import Broker
 
@@ -21,7 +22,7 @@ _LOGGER = logging.getLogger(__name__)
 SETTLE = 30.0
 """After an outage, Home Assistant needs a while to subscribe again. Held events wait for that."""
 
-LONGEST_RESTART = 900.0
+RESTART_TIMEOUT = 900.0
 """They also wait while Home Assistant says that it is offline, but not for ever: it may never say that it is back."""
 INTEGRATION_GRACE = 180.0
 """A Home Assistant that starts without the integration, as one restored from a backup does, gets discovery back."""
@@ -29,34 +30,35 @@ INTEGRATION_GRACE = 180.0
 _WORDS: dict[object, str] = {True: "ON", False: "OFF"}
 
 
-class Publisher:
-    def __init__(self, core: Core, board: Board, port: int) -> None:
-        self._core, self._board, self._port, self._station = core, board, port, core.identity.id
+class MqttPublisher:
+    def __init__(self, core: Core, state_store: StateStore, port: int) -> None:
+        self._core, self._state_store, self._port = core, state_store, port
+        self._station = core.identity.id
         self._broker: Broker | None = None
-        self._link: Link | None = None
+        self._client: MqttClient | None = None
         self._online = False
         self._owner: Owner = core.identity.owner
         self._retained: set[str] = set()  # the topics of the last announcement
         self._outbox = Outbox(core.data / "outbox.json")
-        self._under_way: set[tuple[str, str]] = set()  # from the outbox
+        self._in_flight: set[tuple[str, str]] = set()  # from the outbox
         self._settled_at = 0.0
         self._release_at: float | None = None
-        core.changed.listen(lambda _: self._follow())
-        board.messages.listen(self._forward)
+        core.refreshed.listen(lambda _: self._refresh())
+        state_store.messages.listen(self._forward)
 
     async def close(self) -> None:
         self._online = False
-        if self._link:
-            await asyncio.wait([self._link.close()], timeout=3)
+        if self._client:
+            await asyncio.wait([self._client.close()], timeout=3)
 
     def connected(self) -> None:
-        assert self._link
+        assert self._client
         _LOGGER.info("Connected to the MQTT broker.")
         if self._core.broker_problem or self._outbox.waiting:
             self._settled_at = time.monotonic() + SETTLE
         self._online, self._core.broker_problem = True, None
         self._core.refresh()
-        self._link.subscribe(
+        self._client.subscribe(
             f"{self._prefix}/status", config_topic(self._prefix, "+"), station_topic(self._station, "+/+/set")
         )
         self._announce()
@@ -64,26 +66,33 @@ class Publisher:
     def disconnected(self, why: str) -> None:
         if why != self._core.broker_problem:
             _LOGGER.warning("%s The station keeps trying.", why)
-        self._online, self._core.broker_problem, self._release_at = False, why, None
-        self._under_way.clear()
+        self._online, self._core.broker_problem = False, why
+        self._release_at = None
+        self._in_flight.clear()
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         levels = topic.split("/")
         if topic == f"{self._prefix}/status":
             self._release_at = None
             if payload == b"offline" and not retained:
-                self._settled_at = time.monotonic() + LONGEST_RESTART
+                self._settled_at = time.monotonic() + RESTART_TIMEOUT
             if payload == b"online" and not retained:
                 self._settled_at = min(self._settled_at, time.monotonic() + SETTLE)
                 self._release_at = time.monotonic() + INTEGRATION_GRACE
                 self._announce()
         elif levels[-1] == "config":
             # A camera that was removed while the station was off has left its device behind.
-            if payload and levels[-2].startswith(self._board.catalogue.identifier("")) and topic not in self._retained:
+            if (
+                payload
+                and levels[-2].startswith(self._state_store.catalogue.identifier(""))
+                and topic not in self._retained
+            ):
                 self._publish(topic, "")
         elif not retained:  # a retained command is an old one
             try:
-                self._board.command(self._board.catalogue.unique_id(*levels[-3:-1]), payload.decode(errors="replace"))
+                self._state_store.command(
+                    self._state_store.catalogue.unique_id(*levels[-3:-1]), payload.decode(errors="replace")
+                )
             except OrnimetricsError as error:
                 _LOGGER.warning("A command from MQTT was refused. %s", error)
 
@@ -92,66 +101,74 @@ class Publisher:
         assert self._broker
         return self._broker.discovery_prefix
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         core, now = self._core, time.monotonic()
         if core.settings.mqtt != self._broker:
-            if self._link:
-                self._link.close()
-            self._under_way.clear()
-            self._broker, self._online, core.broker_problem = core.settings.mqtt, False, None
-            self._link = Link(self._broker, station_topic(self._station, "status"), self) if self._broker else None
+            if self._client:
+                self._client.close()
+            self._in_flight.clear()
+            self._broker = core.settings.mqtt
+            self._online, core.broker_problem = False, None
+            self._client = (
+                MqttClient(self._broker, station_topic(self._station, "status"), self) if self._broker else None
+            )
         if core.identity.owner != self._owner:
             self._owner = core.identity.owner
             self._announce()
         self._outbox.save()
         self._send_outbox()
-        if self._board.integrations:
+        if self._state_store.integrations:
             self._release_at = None
         elif self._release_at is not None and now >= self._release_at:
             self._release_at = None
             core.update_identity(owner="mqtt")
 
     def _send_outbox(self) -> None:
-        if self._link and self._online and time.monotonic() >= self._settled_at:
+        if self._client and self._online and time.monotonic() >= self._settled_at:
             for message in self._outbox.waiting:
-                if message not in self._under_way:
-                    self._under_way.add(message)
-                    self._link.deliver(*message, partial(self._delivered, message))
+                if message not in self._in_flight:
+                    self._in_flight.add(message)
+                    self._client.deliver(*message, partial(self._delivered, message))
 
     def _delivered(self, message: tuple[str, str]) -> None:
-        self._under_way.discard(message)
+        self._in_flight.discard(message)
         self._outbox.remove(message)
 
     def _announce(self) -> None:
         """States go first and availability last, so that Home Assistant never acts on what the broker had kept."""
         if not self._online:
             return
-        catalogue = self._board.catalogue
+        catalogue = self._state_store.catalogue
         messages: dict[str, str | bytes] = {}
-        for key in self._board.states:
+        for key in self._state_store.states:
             messages |= self._state_messages(key)
         for device in catalogue.devices:
-            config = {"mqtt": device_config(catalogue, device), "migrating": {"migrate_discovery": True}}.get(
-                self._owner
-            )
-            messages[config_topic(self._prefix, catalogue.identifier(device.key))] = (
-                json.dumps(config) if config else ""
-            )
+            messages[config_topic(self._prefix, catalogue.identifier(device.key))] = self._discovery_payload(device)
         info = {"id": self._station, "name": self._core.settings.name, "version": __version__, "port": self._port}
-        messages[station_topic(self._station, "info")] = json.dumps(info | {"host": self._link and self._link.address})
+        messages[station_topic(self._station, "info")] = json.dumps(
+            info | {"host": self._client and self._client.address}
+        )
         messages[station_topic(self._station, "status")] = "online"
         gone, self._retained = self._retained - messages.keys(), set(messages)
         for topic, payload in (dict.fromkeys(gone, "") | messages).items():
             self._publish(topic, payload)
 
+    def _discovery_payload(self, device: Device) -> str:
+        match self._owner:
+            case "mqtt":
+                return json.dumps(device_config(self._state_store.catalogue, device))
+            case "migrating":
+                return json.dumps({"migrate_discovery": True})
+        return ""
+
     def _state_messages(self, key: str) -> dict[str, str | bytes]:
-        entry, state = self._board.catalogue.entries[key], self._board.states[key]
+        entity, state = self._state_store.catalogue.entities[key], self._state_store.states[key]
         payload: str | bytes | None = _WORDS[state.value] if isinstance(state.value, bool) else str(state.value)
-        if entry.entity.platform == "image":
+        if entity.description.platform == "image":
             payload = None if state.value is None else self._core.visit_store.read(str(state.value), "picture")
         return {
-            entity_topic(self._station, entry, "attributes"): json.dumps(state.attributes),
-            entity_topic(self._station, entry, "state"): payload or "",
+            entity_topic(self._station, entity, "attributes"): json.dumps(state.attributes),
+            entity_topic(self._station, entity, "state"): payload or "",
         }
 
     def _forward(self, message: Message) -> None:
@@ -161,17 +178,17 @@ class Publisher:
             for topic, payload in self._state_messages(message["entity"]).items():
                 self._retained.add(topic)
                 self._publish(topic, payload)
-        elif message["type"] == "event" and self._link:
-            entry = self._board.catalogue.entries[message["entity"]]
-            topic = entity_topic(self._station, entry, "state")
+        elif message["type"] == "event" and self._client:
+            entity = self._state_store.catalogue.entities[message["entity"]]
+            topic = entity_topic(self._station, entity, "state")
             payload = json.dumps({"event_type": message["event_type"], **message["data"]})
-            # An outage drops the events that do not last: an hour-old intruder must not set off a sprinkler.
-            if entry.entity.lasting:
+            # An outage drops the other events: an hour-old intruder must not set off a sprinkler.
+            if entity.description.deliver_late:
                 self._outbox.add((topic, payload))
                 self._send_outbox()
             elif self._online:
-                self._link.publish(topic, payload)
+                self._client.publish(topic, payload)
 
     def _publish(self, topic: str, payload: str | bytes) -> None:
-        assert self._link
-        self._link.publish(topic, payload, retain=True)
+        assert self._client
+        self._client.publish(topic, payload, retain=True)

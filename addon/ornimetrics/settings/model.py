@@ -93,6 +93,11 @@ class Settings:
         own = next((camera.intruders for camera in self.cameras if camera.id == source), None)
         return self.intruders if own is None else own
 
+    def microphone_names(self) -> dict[str, str]:
+        """By id. A camera that listens is a microphone too."""
+        cameras = {one.id: one.name for one in self.cameras if one.listen}
+        return {one.id: one.name for one in self.microphones} | cameras
+
     def source_name(self, source: str) -> str:
         """A camera or microphone that has been removed is known by its id."""
         names = {one.id: one.name for one in self.cameras} | {one.id: one.name for one in self.microphones}

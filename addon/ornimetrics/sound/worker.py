@@ -33,9 +33,7 @@ class Chunk:
 
 def ears(settings: Settings) -> set[str]:
     """The ids of all that is listened to now."""
-    if settings.power is Power.PAUSED:
-        return set()
-    return {each.id for each in settings.microphones} | {each.id for each in settings.cameras if each.listen}
+    return set() if settings.power is Power.PAUSED else set(settings.microphone_names())
 
 
 class Worker:

@@ -8,13 +8,13 @@ from aiohttp.typedefs import Handler
 
 from ornimetrics.core.core import Core
 from ornimetrics.core.sense_process import SenseDownError
+from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.database import SqlError, is_storage_fault
-from ornimetrics.mqtt.board import Board
 from ornimetrics.redaction import redact
 from ornimetrics.settings.text import explain
 from ornimetrics.web.access import guard
-from ornimetrics.web.context import BOARD, CONVERTING, CORE, STREAMS, RefusalError
+from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, RefusalError
 from ornimetrics.web.routes import ROUTES, uploads
 
 LARGEST_REQUEST = 1 << 20
@@ -28,9 +28,9 @@ _HEADERS = {
 }
 
 
-def make_app(core: Core, board: Board, ingress: str | None = None) -> web.Application:
+def make_app(core: Core, state_store: StateStore, ingress: str | None = None) -> web.Application:
     app = web.Application(middlewares=[_errors, guard(ingress)], client_max_size=LARGEST_REQUEST)
-    app[CORE], app[BOARD], app[STREAMS], app[CONVERTING] = core, board, set(), asyncio.Lock()
+    app[CORE], app[STATE_STORE], app[STREAMS], app[CONVERTING] = core, state_store, set(), asyncio.Lock()
     app.add_routes(ROUTES)
     app.on_response_prepare.append(_add_headers)
     app.on_startup.append(uploads.clear)  # what a power cut left

@@ -10,15 +10,15 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
+from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.read_only import ReadOnlyJournal
-from ornimetrics.mqtt.board import Board
 
 API_VERSION = 1
 API = f"/api/v{API_VERSION}"
 CORE = web.AppKey("core", Core)
-BOARD = web.AppKey("board", Board)
+STATE_STORE = web.AppKey("state_store", StateStore)
 CONVERTING = web.AppKey("converting", asyncio.Lock)  # one clip at a time
 STREAMS = web.AppKey("streams", set[asyncio.Task[Any]])
 DAY = vol.All(

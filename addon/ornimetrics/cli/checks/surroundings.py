@@ -13,7 +13,7 @@ from ornimetrics.errors import MediaError
 from ornimetrics.evidence.sound import TryMicrophone
 from ornimetrics.health.machine import MachineWatch, read_machine
 from ornimetrics.health.watches import SILENCE
-from ornimetrics.mqtt.link import Link
+from ornimetrics.mqtt.client import MqttClient
 from ornimetrics.redaction import redact
 from ornimetrics.settings.model import Broker
 from ornimetrics.sight.camera import resolve
@@ -69,7 +69,7 @@ def check_microphone(subject: str, source: str, channel: int | None = None) -> C
     return Check(subject, f"Its level is {report.level:.0f} dBFS.")
 
 
-class _Probe(Link):
+class _Probe(MqttClient):
     """Connects as the station does, under another name, and leaves nothing on the broker."""
 
     def __init__(self, broker: Broker) -> None:

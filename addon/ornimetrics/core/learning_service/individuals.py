@@ -63,7 +63,6 @@ class IndividualService:
         now = self._context.clock()
         if individuals.expire(self._context.journal, now - ONCE_DAYS * 86400, now - GONE_DAYS * 86400):
             self.drop_cache()
-            self._context.visit_store.changed()
 
     def drop_cache(self) -> None:
         self._galleries.clear()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from functools import partial
 from typing import Any
 
 from ornimetrics.core.days import iso
@@ -30,12 +31,16 @@ class WelfareService:
         self._unsaved: dict[str, Flag] = {}  # a full disk never holds back an alert
         self._lately_flagged: deque[str] = deque(maxlen=1000)
 
+    @property
+    def unsaved_flags(self) -> tuple[Flag, ...]:
+        return tuple(self._unsaved.values())
+
     def open_flags(self) -> list[Flag]:
         """Newest first."""
         stored = self._store.cached("flags", lambda: welfare.open_flags(self._context.journal)) or []
         # The disk may not have taken the flag yet, or the news that its visitor is no bird.
         no_birds = {visit.id for visit in self._store.unsaved() if visit.kind != Kind.BIRD}
-        found = (flag for flag in (*stored, *self._unsaved.values()) if flag.visit not in no_birds)
+        found = (flag for flag in (*stored, *self.unsaved_flags) if flag.visit not in no_birds)
         return sorted(found, key=lambda flag: -flag.raised)
 
     def describe(self, flag: Flag) -> dict[str, Any]:
@@ -61,7 +66,8 @@ class WelfareService:
             return
         limit = stillness.default_limit(visit)
         if (species := visit.species) and report.seconds >= limit * stillness.MIN_SHARE:
-            stills = self._store.cached(("stills", species), lambda: welfare.usual_stills(journal, species))
+            query = partial(welfare.usual_stills, journal, species)
+            stills = self._store.attempt(lambda: self._store.cached(("stills", species), query))
             limit = stillness.learned_limit(limit, stills or [])
         if report.seconds >= limit:
             reason = f"It has not moved for {report.seconds / 60:.0f} minutes."
@@ -88,7 +94,6 @@ class WelfareService:
     def reset_baseline(self, camera: str) -> None:
         self._screens.pop(camera, None)
         welfare.keep_screened(self._context.journal, camera, (), ())
-        self._store.changed()
         self._context.refresh()
 
     def drop_cache(self) -> None:
@@ -101,7 +106,6 @@ class WelfareService:
     def _save(self, flag: Flag) -> None:
         if self._store.attempt(lambda: welfare.raise_flag(self._context.journal, flag)):
             del self._unsaved[flag.visit]
-            self._store.changed()
 
     def _raise(self, flag: Flag) -> None:
         self._lately_flagged.append(flag.visit)

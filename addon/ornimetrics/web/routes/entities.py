@@ -6,8 +6,8 @@ import contextlib
 import voluptuous as vol
 from aiohttp import web
 
-from ornimetrics.mqtt.board import Message
-from ornimetrics.web.context import API, BOARD, open_stream, read_json
+from ornimetrics.entities.state_store import Message
+from ornimetrics.web.context import API, STATE_STORE, open_stream, read_json
 
 routes = web.RouteTableDef()
 MOST_SOCKETS, LONGEST_BACKLOG = 50, 1000
@@ -15,18 +15,18 @@ MOST_SOCKETS, LONGEST_BACKLOG = 50, 1000
 
 @routes.get(f"{API}/catalogue")
 async def catalogue(request: web.Request) -> web.StreamResponse:
-    return web.json_response(request.app[BOARD].catalogue.describe())
+    return web.json_response(request.app[STATE_STORE].catalogue.describe())
 
 
 @routes.get(f"{API}/states")
 async def states(request: web.Request) -> web.StreamResponse:
-    return web.json_response(request.app[BOARD].snapshot())
+    return web.json_response(request.app[STATE_STORE].all_states())
 
 
 @routes.put(f"{API}/states/{{entity}}")
 async def command(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("value"): str})
-    request.app[BOARD].command(request.match_info["entity"], body["value"])
+    request.app[STATE_STORE].command(request.match_info["entity"], body["value"])
     return await states(request)
 
 
@@ -34,10 +34,11 @@ async def command(request: web.Request) -> web.StreamResponse:
 async def updates(request: web.Request) -> web.StreamResponse:
     """Starts with all states. Nothing is replayed, so a client that returns gets no old event."""
     open_stream(request, "WebSockets", MOST_SOCKETS)
-    board, socket = request.app[BOARD], web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False)
+    state_store = request.app[STATE_STORE]
+    socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False)
     await socket.prepare(request)
     backlog: asyncio.Queue[Message] = asyncio.Queue()
-    backlog.put_nowait({"type": "hello", "catalogue": board.catalogue.describe()} | board.snapshot())
+    backlog.put_nowait({"type": "hello", "catalogue": state_store.catalogue.describe()} | state_store.all_states())
 
     def enqueue(message: Message) -> None:
         if backlog.qsize() < LONGEST_BACKLOG:
@@ -51,13 +52,15 @@ async def updates(request: web.Request) -> web.StreamResponse:
                 await socket.send_json(await backlog.get())
 
     is_integration = request.query.get("client") == "integration"
-    stop_listening, pushing = board.messages.listen(enqueue), asyncio.create_task(push())
-    board.integrations += is_integration
+    stop_listening, pushing = state_store.messages.listen(enqueue), asyncio.create_task(push())
+    if is_integration:
+        state_store.integrations += 1
     try:
         async for _ in socket:
             pass  # reading answers pings, and notices the end
     finally:
-        board.integrations -= is_integration
+        if is_integration:
+            state_store.integrations -= 1
         stop_listening()
         pushing.cancel()
     return socket

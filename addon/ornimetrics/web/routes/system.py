@@ -59,7 +59,6 @@ def _is_streaming(core: Core, camera: str) -> bool:
 async def status(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     cameras = core.settings.cameras
-    ears = {ear.id: ear.name for ear in core.settings.microphones} | {one.id: one.name for one in cameras if one.listen}
     return web.json_response(
         {
             "problems": core.problems(),
@@ -70,8 +69,8 @@ async def status(request: web.Request) -> web.StreamResponse:
                 for one in cameras
             },
             "microphones": {
-                ear: _source(name, core.health.microphone(ear), core.microphone_reports.get(ear), ("level", "clipped"))
-                for ear, name in ears.items()
+                key: _source(name, core.health.microphone(key), core.microphone_reports.get(key), ("level", "clipped"))
+                for key, name in core.settings.microphone_names().items()
             },
             "models": {role: asdict(model) for role, model in core.models.items()},
             "machine": asdict(core.health.readings),

@@ -85,7 +85,7 @@ def _warning(core: Core) -> str | None:
         return "No camera yet"
     if not all(core.health.camera(camera.id).can_tell for camera in core.settings.cameras):
         return "Camera cannot see"
-    if not all(core.health.microphone(ear.id).can_tell for ear in core.settings.microphones):
+    if not all(core.health.microphone(one.id).can_tell for one in core.settings.microphones):
         return "Microphone is deaf"
     return None
 

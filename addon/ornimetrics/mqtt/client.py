@@ -18,7 +18,7 @@ from ornimetrics.settings.model import Broker
 KEEP_ALIVE = 15  # short, because it bounds how late an event can come through a dying connection
 
 
-class Listener(Protocol):
+class MqttListener(Protocol):
     def connected(self) -> None: ...
 
     def disconnected(self, why: str) -> None: ...
@@ -26,8 +26,8 @@ class Listener(Protocol):
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None: ...
 
 
-class Link:
-    def __init__(self, broker: Broker, status_topic: str, listener: Listener) -> None:
+class MqttClient:
+    def __init__(self, broker: Broker, status_topic: str, listener: MqttListener) -> None:
         self._loop, self._status, self._closed = asyncio.get_running_loop(), status_topic, False
         self._listener, self._accepted = listener, True
         self._awaited: dict[int, Callable[[], None]] = {}  # by paho's numbers

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Literal
+from typing import Any, Literal
 
-from ornimetrics.core.core import Core
+from ornimetrics.entities.view import DeviceView
 
 
-class Role(Enum):
+class DeviceRole(Enum):
     """A device has the entities of each of its roles."""
 
     STATION = auto()
@@ -22,13 +22,13 @@ class Device:
     key: str  # "station", or the id of a camera or microphone
     name: str
     model: Literal["Station", "Camera", "Microphone"]
-    roles: frozenset[Role]
+    roles: frozenset[DeviceRole]
     sample: bool = False
 
     @property
     def source(self) -> str | None:
         """The camera or microphone that it stands for. The station stands for them all."""
-        return None if Role.STATION in self.roles else self.key
+        return None if DeviceRole.STATION in self.roles else self.key
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,13 @@ class State:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entity:
+class EntityDescription:
     key: str  # unique in the catalogue; also the integration's translation key
     platform: Literal["sensor", "binary_sensor", "image", "event", "select"]
     name: str
-    roles: tuple[Role, ...]
-    state: Callable[[Core, Device], State] | None = None  # called every second: use `VisitStore.cached` for queries
-    command: Callable[[Core, str], None] | None = None  # given one of `options`
+    roles: tuple[DeviceRole, ...]
+    state: Callable[[DeviceView], State] | None = None  # called when the view has changed
+    setting: str | None = None  # the setting that a command changes, to one of `options`
     icon: str | None = None
     device_class: str | None = None
     state_class: str | None = None
@@ -53,20 +53,20 @@ class Entity:
     enabled_by_default: bool = True
     options: tuple[str, ...] | None = None
     event_types: tuple[str, ...] | None = None
-    lasting: bool = False  # its events are worth telling late, after an outage
-    at_most_every: float = 0.0  # seconds between changes of state
+    deliver_late: bool = False  # its events are held through an outage
+    min_interval: float = 0.0  # seconds between changes of state
 
-
-DESCRIBED = (
-    "platform",
-    "name",
-    "icon",
-    "device_class",
-    "state_class",
-    "unit_of_measurement",
-    "entity_category",
-    "enabled_by_default",
-    "options",
-    "event_types",
-)
-"""The fields that Home Assistant needs, under the names that MQTT discovery gives them."""
+    def described(self) -> dict[str, Any]:
+        """The fields that Home Assistant needs, under the names that MQTT discovery gives them."""
+        return {
+            "platform": self.platform,
+            "name": self.name,
+            "icon": self.icon,
+            "device_class": self.device_class,
+            "state_class": self.state_class,
+            "unit_of_measurement": self.unit_of_measurement,
+            "entity_category": self.entity_category,
+            "enabled_by_default": self.enabled_by_default,
+            "options": self.options,
+            "event_types": self.event_types,
+        }

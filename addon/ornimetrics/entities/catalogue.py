@@ -4,23 +4,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from ornimetrics import __version__
-from ornimetrics.mqtt.entities import ENTITIES
-from ornimetrics.mqtt.entity import DESCRIBED, Device, Entity, Role
+from ornimetrics.entities.definitions import ENTITIES
+from ornimetrics.entities.description import Device, DeviceRole, EntityDescription
 from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
 from ornimetrics.settings.schema import STATION
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entity:
     """One entity of one device."""
 
     unique_id: str
     device: Device
-    entity: Entity
-
-
-def described(entity: Entity) -> dict[str, Any]:
-    return {name: getattr(entity, name) for name in DESCRIBED}
+    description: EntityDescription
 
 
 def _devices(settings: Settings) -> tuple[Device, ...]:
@@ -29,26 +25,31 @@ def _devices(settings: Settings) -> tuple[Device, ...]:
             camera.id,
             camera.name,
             "Camera",
-            frozenset({Role.CAMERA, Role.MICROPHONE} if camera.listen else {Role.CAMERA}),
+            frozenset({DeviceRole.CAMERA, DeviceRole.MICROPHONE} if camera.listen else {DeviceRole.CAMERA}),
             sample=camera.source == SAMPLE_SOURCE,
         )
         for camera in settings.cameras
     ]
-    sources += [Device(ear.id, ear.name, "Microphone", frozenset({Role.MICROPHONE})) for ear in settings.microphones]
-    hearing = {Role.HEARING for source in sources if Role.MICROPHONE in source.roles}
-    return Device(STATION, settings.name, "Station", frozenset({Role.STATION, *hearing})), *sources
+    sources += [
+        Device(one.id, one.name, "Microphone", frozenset({DeviceRole.MICROPHONE})) for one in settings.microphones
+    ]
+    roles = {DeviceRole.STATION, DeviceRole.HEARING} if settings.microphone_names() else {DeviceRole.STATION}
+    return Device(STATION, settings.name, "Station", frozenset(roles)), *sources
 
 
 class Catalogue:
     def __init__(self, station: str, settings: Settings) -> None:
         self.station, self.devices = station, _devices(settings)
-        entries = (
-            Entry(self.unique_id(device.key, entity.key), device, entity)
+        entities = (
+            Entity(self.unique_id(device.key, description.key), device, description)
             for device in self.devices
-            for entity in ENTITIES
-            if device.roles.intersection(entity.roles)
+            for description in ENTITIES
+            if device.roles.intersection(description.roles)
         )
-        self.entries = {entry.unique_id: entry for entry in entries}
+        self.entities = {entity.unique_id: entity for entity in entities}
+
+    def entities_of(self, device: Device) -> list[Entity]:
+        return [entity for entity in self.entities.values() if entity.device == device]
 
     def unique_id(self, device: str, entity: str) -> str:
         return f"{self.station}_{device}_{entity}"
@@ -71,8 +72,8 @@ class Catalogue:
                 for device in self.devices
             ],
             "entities": [
-                {"unique_id": entry.unique_id, "device": entry.device.key, "key": entry.entity.key}
-                | described(entry.entity)
-                for entry in self.entries.values()
+                {"unique_id": entity.unique_id, "device": entity.device.key, "key": entity.description.key}
+                | entity.description.described()
+                for entity in self.entities.values()
             ],
         }
