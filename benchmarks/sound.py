@@ -26,8 +26,8 @@ from ornimetrics.inference.runtimes import open_network
 from ornimetrics.inference.store import fetch
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sound.files import RecordingAnalyzer
-from ornimetrics.sound.keepsakes import make_bout
 from ornimetrics.sound.model import sigmoid
+from ornimetrics.sound.recordings import make_bout
 from ornimetrics.taxonomy.names import is_bird, read_birdnet_labels
 
 WINDOW = 3 * RATE
@@ -63,15 +63,15 @@ class Ours:
         self._analyzer = RecordingAnalyzer(Snapshot(), lambda _: None)
 
     def findings(self, samples: Floats, rate: int = RATE, *, keep: bool = False) -> list[Finding]:
-        listener = self._analyzer.listener()
+        detector = self._analyzer.detector()
         ended = []
         for at in range(0, len(samples), rate // 2):
-            ended += listener.feed(samples[at : at + rate // 2], rate)
-        ended += listener.finish()
-        for run, answer in ended:
+            ended += detector.feed(samples[at : at + rate // 2], rate)
+        ended += detector.finish()
+        for bout, answer in ended:
             if keep and answer.species:
-                make_bout("benchmark", run, answer, listener.screen.model, Privacy())
-        return [Finding("sound", answer, run.start, run.end) for run, answer in ended]
+                make_bout("benchmark", bout, answer, detector.classifier.model, Privacy())
+        return [Finding("sound", answer, bout.start, bout.end) for bout, answer in ended]
 
     def named(self, samples: Floats, rate: int = RATE) -> list[str]:
         """Likeliest first."""

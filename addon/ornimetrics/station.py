@@ -16,7 +16,7 @@ from ornimetrics.core.data_folder import lock, open_settings
 from ornimetrics.core.days import Clock
 from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.health.witness import SenseName
+from ornimetrics.health.cross_check import SenseName
 from ornimetrics.mqtt.publisher import MqttPublisher
 from ornimetrics.settings.schema import Document
 from ornimetrics.web.app import make_app

@@ -13,8 +13,9 @@ from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraMoved, CameraReport, Crop, Phase, Sighting
 from ornimetrics.evidence.sound import MicrophoneReport
 from ornimetrics.geometry import Box
-from ornimetrics.health.monitor import Encounter, HealthMonitor
-from ornimetrics.health.problems import Latch
+from ornimetrics.health.cross_check import BirdRecord
+from ornimetrics.health.monitor import HealthMonitor
+from ornimetrics.health.problems import Debouncer
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Camera, Microphone, Place, Power, Settings
 
@@ -25,7 +26,7 @@ SCENES = np.random.default_rng(0).integers(40, 200, (2, 48, 64), np.uint8)
 BLACK = np.full((48, 64), 16, np.uint8)
 
 
-class Station:
+class Simulation:
     def __init__(self, sysfs):
         self.now, self.scenes = MIDNIGHT, cycle(SCENES)
         self.monitor = HealthMonitor(SETTINGS, clock=lambda: self.now, sysfs=sysfs)
@@ -48,12 +49,12 @@ class Station:
     def birds(self, sense, days, hours, each=3):
         source = "cam" if sense == "sight" else "mic"
         times = [MIDNIGHT + day * DAY + hour * HOUR for day in days for hour in hours] * each
-        self.monitor.remember(Encounter(sense, source, at) for at in times)
+        self.monitor.add_history(BirdRecord(sense, source, at) for at in times)
 
 
 @pytest.fixture
 def station(tmp_path):
-    return Station(tmp_path)
+    return Simulation(tmp_path)
 
 
 def test_it_cannot_tell_until_reports_come(station):
@@ -187,10 +188,10 @@ def test_the_disk(tmp_path, monkeypatch):
     assert [each.code for each in HealthMonitor(SETTINGS, tmp_path, sysfs=tmp_path).station().problems] == ["disk_low"]
 
 
-@pytest.mark.parametrize(("witness", "other", "code"), [("sound", "sight", "cam"), ("sight", "sound", "mic")])
-def test_the_witness(station, witness, other, code):
+@pytest.mark.parametrize(("busy", "other", "code"), [("sound", "sight", "cam"), ("sight", "sound", "mic")])
+def test_the_cross_check(station, busy, other, code):
     station.birds(other, range(-7, 0), range(6, 18))
-    station.birds(witness, range(-7, 1), range(6, 18))
+    station.birds(busy, range(-7, 1), range(6, 18))
     assert station.run(9 * HOUR, step=600) == set()
     assert station.run(2 * HOUR, step=600) == {f"{code} no_birds"}
     station.birds(other, [0], [11])
@@ -206,7 +207,7 @@ def test_the_witness(station, witness, other, code):
         pytest.param(7, range(6, 15), 9, {"problem": "Off."}, id="the camera was off"),
     ],
 )
-def test_the_witness_keeps_quiet(station, days, hours_today, each, camera):
+def test_the_cross_check_keeps_quiet(station, days, hours_today, each, camera):
     station.birds("sight", range(-days, 0), range(6, 18))
     station.birds("sound", range(-7, 0), range(24))
     station.birds("sound", [0], hours_today, each)
@@ -215,9 +216,9 @@ def test_the_witness_keeps_quiet(station, days, hours_today, each, camera):
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.booleans(), min_size=20, max_size=100))
-def test_a_latch_changes_only_after_an_unbroken_run(conditions):
-    latch = Latch(3, 3)
+def test_a_debouncer_changes_only_after_an_unbroken_run(conditions):
+    debouncer = Debouncer(3, 3)
     for now, holds in enumerate(conditions):
-        before = latch.on
-        latch.update(now, holds=holds)
-        assert (latch.on != before) == (now >= 3 and conditions[now - 3 : now + 1] == [not before] * 4)
+        before = debouncer.on
+        debouncer.update(now, holds=holds)
+        assert (debouncer.on != before) == (now >= 3 and conditions[now - 3 : now + 1] == [not before] * 4)

@@ -1,9 +1,11 @@
+"""The limits were set on these same clips and frames, so this guards them against change and measures nothing."""
+
 import av
 import cv2
 import numpy as np
 import pytest
 
-from ornimetrics.health.picture import judge
+from ornimetrics.health.picture import picture_fault
 from ornimetrics.health.problems import Code
 
 FAULTS = {
@@ -24,7 +26,7 @@ def noisy(picture):
     return np.clip(picture + np.random.default_rng(0).normal(0, 1.5, picture.shape), 0, 255).astype(np.uint8)
 
 
-def test_working_cameras_have_no_fault(shared_data):
+def test_the_working_cameras_that_the_limits_were_set_on_have_no_fault(shared_data):
     # The others have a title card, or fade to black.
     clips = [
         path
@@ -34,7 +36,7 @@ def test_working_cameras_have_no_fault(shared_data):
     lumas = [last_luma(path) for path in clips]
     lumas += [cv2.imread(str(path), cv2.IMREAD_GRAYSCALE) for path in shared_data.glob("camera-traps/*/00.jpg")]
     assert len(lumas) > 50
-    assert {judge(luma) for luma in lumas} == {None}
+    assert {picture_fault(luma) for luma in lumas} == {None}
 
 
 @pytest.mark.parametrize("clip", ["empty-rain-pan", "night-raccoon", "close-feeding"])
@@ -42,8 +44,8 @@ def test_working_cameras_have_no_fault(shared_data):
 def test_each_fault_is_found_despite_a_printed_clock(shared_data, clip, fault):
     luma = noisy(FAULTS[fault](last_luma(shared_data / f"clips/{clip}.mp4")))
     cv2.putText(luma, "2026-05-01 23:59:59", (10, 24), cv2.FONT_HERSHEY_SIMPLEX, 0.7, 255, 2)
-    assert judge(luma) is fault
+    assert picture_fault(luma) is fault
 
 
 def test_a_covered_lens():
-    assert judge(noisy(np.full((360, 640), 120))) is Code.BLURRED
+    assert picture_fault(noisy(np.full((360, 640), 120))) is Code.BLURRED

@@ -5,13 +5,13 @@ from ornimetrics.evaluation.labels import read_labels
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.files import RecordingAnalyzer
-from ornimetrics.sound.loading import Loader
+from ornimetrics.sound.loading import SoundModelLoader
 from tests.sound.material import CUCKOO, WREN
 
 
 @pytest.fixture(scope="session")
 def loader():
-    return Loader(lambda _: None)
+    return SoundModelLoader(lambda _: None)
 
 
 @pytest.fixture(scope="session")

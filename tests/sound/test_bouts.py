@@ -2,14 +2,14 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.sound.bouts import LONGEST, NAMED, Bouts
-from ornimetrics.sound.screen import Window
+from ornimetrics.sound.bouts import MAX_DURATION, NAMED, BoutTracker
+from ornimetrics.sound.classifier import ScoredWindow
 
 
 def hear(all_scores, bird=0.0):
-    bouts, ended = Bouts(), []
+    bouts, ended = BoutTracker(), []
     for number, scores in enumerate(all_scores):
-        bouts.add(Window(3 * number, 3 * number + 3, scores, bird, np.ones(2)))
+        bouts.add(ScoredWindow(3 * number, 3 * number + 3, scores, bird, np.ones(2)))
         ended += bouts.close(3 * number + 3)
     return ended + bouts.close()
 
@@ -37,7 +37,7 @@ def test_a_bird_without_agreement_is_unknown():
 @given(st.lists(st.dictionaries(st.sampled_from("ab"), st.floats(0.001, 1)), min_size=25, max_size=70))
 def test_bouts_of_a_species_are_bounded_and_never_overlap(all_scores):
     ends = {}
-    for run, answer in hear(all_scores):
-        assert ends.get(answer.species, 0) <= run.start < run.end <= run.start + LONGEST
+    for bout, answer in hear(all_scores):
+        assert ends.get(answer.species, 0) <= bout.start < bout.end <= bout.start + MAX_DURATION
         assert NAMED <= answer.confidence <= 1
-        ends[answer.species] = run.end
+        ends[answer.species] = bout.end

@@ -25,7 +25,7 @@ def test_rebuilt_birdnet_agrees_with_the_stock_model(loader, wren):
     stock, model = Stock().scores(window)[0], loader.load(Settings()).sound
     birds = np.array([name is not None for name in model.species])
     assert stock.max() > 0.9
-    assert np.abs(model.hear(window).scores * birds - stock).max() < 0.05
+    assert np.abs(model.predict(window).scores * birds - stock).max() < 0.05
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_speech_is_kept_only_when_asked_for(wren, speech, keep):
 def test_pausing_ends_the_bout_and_the_listening(wren):
     with Running(LISTENING) as running:
         running.play(wren)
-        until(lambda: running.all(ModelStatus) and running.sound._worker._chunks.empty())
+        until(lambda: running.all(ModelStatus) and running.sound._analysis._chunks.empty())
         running.sound.apply(Snapshot(replace(LISTENING, power=Power.PAUSED)))
         until(lambda: running.all(Bout))
         before = len(running.sent)
@@ -77,7 +77,7 @@ def test_pausing_ends_the_bout_and_the_listening(wren):
 
 
 def test_a_camera_without_sound_is_reported(monkeypatch):
-    monkeypatch.setattr(sense, "CAMERA_MUTE_AFTER", 0)
+    monkeypatch.setattr(sense, "CAMERA_SOUND_TIMEOUT", 0)
     monkeypatch.setattr(sense, "REPORT_EVERY", 0.05)
     with Running(LISTENING) as running:
         assert "sound track" in until(lambda: running.all(MicrophoneReport))[0].problem

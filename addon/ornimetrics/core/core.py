@@ -20,8 +20,8 @@ from ornimetrics.core.visits import VisitService
 from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
 from ornimetrics.evidence.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.evidence.sound import Bout, MicrophoneReport
-from ornimetrics.health.monitor import HISTORY_DAYS, Encounter, HealthMonitor
-from ornimetrics.health.witness import SenseName
+from ornimetrics.health.cross_check import HISTORY_DAYS, BirdRecord, SenseName
+from ornimetrics.health.monitor import HealthMonitor
 from ornimetrics.journal import reading, retention
 from ornimetrics.journal.captures import Captures
 from ornimetrics.settings.model import Settings
@@ -76,7 +76,7 @@ class Core:
         self._connect("sight", self.sight)
         self._connect("sound", self.sound)
         self.sight.died.listen(lambda _: self.visits.abandon())
-        self.visit_store.attempt(self._remember_encounters)
+        self.visit_store.attempt(self._load_bird_history)
 
     @property
     def settings(self) -> Settings:
@@ -199,6 +199,6 @@ class Core:
         retention.expire_features(self.visit_store.journal, self.clock())
         retention.expire_people(self.visit_store.journal, self.clock(), self.settings.privacy)
 
-    def _remember_encounters(self) -> None:
+    def _load_bird_history(self) -> None:
         birds = reading.bird_times(self.visit_store.journal, self.clock() - HISTORY_DAYS * 86400)
-        self.health.remember(Encounter(*bird) for bird in birds)
+        self.health.add_history(BirdRecord(*bird) for bird in birds)

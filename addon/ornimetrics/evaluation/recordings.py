@@ -13,7 +13,7 @@ from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.kinds import Kind
 from ornimetrics.sound.files import RecordingAnalyzer, findings
-from ornimetrics.sound.loading import Loader
+from ornimetrics.sound.loading import SoundModelLoader
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,18 @@ class RecordingScores:
         return "\n".join(f"| {' | '.join(row)} |" for row in [("Sound", "Result", "Sample"), ("---",) * 3, *rows])
 
 
+@dataclass(frozen=True)
+class _Analyzed:
+    """One recording: what its labels say, and what was found."""
+
+    has_bird: bool
+    species: set[str]
+    guesses: list[str]  # likeliest first
+    named: list[str]  # one for each named bout, likeliest first
+    p_bird: float
+    seconds: float
+
+
 def score_recordings(
     folder: Path, snapshot: Snapshot, progress: Callable[[float], None] | None = None
 ) -> RecordingScores:
@@ -56,31 +68,39 @@ def score_recordings(
             files[label.path].append(label)
     if not files:
         raise LabelError(f"{folder}: no recording is labelled there.")
-    loader = Loader(_ignore)
-    birds = top_1 = top_3 = named_right = false_species = 0
-    other_seconds = 0.0
-    sureness: dict[bool, list[float]] = {True: [], False: []}
-    for done, (path, labels) in enumerate(files.items(), 1):
-        settings = replace(snapshot.settings, place=labels[0].place or snapshot.settings.place)
-        listener = RecordingAnalyzer(replace(snapshot, settings=settings), _ignore, loader).listener()
-        found = list(findings(listener, path))
-        named = [finding.answer for finding in found if finding.answer.species]
-        has_bird = any(label.kind is Kind.BIRD for label in labels)
-        sureness[has_bird].append(listener.surest_bird)
-        if truth := {label.species for label in labels if label.species}:
-            guesses = best_guesses(found)
-            birds += 1
-            top_1 += not truth.isdisjoint(guesses[:1])
-            top_3 += not truth.isdisjoint(guesses[:3])
-            named_right += bool(named) and max(named, key=lambda answer: answer.confidence).species in truth
-        elif not has_bird:
-            false_species += len(named)
-            other_seconds += listener.now
+    loader = SoundModelLoader(_ignore)
+    results = []
+    for path, labels in files.items():
+        results.append(_analyze(path, labels, snapshot, loader))
         if progress:
-            progress(done / len(files))
-    auc = _auc(sureness[True], sureness[False])
+            progress(len(results) / len(files))
+    birds = [one for one in results if one.species]
+    others = [one for one in results if not one.has_bird]
+    unnamed = [one for one in others if not one.species]  # a hen is no bird, but may have a species
     return RecordingScores(
-        birds, top_1, top_3, named_right, len(sureness[False]), other_seconds / 3600, false_species, auc
+        birds=len(birds),
+        top_1=sum(not one.species.isdisjoint(one.guesses[:1]) for one in birds),
+        top_3=sum(not one.species.isdisjoint(one.guesses[:3]) for one in birds),
+        named_right=sum(not one.species.isdisjoint(one.named[:1]) for one in birds),
+        others=len(others),
+        other_hours=sum(one.seconds for one in unnamed) / 3600,
+        false_species=sum(len(one.named) for one in unnamed),
+        auc=_auc([one.p_bird for one in results if one.has_bird], [one.p_bird for one in others]),
+    )
+
+
+def _analyze(path: Path, labels: Sequence[Label], snapshot: Snapshot, loader: SoundModelLoader) -> _Analyzed:
+    settings = replace(snapshot.settings, place=labels[0].place or snapshot.settings.place)
+    detector = RecordingAnalyzer(replace(snapshot, settings=settings), _ignore, loader).detector()
+    found = list(findings(detector, path))
+    answers = sorted((finding.answer for finding in found), key=lambda answer: -answer.confidence)
+    return _Analyzed(
+        has_bird=any(label.kind is Kind.BIRD for label in labels),
+        species={label.species for label in labels if label.species},
+        guesses=best_guesses(found),
+        named=[answer.species for answer in answers if answer.species],
+        p_bird=detector.max_p_bird,
+        seconds=detector.now,
     )
 
 

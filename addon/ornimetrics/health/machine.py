@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from ornimetrics.health.problems import Code, Latch, Problem
+from ornimetrics.health.problems import Code, Debouncer, Problem
 
 HOT, COOL = 80.0, 75.0  # a Raspberry Pi slows itself from 80 °C
 LOW_DISK, ENOUGH_DISK = 500_000_000, 750_000_000
@@ -43,11 +43,11 @@ def _number(sysfs: Path, pattern: str, base: int = 10) -> int | None:
         return None
 
 
-class MachineWatch:
+class MachineMonitor:
     def __init__(self) -> None:
         self.readings = Readings()
-        self._hot, self._throttled = Latch(60, 60), Latch(60, 300)
-        self._under_voltage = Latch(0, 900)  # dips are brief, and come back
+        self._hot, self._throttled = Debouncer(60, 60), Debouncer(60, 300)
+        self._under_voltage = Debouncer(0, 900)  # dips are brief, and come back
         self._disk_low = False
 
     def update(self, readings: Readings, now: float) -> None:

@@ -3,7 +3,7 @@
 The core calls it from one thread:
 
     monitor = HealthMonitor(settings, data_folder, clock)
-    monitor.remember(Encounter(sense, source_id, started) for each bird visit and bout of the last HISTORY_DAYS)
+    monitor.add_history(BirdRecord(sense, source_id, started) for each bird visit and bout of the last HISTORY_DAYS)
     monitor.apply(settings)               # when they change
     monitor.observe(evidence)             # everything that a sense sends; what says nothing of health is ignored
     monitor.sense_died("sound", "It was killed.")  # and sense_returned("sound") once it runs again
@@ -21,19 +21,17 @@ from pathlib import Path
 from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.evidence.sight import CameraMoved, CameraReport, Phase, Sighting
 from ornimetrics.evidence.sound import Bout, MicrophoneReport
-from ornimetrics.health.machine import MachineWatch, Readings, read_machine
+from ornimetrics.health.cross_check import BirdRecord, CrossCheck, SenseName
+from ornimetrics.health.machine import MachineMonitor, Readings, read_machine
+from ornimetrics.health.picture import sun_elevation
 from ornimetrics.health.problems import Code, Health, Problem
-from ornimetrics.health.sun import sun_elevation
-from ornimetrics.health.watches import CameraWatch, MicrophoneWatch, Watch
-from ornimetrics.health.witness import HISTORY_DAYS, Encounter, SenseName, Witness
+from ornimetrics.health.sources import CameraMonitor, MicrophoneMonitor, SourceMonitor
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Power, Settings
 
-__all__ = ["HISTORY_DAYS", "Encounter", "Health", "HealthMonitor"]
-
 MACHINE_EVERY = 5.0
 BROAD_DAYLIGHT = 10.0  # degrees
-_VITAL_ROLES = {"sight": "backbone", "sound": "sound"}
+_REQUIRED_ROLES = {"sight": "backbone", "sound": "sound"}
 _NO_BIRDS = {
     "sight": "Birds have been heard for hours, but this camera, which usually sees them, has seen none. "
     "Check its view, and that the feeder is not empty.",
@@ -52,11 +50,11 @@ class HealthMonitor:
     ) -> None:
         self._data, self._clock, self._sysfs = data, clock, sysfs
         self._settings = Settings()
-        self._cameras: dict[str, CameraWatch] = {}
-        self._microphones: dict[str, MicrophoneWatch] = {}
+        self._cameras: dict[str, CameraMonitor] = {}
+        self._microphones: dict[str, MicrophoneMonitor] = {}
         self._models: dict[str, ModelStatus] = {}
         self._dead: dict[SenseName, Problem] = {}
-        self._witness, self._machine = Witness(), MachineWatch()
+        self._cross_check, self._machine = CrossCheck(), MachineMonitor()
         self._machine_read = -MACHINE_EVERY
         self.apply(settings)
 
@@ -64,18 +62,18 @@ class HealthMonitor:
     def readings(self) -> Readings:
         return self._machine.readings
 
-    def remember(self, history: Iterable[Encounter]) -> None:
-        for encounter in history:
-            self._witness.add(encounter)
+    def add_history(self, history: Iterable[BirdRecord]) -> None:
+        for bird in history:
+            self._cross_check.add(bird)
 
     def apply(self, settings: Settings) -> None:
         now, before = self._clock(), self._settings
         # What was learned of a source holds only while its id leads to the same place.
         kept = {source for source, _ in _addresses(before) & _addresses(settings)}
-        cameras = {key: watch for key, watch in self._cameras.items() if key in kept}
-        microphones = {key: watch for key, watch in self._microphones.items() if key in kept}
-        self._cameras = {one.id: cameras.get(one.id) or CameraWatch(now) for one in settings.cameras}
-        self._microphones = {key: microphones.get(key) or MicrophoneWatch(now) for key in settings.microphone_names()}
+        cameras = {key: monitor for key, monitor in self._cameras.items() if key in kept}
+        microphones = {key: monitor for key, monitor in self._microphones.items() if key in kept}
+        self._cameras = {one.id: cameras.get(one.id) or CameraMonitor(now) for one in settings.cameras}
+        self._microphones = {key: microphones.get(key) or MicrophoneMonitor(now) for key in settings.microphone_names()}
         self._settings = settings
         if before.power is Power.PAUSED:
             self._expect("sight")
@@ -92,11 +90,11 @@ class HealthMonitor:
             case CameraMoved(camera=camera) if camera in self._cameras:
                 self._cameras[camera].moved()
             case Sighting(phase=Phase.ENDED, sample=False) if evidence.answer.kind is Kind.BIRD:
-                self._witness.add(Encounter("sight", evidence.camera, evidence.started))
+                self._cross_check.add(BirdRecord("sight", evidence.camera, evidence.started))
                 if evidence.camera in self._cameras:
                     self._cameras[evidence.camera].bird(evidence)
             case Bout():
-                self._witness.add(Encounter("sound", evidence.microphone, evidence.started))
+                self._cross_check.add(BirdRecord("sound", evidence.microphone, evidence.started))
             case ModelStatus():
                 self._models[evidence.role] = evidence
 
@@ -128,29 +126,29 @@ class HealthMonitor:
         return status.state == "missing" and (status.role != "sound" or bool(self._microphones))
 
     def _expect(self, sense: SenseName) -> None:
-        for watch in (self._cameras if sense == "sight" else self._microphones).values():
-            watch.expect(self._clock())
+        for monitor in (self._cameras if sense == "sight" else self._microphones).values():
+            monitor.expect(self._clock())
 
-    def _source(self, sense: SenseName, source: str, watch: Watch) -> Health:
+    def _source(self, sense: SenseName, source: str, monitor: SourceMonitor) -> Health:
         now = self._clock()
-        health = self._condition(sense, watch, now)
-        self._witness.attend((sense, source), now, able=health.can_tell)
-        if health.can_tell and self._witness.doubts((sense, source), now):
+        health = self._condition(sense, monitor, now)
+        self._cross_check.note_state((sense, source), now, able=health.can_tell)
+        if health.can_tell and self._cross_check.misses_birds((sense, source), now):
             return Health((*health.problems, Problem(Code.NO_BIRDS, _NO_BIRDS[sense])))
         return health
 
-    def _condition(self, sense: SenseName, watch: Watch, now: float) -> Health:
+    def _condition(self, sense: SenseName, monitor: SourceMonitor, now: float) -> Health:
         if sense in self._dead:
             return Health((self._dead[sense],))
         if self._settings.power is Power.PAUSED:
             return Health(waiting="The station is paused.")
-        problems = tuple(watch.problems(now))
-        model = self._models.get(_VITAL_ROLES[sense])
+        problems = tuple(monitor.problems(now))
+        model = self._models.get(_REQUIRED_ROLES[sense])
         if model and model.state == "missing":
             return Health((*problems, _missing(model)))
         if model and model.state == "downloading":
             return Health(problems, waiting="A model is being downloaded.")
-        return Health(problems, waiting=None if watch.connected else "Connecting.")
+        return Health(problems, waiting=None if monitor.connected else "Connecting.")
 
 
 def _addresses(settings: Settings) -> set[tuple[str, str]]:
@@ -168,4 +166,4 @@ def _fallback(status: ModelStatus) -> Problem:
 
 def _missing(status: ModelStatus) -> Problem:
     reason = " ".join(filter(None, (f"The {_role(status)} model is missing.", status.problem, status.cost)))
-    return Problem(Code.MODEL_MISSING, reason, blinding=status.role in _VITAL_ROLES.values())
+    return Problem(Code.MODEL_MISSING, reason, blinding=status.role in _REQUIRED_ROLES.values())

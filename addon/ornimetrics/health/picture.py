@@ -1,9 +1,12 @@
-"""What is wrong with one frame."""
+"""What is wrong with one frame, and whether the sun should be lighting it."""
+
+from math import asin, cos, degrees, radians, sin, tau
 
 import numpy as np
 
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.health.problems import Code
+from ornimetrics.settings.model import Place
 
 # Levels suit both full-range luma and video's 16 to 235.
 DIM, WHITE, FLAT = 48, 230, 14
@@ -11,9 +14,11 @@ MOSTLY = 0.6
 SOFT, CRISP = 0.25, 0.4
 EDGE_SPAN = 6
 STRONGEST = 99.7  # percentile
+DAY, YEAR = 86_400, 365.2422 * 86_400
+TILT = radians(23.44)
 
 
-def judge(luma: Pixels) -> Code | None:
+def picture_fault(luma: Pixels) -> Code | None:
     # Cameras print a sharp, bright clock along the top or bottom, whatever the lens sees.
     margin = luma.shape[0] // 8
     scene = luma[margin : luma.shape[0] - margin]
@@ -39,3 +44,11 @@ def _steepness(picture: Floats) -> float:
     """The share of the strongest edges' rise that happens in one step: 1 when sharp, 1/6 when they are ramps."""
     step, rise = (np.percentile(np.abs(picture[::2, n:] - picture[::2, :-n]), STRONGEST) for n in (1, EDGE_SPAN))
     return float(step / max(rise, 1.0))
+
+
+def sun_elevation(place: Place, at: float) -> float:
+    """In degrees, to within a few."""
+    declination = -TILT * cos(tau * (at + 10 * DAY) / YEAR)  # the epoch is ten days after a solstice
+    hour_angle = tau * (at / DAY - 0.5) + radians(place.longitude)
+    latitude = radians(place.latitude)
+    return degrees(asin(sin(latitude) * sin(declination) + cos(latitude) * cos(declination) * cos(hour_angle)))

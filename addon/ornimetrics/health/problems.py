@@ -50,13 +50,13 @@ class Health:
         return " ".join(problem.reason for problem in self.problems) or self.waiting
 
 
-class Latch:
+class Debouncer:
     """Turns on once a condition has held for a while, and off once it has been gone for a while."""
 
-    def __init__(self, on_after: float, off_after: float, longest: float = 0.0) -> None:
-        """With `longest`, each time that it clears makes it slower to turn on, up to that."""
+    def __init__(self, on_after: float, off_after: float, max_on_after: float = 0.0) -> None:
+        """With `max_on_after`, each time that it clears makes it slower to turn on, up to that."""
         self.on = False
-        self._longest = max(longest, on_after)
+        self._max_on_after = max(max_on_after, on_after)
         self._delays = {True: on_after, False: off_after}
         self._differs_since: float | None = None
 
@@ -69,4 +69,4 @@ class Latch:
         if now - self._differs_since >= self._delays[holds]:
             self.on, self._differs_since = holds, None
             if not holds:
-                self._delays[True] = min(self._delays[True] * 5, self._longest)
+                self._delays[True] = min(self._delays[True] * 5, self._max_on_after)

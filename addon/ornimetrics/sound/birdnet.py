@@ -13,7 +13,7 @@ from ornimetrics.arrays import Floats
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import LiteRtNetwork
-from ornimetrics.sound.model import Heard, normalised, sigmoid
+from ornimetrics.sound.model import WindowPrediction, normalised, sigmoid
 from ornimetrics.taxonomy.names import is_bird, read_birdnet_labels
 
 LARGE_LAYER = 50_000  # weights
@@ -50,12 +50,12 @@ class BirdNet:
         if len(self.species) != len(self._bias):
             raise ModelError(f"{files['labels'].name} does not have the {len(self._bias)} labels of {spec.title}.")
 
-    def hear(self, window: Floats) -> Heard:
+    def predict(self, window: Floats) -> WindowPrediction:
         features = self.encode(window)
         scores = sigmoid(self._weights @ features + self._bias)
-        bird = float(sigmoid(normalised(features) @ self._bird_head[:-1] + self._bird_head[-1]))
+        p_bird = float(sigmoid(normalised(features) @ self._bird_head[:-1] + self._bird_head[-1]))
         # BirdNET names birds for noise, but seldom surely. So doubt costs a weak score much and a sure one little.
-        return Heard(scores * (bird + (1 - bird) * scores**2), bird, features)
+        return WindowPrediction(scores * (p_bird + (1 - p_bird) * scores**2), p_bird, features)
 
     def encode(self, window: Floats) -> Floats:
         scaled = (window - window.min()) * np.float32(2 / (np.ptp(window) + 1e-6)) - 1

@@ -9,13 +9,13 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.evidence.answer import Answer, Candidate
 from ornimetrics.kinds import Kind
-from ornimetrics.sound.screen import FAINTEST_SCORE, Window
+from ornimetrics.sound.classifier import MIN_SCORE, ScoredWindow
 
-GAP, LONGEST = 12.0, 60.0  # seconds
+MAX_GAP, MAX_DURATION = 12.0, 60.0  # seconds
 PRESENT = 0.1  # a window's score that opens or prolongs a bout
 NAMED, MODERATE, CONFIDENT = 0.2, 0.5, 0.8
-OWN_VOICE = 0.5  # a species that never leads a window and stays under this is an echo of the one that does
-SURELY_A_BIRD = 0.8
+MIN_UNLED_SCORE = 0.5  # a species that never leads a window and stays under this is an echo of the one that does
+MIN_P_BIRD = 0.8
 
 
 def agreement(scores: Iterable[float]) -> float:
@@ -24,41 +24,49 @@ def agreement(scores: Iterable[float]) -> float:
     return sqrt(best * second)
 
 
-def rank(windows: list[Window]) -> list[Candidate]:
+def rank(windows: list[ScoredWindow]) -> list[Candidate]:
     scores = defaultdict(list)
     for window in windows:
         for species, score in window.scores.items():
             scores[species].append(score)
     # What only one window has still ranks, as if another had it as faintly as a score can be.
-    ranked = (Candidate(species, agreement([*each, FAINTEST_SCORE])) for species, each in scores.items())
+    ranked = (Candidate(species, agreement([*each, MIN_SCORE])) for species, each in scores.items())
     return sorted(ranked, key=lambda each: -each.confidence)
 
 
-class Run:
+def _certainty(confidence: float) -> str:
+    if confidence >= CONFIDENT:
+        return "confident"
+    return "moderate" if confidence >= MODERATE else "low"
+
+
+class OpenBout:
     """A bout in the making: of one species, or with None, of any bird."""
 
-    def __init__(self, species: str | None, first: Window, earlier: list[Window]) -> None:
+    def __init__(self, species: str | None, first: ScoredWindow, earlier: list[ScoredWindow]) -> None:
         self.species, self.best = species, first
         self.start, self.end = first.start, first.end
-        self.windows: list[Window] = []
-        self.present: list[Window] = []
+        self.windows: list[ScoredWindow] = []
+        self.present: list[ScoredWindow] = []
         self.confidence = 0.0
         self.stands_out = self.beside_named = False
         self.sound: Floats | None = None  # around the best window
         for window in earlier:
             self.add(window)
 
-    def add(self, window: Window) -> None:
+    def add(self, window: ScoredWindow) -> None:
         self.windows.append(window)
         self.confidence = agreement(map(self.score, self.windows))
         if (score := self.score(window)) >= PRESENT:
             self.present.append(window)
             self.start, self.end = min(self.start, window.start), max(self.end, window.end)
             self.best = max(self.best, window, key=self.score)
-            self.stands_out |= score >= OWN_VOICE or self.species == window.leader
+            self.stands_out |= score >= MIN_UNLED_SCORE or self.species == window.top_species
 
-    def score(self, window: Window) -> float:
-        return window.scores.get(self.species, 0.0) if self.species else window.bird * (window.bird >= SURELY_A_BIRD)
+    def score(self, window: ScoredWindow) -> float:
+        if self.species:
+            return window.scores.get(self.species, 0.0)
+        return window.p_bird if window.p_bird >= MIN_P_BIRD else 0.0
 
     @property
     def features(self) -> Floats:
@@ -66,80 +74,88 @@ class Run:
         return mean
 
 
-class Bouts:
+class BoutTracker:
     def __init__(self) -> None:
-        self.runs: dict[str | None, Run] = {}
+        self.open: dict[str | None, OpenBout] = {}
         self.out_of_season: Container[str] = ()
-        self.muffled = False  # the sample rate cuts off much of most songs, and models then guess wildly
-        self._previous: list[Window] = []
+        self.low_rate = False  # the sample rate cuts off much of most songs, and models then guess wildly
+        self._previous: list[ScoredWindow] = []
 
-    def add(self, window: Window) -> None:
+    def add(self, window: ScoredWindow) -> None:
         heard: list[str | None] = [species for species, score in window.scores.items() if score >= PRESENT]
-        earlier = [each for each in self._previous if window.start - each.end < GAP]
-        for species in heard + [None] * (window.bird >= SURELY_A_BIRD):
-            if species not in self.runs:
-                self.runs[species] = Run(species, window, earlier)
-        for run in self.runs.values():
-            run.add(window)
+        earlier = [each for each in self._previous if window.start - each.end < MAX_GAP]
+        if window.p_bird >= MIN_P_BIRD:
+            heard.append(None)
+        for species in heard:
+            if species not in self.open:
+                self.open[species] = OpenBout(species, window, earlier)
+        for bout in self.open.values():
+            bout.add(window)
         self._previous = [*self._previous[-1:], window]
 
     @property
     def settled(self) -> bool:
         """Whether the newest window is led by a species that is named already."""
-        run = self.runs.get(self._previous[-1].leader) if self._previous else None
-        return run is not None and self._is_named(run) and run.confidence >= MODERATE
+        bout = self.open.get(self._previous[-1].top_species) if self._previous else None
+        return bout is not None and self._is_named(bout) and bout.confidence >= MODERATE
 
-    def in_doubt(self, window: Window) -> bool:
+    def needs_confirming(self, window: ScoredWindow) -> bool:
         """Whether a window found something that one more could confirm."""
-        fresh = [run for run in self.runs.values() if window in run.present]
-        if not any(self._is_named(run) for run in fresh):
-            return any(run.confidence < self._needed(run) for run in fresh)
-        return any(run.species and run.score(run.best) >= OWN_VOICE and not self._is_named(run) for run in fresh)
+        fresh = [bout for bout in self.open.values() if window in bout.present]
+        if not any(self._is_named(bout) for bout in fresh):
+            return any(bout.confidence < self._needed(bout) for bout in fresh)
+        return any(
+            bout.species and bout.score(bout.best) >= MIN_UNLED_SCORE and not self._is_named(bout) for bout in fresh
+        )
 
-    def close(self, now: float = inf) -> list[tuple[Run, Answer]]:
+    def close(self, now: float = inf) -> list[tuple[OpenBout, Answer]]:
         """The bouts that are over by now. Unnamed birds count only where no named one explains them."""
-        if any_bird := self.runs.get(None):
-            any_bird.beside_named |= any(self._is_named(run) and run.end > any_bird.start for run in self.runs.values())
-        over = [run for run in self.runs.values() if now - run.end >= GAP or now - run.start >= LONGEST]
-        for run in over:
-            del self.runs[run.species]
-            if now - run.end < GAP:
+        if any_bird := self.open.get(None):
+            any_bird.beside_named |= any(
+                self._is_named(bout) and bout.end > any_bird.start for bout in self.open.values()
+            )
+        over = [bout for bout in self.open.values() if now - bout.end >= MAX_GAP or now - bout.start >= MAX_DURATION]
+        for bout in over:
+            del self.open[bout.species]
+            if now - bout.end < MAX_GAP:
                 self._previous = []  # or the next bout would count these windows again
-        kept = [run for run in over if self._is_named(run) or self._is_unknown(run)]
-        return [(run, self._answer(run)) for run in sorted(kept, key=lambda run: (run.start, -run.confidence))]
+        kept = [bout for bout in over if self._is_named(bout) or self._is_unknown(bout)]
+        return [(bout, self._answer(bout)) for bout in sorted(kept, key=lambda bout: (bout.start, -bout.confidence))]
 
-    def _needed(self, run: Run) -> float:
-        if run.species is None:
-            return SURELY_A_BIRD
-        return CONFIDENT if run.species in self.out_of_season else MODERATE if self.muffled else NAMED
+    def _needed(self, bout: OpenBout) -> float:
+        if bout.species is None:
+            return MIN_P_BIRD
+        if bout.species in self.out_of_season:
+            return CONFIDENT
+        return MODERATE if self.low_rate else NAMED
 
-    def _is_named(self, run: Run) -> bool:
-        return run.species is not None and run.confidence >= self._needed(run) and run.stands_out
+    def _is_named(self, bout: OpenBout) -> bool:
+        return bout.species is not None and bout.confidence >= self._needed(bout) and bout.stands_out
 
-    def _is_unknown(self, run: Run) -> bool:
-        return run.species is None and run.confidence >= SURELY_A_BIRD and not run.beside_named
+    def _is_unknown(self, bout: OpenBout) -> bool:
+        return bout.species is None and bout.confidence >= MIN_P_BIRD and not bout.beside_named
 
-    def _answer(self, run: Run) -> Answer:
-        rivals = [each for each in rank(run.windows) if each.species != run.species]
-        if run.species is None:
-            reasons = ("It sounds like a bird, but two windows do not agree on a species.",)
-            return Answer(Kind.BIRD, run.confidence, candidates=tuple(rivals[:3]), reasons=reasons)
-        confidence = run.confidence
-        word = "confident" if confidence >= CONFIDENT else "moderate" if confidence >= MODERATE else "low"
-        unusual = run.species in self.out_of_season
+    def _answer(self, bout: OpenBout) -> Answer:
+        rivals = [each for each in rank(bout.windows) if each.species != bout.species]
+        if bout.species is None:
+            reason = "It sounds like a bird, but two windows do not agree on a species."
+            return Answer(Kind.BIRD, bout.confidence, candidates=tuple(rivals[:3]), reasons=(reason,))
+        confidence = bout.confidence
+        unusual = bout.species in self.out_of_season
         # A likelier species has a bout of its own, and is no runner-up to this one.
         runners_up = [each for each in rivals if each.confidence <= confidence][:2]
+        reasons = [f"Heard in {len(bout.present)} of the windows, at best with a score of {bout.score(bout.best):.2f}."]
+        if unusual:
+            reasons.append("It is not expected here at this time of year.")
+        if self.low_rate:
+            reasons.append("The sample rate is too low for most bird song.")
         return Answer(
             Kind.BIRD,
             confidence,
-            run.species,
-            certainty=word,
-            candidates=(Candidate(run.species, confidence), *runners_up),
+            bout.species,
+            certainty=_certainty(confidence),
+            candidates=(Candidate(bout.species, confidence), *runners_up),
             unusual=unusual,
-            strong=confidence >= CONFIDENT and not unusual and not self.muffled,
-            reasons=(
-                f"Heard in {len(run.present)} of the windows, at best with a score of {run.score(run.best):.2f}.",
-                *(["It is not expected here at this time of year."] if unusual else []),
-                *(["The sample rate is too low for most bird song."] if self.muffled else []),
-            ),
+            strong=confidence >= CONFIDENT and not unusual and not self.low_rate,
+            reasons=tuple(reasons),
         )

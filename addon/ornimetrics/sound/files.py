@@ -12,25 +12,25 @@ from ornimetrics.errors import MediaError
 from ornimetrics.evidence.answer import Answer
 from ornimetrics.evidence.finding import Finding
 from ornimetrics.evidence.sense import Send, Snapshot
-from ornimetrics.sound.bouts import Run
+from ornimetrics.sound.bouts import OpenBout
+from ornimetrics.sound.classifier import SoundClassifier
+from ornimetrics.sound.detector import BoutDetector
 from ornimetrics.sound.gate import GATE, measure
-from ornimetrics.sound.listener import Listener
-from ornimetrics.sound.loading import Loader
-from ornimetrics.sound.screen import Screen
+from ornimetrics.sound.loading import SoundModelLoader
 
 
 class RecordingAnalyzer:
-    def __init__(self, snapshot: Snapshot, send: Send, loader: Loader | None = None) -> None:
-        self._snapshot, self._loader = snapshot, loader or Loader(send)
+    def __init__(self, snapshot: Snapshot, send: Send, loader: SoundModelLoader | None = None) -> None:
+        self._snapshot, self._loader = snapshot, loader or SoundModelLoader(send)
 
     def analyze(
         self, path: Path, day: date | None = None, progress: Callable[[float], None] | None = None
     ) -> Iterator[Finding]:
         """One finding a bout, as each ends. One with no species is an unknown bird; none at all means no bird."""
-        return findings(self.listener(day), path, progress)
+        return findings(self.detector(day), path, progress)
 
-    def listener(self, day: date | None = None) -> Listener:
-        return Listener(Screen(self._loader.load(self._snapshot.settings), self._snapshot, day))
+    def detector(self, day: date | None = None) -> BoutDetector:
+        return BoutDetector(SoundClassifier(self._loader.load(self._snapshot.settings), self._snapshot, day))
 
     def features(self, path: Path) -> tuple[Floats, str]:
         """The mean features of the windows in which something happens, and the id of the model that made them."""
@@ -39,7 +39,7 @@ class RecordingAnalyzer:
         for window in _windows(path, model.rate, model.samples):
             # Steady sound counts only in a recording that has nothing else.
             share = 1.0 if measure(window, model.rate).contrast >= GATE else 1e-4
-            features = model.hear(np.pad(window, (0, model.samples - len(window)))).features
+            features = model.predict(np.pad(window, (0, model.samples - len(window)))).features
             share *= len(window) / model.samples
             total, weight = total + share * features, weight + share
         if not weight:
@@ -47,19 +47,19 @@ class RecordingAnalyzer:
         return total / weight, model.id
 
 
-def findings(listener: Listener, path: Path, progress: Callable[[float], None] | None = None) -> Iterator[Finding]:
+def findings(detector: BoutDetector, path: Path, progress: Callable[[float], None] | None = None) -> Iterator[Finding]:
     for block in read_sound(str(path)):
-        yield from map(_finding, listener.feed(block.channel(None), block.rate))
+        yield from map(_finding, detector.feed(block.channel(None), block.rate))
         if progress and block.total:
-            progress(min(listener.now / block.total, 1.0))
-    yield from map(_finding, listener.finish())
+            progress(min(detector.now / block.total, 1.0))
+    yield from map(_finding, detector.finish())
     if progress:
         progress(1.0)
 
 
-def _finding(bout: tuple[Run, Answer]) -> Finding:
-    run, answer = bout
-    return Finding("sound", answer, run.start, run.end)
+def _finding(ended: tuple[OpenBout, Answer]) -> Finding:
+    bout, answer = ended
+    return Finding("sound", answer, bout.start, bout.end)
 
 
 def _windows(path: Path, rate: int, size: int) -> Iterator[Floats]:

@@ -23,12 +23,12 @@ _FAMILIES: dict[str, Callable[[ModelSpec, Mapping[str, Path]], SoundModel]] = {
 
 
 @dataclass(frozen=True)
-class Models:
+class SoundModels:
     sound: SoundModel
     range: RangeModel | None
 
 
-class Loader:
+class SoundModelLoader:
     """A missing model is not replaced by another, whose licence the user may not be able to accept."""
 
     def __init__(self, send: Send) -> None:
@@ -37,7 +37,7 @@ class Loader:
         self._range = Slot(RangeModel, self._note)
         self._problem: str | None = None
 
-    def load(self, settings: Settings) -> Models:
+    def load(self, settings: Settings) -> SoundModels:
         """Blocks only when there is something to load."""
         with self._lock:
             wanted = settings.place is not None and settings.species.use_range
@@ -46,7 +46,7 @@ class Loader:
             sound = self._sound.fill(choose("sound", settings.models))
             if sound is None:
                 raise ModelError(f"The sound model is missing. {self._problem}")
-            return Models(sound, places)
+            return SoundModels(sound, places)
 
     def _note(self, status: object) -> None:
         if isinstance(status, ModelStatus):

@@ -27,7 +27,7 @@ Deliver = Callable[[str, float, Floats, int], None]
 """Takes a microphone's id, the time of the first sample, mono samples and their rate."""
 
 
-class Meter:
+class LevelMeter:
     def __init__(self) -> None:
         self.seconds = self.dropped = 0.0
         self._count, self._energy, self._clipped = 0, 0.0, 0
@@ -44,7 +44,7 @@ class Meter:
 
 
 def try_microphone(request: TryMicrophone) -> MicrophoneReport:
-    meter = Meter()
+    meter = LevelMeter()
     with closing(listen(request.source, request.channel or 0)) as blocks:
         while meter.seconds < TRIAL_SECONDS:
             block = next(blocks)
@@ -52,13 +52,13 @@ def try_microphone(request: TryMicrophone) -> MicrophoneReport:
     return meter.report("")
 
 
-class Reader:
+class MicrophoneReader:
     """One thread a source. Microphones that are channels of one source share it, as a device opens only once."""
 
     def __init__(self, microphones: tuple[Microphone, ...], deliver: Deliver, send: Send) -> None:
         self._microphones, self._deliver, self._send = microphones, deliver, send
         self._stop = threading.Event()
-        self._told: dict[str, float] = {}
+        self._next_report: dict[str, float] = {}
         self.thread = threading.Thread(target=self._run, name=f"microphone {microphones[0].id}", daemon=True)
         self.thread.start()
 
@@ -92,8 +92,8 @@ class Reader:
         try:
             self._deliver(microphone.id, time.time() - block.seconds, block.channel(microphone.channel), block.rate)
         except MediaError as error:  # a channel that is not there must not silence the others
-            if time.monotonic() >= self._told.get(microphone.id, 0):
-                self._told[microphone.id] = time.monotonic() + MAX_RETRY
+            if time.monotonic() >= self._next_report.get(microphone.id, 0):
+                self._next_report[microphone.id] = time.monotonic() + MAX_RETRY
                 self._fail(microphone, error)
 
     def _fail(self, microphone: Microphone, error: MediaError) -> None:

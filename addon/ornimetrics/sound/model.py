@@ -10,9 +10,9 @@ from ornimetrics.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Heard:
+class WindowPrediction:
     scores: Floats  # 0 to 1 for each of the model's labels
-    bird: float  # the chance that some bird is in the window
+    p_bird: float  # the chance that some bird is in the window
     features: Floats
 
 
@@ -24,7 +24,7 @@ class SoundModel(Protocol):
     samples: int  # in a window
     species: Sequence[str | None]  # for each label; None where it is not a bird
 
-    def hear(self, window: Floats) -> Heard: ...
+    def predict(self, window: Floats) -> WindowPrediction: ...
 
 
 def normalised(features: Floats) -> Floats:

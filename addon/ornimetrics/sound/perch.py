@@ -10,7 +10,7 @@ from ornimetrics.arrays import Floats, softmax
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import ModelSpec
 from ornimetrics.inference.runtimes import open_network
-from ornimetrics.sound.model import Heard, normalised
+from ornimetrics.sound.model import WindowPrediction, normalised
 from ornimetrics.taxonomy import names
 
 
@@ -43,10 +43,10 @@ class Perch(_Encoder):
         self._logits = self._output(len(labels), f"scores, one for each label in {files['labels'].name}")
         self._birds = np.array([species is not None for species in self.species])
 
-    def hear(self, window: Floats) -> Heard:
+    def predict(self, window: Floats) -> WindowPrediction:
         outputs = self._run(window)
         scores = softmax(outputs[self._logits])
-        return Heard(scores, float(scores[self._birds].sum()), outputs[self._features])
+        return WindowPrediction(scores, float(scores[self._birds].sum()), outputs[self._features])
 
 
 class BirdFinder(_Encoder):
@@ -61,10 +61,10 @@ class BirdFinder(_Encoder):
         except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
             raise ModelError(f"{files['heads'].name} was not made by models/convert_bird_finder.py.") from error
 
-    def hear(self, window: Floats) -> Heard:
+    def predict(self, window: Floats) -> WindowPrediction:
         return self._heads(self._run(window)[self._features])
 
-    def _heads(self, features: Floats) -> Heard:
+    def _heads(self, features: Floats) -> WindowPrediction:
         direction = normalised(features)
-        bird = float(softmax(self._bird_weights @ direction + self._bird_bias)[1])
-        return Heard(softmax(self._species_weights @ direction) * bird, bird, features)
+        p_bird = float(softmax(self._bird_weights @ direction + self._bird_bias)[1])
+        return WindowPrediction(softmax(self._species_weights @ direction) * p_bird, p_bird, features)

@@ -10,37 +10,37 @@ from ornimetrics.evidence.sense import Send, Snapshot
 from ornimetrics.evidence.sight import CameraAudio
 from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Microphone
+from ornimetrics.sound.analysis import AnalysisThread, Chunk, active_microphones
 from ornimetrics.sound.files import RecordingAnalyzer
-from ornimetrics.sound.loading import Loader
-from ornimetrics.sound.microphones import Meter, Reader, try_microphone
-from ornimetrics.sound.worker import Chunk, Worker, ears
+from ornimetrics.sound.loading import SoundModelLoader
+from ornimetrics.sound.microphones import LevelMeter, MicrophoneReader, try_microphone
 
 REPORT_EVERY = 3.0
-CAMERA_MUTE_AFTER = 30.0
+CAMERA_SOUND_TIMEOUT = 30.0
 _NO_TRACK = "No sound comes from the camera. Check that it is online, and that its stream has a sound track."
 
 
 class Sound:
     def __init__(self, snapshot: Snapshot, send: Send) -> None:
-        self._send, self._loader = send, Loader(send)
-        self._worker = Worker(snapshot, self._loader, send)
+        self._send, self._loader = send, SoundModelLoader(send)
+        self._analysis = AnalysisThread(snapshot, self._loader, send)
         self._lock, self._stop = threading.Lock(), threading.Event()
-        self._readers: dict[tuple[Microphone, ...], Reader] = {}
-        self._meters: dict[str, Meter] = {}
+        self._readers: dict[tuple[Microphone, ...], MicrophoneReader] = {}
+        self._meters: dict[str, LevelMeter] = {}
         self._cameras_heard: dict[str, float] = {}
         self.apply(snapshot)
         threading.Thread(target=self._watch_cameras, name="camera sound", daemon=True).start()
 
     def apply(self, snapshot: Snapshot) -> None:
-        settings, wanted = snapshot.settings, ears(snapshot.settings)
+        settings, wanted = snapshot.settings, active_microphones(snapshot.settings)
         by_source: defaultdict[str, list[Microphone]] = defaultdict(list)
         for microphone in settings.microphones:
             if microphone.id in wanted:
                 by_source[microphone.source].append(microphone)
         groups = {tuple(group) for group in by_source.values()}
         with self._lock:
-            self._worker.snapshot = snapshot
-            self._meters = {ear: meter for ear, meter in self._meters.items() if ear in wanted}
+            self._analysis.snapshot = snapshot
+            self._meters = {key: meter for key, meter in self._meters.items() if key in wanted}
             self._cameras_heard = {
                 camera.id: self._cameras_heard.get(camera.id, time.monotonic())
                 for camera in settings.cameras
@@ -49,7 +49,7 @@ class Sound:
             for group in self._readers.keys() - groups:
                 self._readers.pop(group).stop()
             for group in groups - self._readers.keys():
-                self._readers[group] = Reader(group, self._deliver, self._send)
+                self._readers[group] = MicrophoneReader(group, self._deliver, self._send)
 
     def answer(self, request: object) -> object:
         match request:
@@ -63,13 +63,13 @@ class Sound:
             case TryMicrophone():
                 return try_microphone(request)
             case AnalyzeFile():
-                analyzer = RecordingAnalyzer(self._worker.snapshot, self._send, self._loader)
+                analyzer = RecordingAnalyzer(self._analysis.snapshot, self._send, self._loader)
                 return tuple(analyzer.analyze(request.path, request.day))
         raise TypeError(f"Sound cannot answer {type(request).__name__}.")
 
     def stalled(self) -> bool:
         with self._lock:
-            return self._worker.stalled() or not all(reader.thread.is_alive() for reader in self._readers.values())
+            return self._analysis.stalled() or not all(reader.thread.is_alive() for reader in self._readers.values())
 
     def close(self) -> None:
         self._stop.set()
@@ -77,24 +77,25 @@ class Sound:
             for reader in self._readers.values():
                 reader.stop()
             self._readers.clear()
-        self._worker.close()
+        self._analysis.close()
 
     def _deliver(self, microphone: str, at: float, samples: Floats, rate: int) -> None:
         if self._stop.is_set() or not len(samples):
             return
-        taken = self._worker.offer(Chunk(microphone, at, samples, rate))
+        taken = self._analysis.offer(Chunk(microphone, at, samples, rate))
         with self._lock:
             first = microphone not in self._meters
-            meter = self._meters.setdefault(microphone, Meter())
+            meter = self._meters.setdefault(microphone, LevelMeter())
             meter.add(samples, rate)
-            meter.dropped += 0 if taken else len(samples) / rate
+            if not taken:
+                meter.dropped += len(samples) / rate
             if not first and meter.seconds < REPORT_EVERY:
                 return
-            self._meters[microphone] = Meter()
+            self._meters[microphone] = LevelMeter()
         self._send(meter.report(microphone))
 
     def _watch_cameras(self) -> None:
         while not self._stop.wait(REPORT_EVERY):
             for camera, heard in list(self._cameras_heard.items()):
-                if time.monotonic() - heard > CAMERA_MUTE_AFTER:
+                if time.monotonic() - heard > CAMERA_SOUND_TIMEOUT:
                     self._send(MicrophoneReport(camera, time.time(), _NO_TRACK))

@@ -20,7 +20,7 @@ from ornimetrics.sight.networks.backbone import Backbone
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.embedder import Embedder
 from ornimetrics.sight.networks.species import SpeciesModel
-from ornimetrics.sound.loading import Loader
+from ornimetrics.sound.loading import SoundModelLoader
 from ornimetrics.taxonomy.range import RangeModel
 
 RUNS = 5
@@ -69,8 +69,8 @@ def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object]
     """One piece of the model's work, with all that the station does before and after the network."""
     random = np.random.default_rng(0)
     if spec.role == "sound":
-        sound = Loader(lambda _: None).load(Settings(models={"sound": spec.id})).sound
-        return partial(sound.hear, random.normal(0, 0.1, sound.samples).astype(np.float32))
+        sound = SoundModelLoader(lambda _: None).load(Settings(models={"sound": spec.id})).sound
+        return partial(sound.predict, random.normal(0, 0.1, sound.samples).astype(np.float32))
     if spec.role == "range":
         ranges, latitudes = RangeModel(spec, files), count(1)  # it remembers places
         return lambda: ranges.occurrence(Place(next(latitudes), 0), date.min)

@@ -11,8 +11,8 @@ from ornimetrics import __version__, supervisor
 from ornimetrics.cli.checks import Check
 from ornimetrics.errors import MediaError
 from ornimetrics.evidence.sound import TryMicrophone
-from ornimetrics.health.machine import MachineWatch, read_machine
-from ornimetrics.health.watches import SILENCE
+from ornimetrics.health.machine import MachineMonitor, read_machine
+from ornimetrics.health.sources import SILENCE
 from ornimetrics.mqtt.client import MqttClient
 from ornimetrics.redaction import redact
 from ornimetrics.settings.model import Broker
@@ -36,11 +36,11 @@ def describe_machine() -> str:
 
 def check_machine(data: Path) -> Check:
     readings = read_machine(next(folder for folder in (data, *data.parents) if folder.is_dir()))
-    watch = MachineWatch()
+    monitor = MachineMonitor()
     for now in (0, 3600):  # as if it lasted
-        watch.update(readings, now)
+        monitor.update(readings, now)
     heat = "" if readings.temperature is None else f" The processor is at {readings.temperature:.0f} °C."
-    problems = " ".join(problem.reason for problem in watch.problems())
+    problems = " ".join(problem.reason for problem in monitor.problems())
     found = f"{(readings.free_bytes or 0) / 1e9:.1f} GB free.{heat} {problems}"
     return Check("Disk and power", found.strip(), "FAIL" if problems else "ok")
 

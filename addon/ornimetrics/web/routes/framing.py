@@ -4,7 +4,7 @@ from statistics import median
 
 from aiohttp import web
 
-from ornimetrics.health.watches import ROOMY_PIXELS
+from ornimetrics.health.sources import ENOUGH_PIXELS
 from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.web.context import API, CORE
 from ornimetrics.web.routes.cameras import requested_camera
@@ -18,5 +18,5 @@ async def framing(request: web.Request) -> web.StreamResponse:
     core, camera = request.app[CORE], requested_camera(request)
     sizes = [size for one in core.visit_store.journals for size in bird_sizes(one, camera, core.clock() - LOOKS_BACK)]
     pixels = round(median(sizes)) if sizes else None
-    verdict = pixels and ("good" if pixels >= GOOD_PIXELS else "fair" if pixels >= ROOMY_PIXELS else "too_far")
+    verdict = pixels and ("good" if pixels >= GOOD_PIXELS else "fair" if pixels >= ENOUGH_PIXELS else "too_far")
     return web.json_response({"birds": len(sizes), "pixels": pixels, "wanted": GOOD_PIXELS, "verdict": verdict})

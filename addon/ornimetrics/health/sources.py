@@ -8,18 +8,19 @@ import numpy as np
 from ornimetrics.arrays import Pixels
 from ornimetrics.evidence.sight import CameraReport, Sighting
 from ornimetrics.evidence.sound import MicrophoneReport
-from ornimetrics.health.picture import judge
-from ornimetrics.health.problems import Code, Latch, Problem
+from ornimetrics.health.picture import picture_fault
+from ornimetrics.health.problems import Code, Debouncer, Problem
 
-OFFLINE_AFTER, BACK_AFTER, UNHEARD_AFTER = 20.0, 10.0, 60.0
+OFFLINE_AFTER, BACK_AFTER, REPORT_TIMEOUT = 20.0, 10.0, 60.0
 # Longer than a bird sits at the lens, or headlights pass.
 PICTURE_AFTER, PICTURE_CLEARS = 120.0, 30.0
 # A codec repeats a still scene exactly until its next key frame, which "smart" ones put over a minute apart.
 FROZEN_AFTER = 180.0
 # Noise reduction makes some cameras repeat a frame, and some microphones send silence, whenever nothing happens.
-LONGEST_LULL = 4 * 3600.0
-SLOW_SHUTTER_RATE = 8.0
-NAMEABLE_PIXELS, ROOMY_PIXELS, ENOUGH_BIRDS = 60, 72, 10
+MAX_LULL = 4 * 3600.0
+SLOW_SHUTTER_RATE = 8.0  # frames a second
+POOR_LIGHT = 80  # mean luma
+MIN_PIXELS, ENOUGH_PIXELS, MIN_BIRDS = 60, 72, 10
 SILENCE = -90.0  # dBFS: about one step of 16-bit sound
 CLIPPED = 0.01
 
@@ -34,14 +35,14 @@ _PICTURE_PROBLEMS = {
 _DARK_BY_DAY = "The picture is too dark although the sun is up. Check that the lens is not covered."
 
 
-class Watch:
+class SourceMonitor:
     """Whether reports, and the stream behind them, keep coming."""
 
     def __init__(self, noun: str, now: float) -> None:
         self.connected = False
         self._noun, self._reported = noun, now
         self._cause = ""
-        self._offline = Latch(OFFLINE_AFTER, BACK_AFTER)
+        self._offline = Debouncer(OFFLINE_AFTER, BACK_AFTER)
         self._ever_connected = False
 
     def expect(self, now: float) -> None:
@@ -49,13 +50,14 @@ class Watch:
         self.connected, self._reported = False, now
 
     def problems(self, now: float) -> list[Problem]:
-        if now - self._reported > UNHEARD_AFTER:
+        if now - self._reported > REPORT_TIMEOUT:
             cause = "" if self.connected or not self._cause else self._cause
             return [self._offline_problem(cause or "Nothing has come from it for over a minute.")]
         if self._cause and not self.connected:
             self._offline.update(now, holds=True)
             # A source that has never worked is a mistake in the settings, and the user is waiting to hear.
-            self._offline.on |= not self._ever_connected
+            if not self._ever_connected:
+                self._offline.on = True
         return [self._offline_problem(self._cause)] if self._offline.on else self._faults()
 
     def _offline_problem(self, cause: str) -> Problem:
@@ -71,17 +73,17 @@ class Watch:
         raise NotImplementedError
 
 
-class CameraWatch(Watch):
+class CameraMonitor(SourceMonitor):
     def __init__(self, now: float) -> None:
         super().__init__("camera", now)
-        self._unusable = Latch(PICTURE_AFTER, PICTURE_CLEARS)
-        self._verdicts: deque[Code] = deque(maxlen=25)
+        self._unusable = Debouncer(PICTURE_AFTER, PICTURE_CLEARS)
+        self._recent_faults: deque[Code] = deque(maxlen=25)
         self._picture: Problem | None = None
-        self._frozen = Latch(FROZEN_AFTER, 0, LONGEST_LULL)
-        self._overloaded = Latch(120, 120)
+        self._frozen = Debouncer(FROZEN_AFTER, 0, MAX_LULL)
+        self._overloaded = Debouncer(120, 120)
         self._luma: Pixels | None = None
         self._usual_rate, self._rates = 0.0, deque[float](maxlen=9)
-        self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * ENOUGH_BIRDS)
+        self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * MIN_BIRDS)
         self._too_small = False
 
     def report(self, report: CameraReport, now: float, *, sun_up: bool) -> None:
@@ -92,20 +94,20 @@ class CameraWatch(Watch):
         self._overloaded.update(now, holds=report.dropped > max(analysed, 0) / 3)
         if report.luma is None:
             return
-        verdict = judge(report.luma)
+        fault = picture_fault(report.luma)
         # Black and white hide the sensor's noise, so such frames repeat in a working camera too.
         repeats = self._luma is not None and np.array_equal(report.luma, self._luma)
-        self._frozen.update(now, holds=repeats and verdict is None)
+        self._frozen.update(now, holds=repeats and fault is None)
         self._luma = report.luma
         if self._shutter_is_slow(report, report.luma):
-            verdict = verdict or Code.SMEARED
-        self._unusable.update(now, holds=verdict is not None)
-        if verdict:
-            self._verdicts.append(verdict)
+            fault = fault or Code.SMEARED
+        self._unusable.update(now, holds=fault is not None)
+        if fault:
+            self._recent_faults.append(fault)
         if not self._unusable.on:
             self._picture = None
-        elif self._picture is None or self._picture.code not in self._verdicts:
-            code = max(self._verdicts, key=self._verdicts.count)
+        elif self._picture is None or self._picture.code not in self._recent_faults:
+            code = max(self._recent_faults, key=self._recent_faults.count)
             reason = _DARK_BY_DAY if code is Code.TOO_DARK and sun_up else _PICTURE_PROBLEMS[code]
             self._picture = Problem(code, reason, blinding=code is not Code.SMEARED)
 
@@ -115,7 +117,7 @@ class CameraWatch(Watch):
         if len(self._rates) == self._rates.maxlen:
             self._usual_rate = max(self._usual_rate, median(self._rates))
         slowed = 0 < report.frame_rate < min(SLOW_SHUTTER_RATE, self._usual_rate / 2)
-        return slowed and (report.infrared or float(luma.mean()) < 80)
+        return slowed and (report.infrared or float(luma.mean()) < POOR_LIGHT)
 
     def bird(self, sighting: Sighting) -> None:
         if not sighting.crops:
@@ -123,9 +125,10 @@ class CameraWatch(Watch):
         self._birds.append((max(crop.pixels for crop in sighting.crops), sighting.answer.species is not None))
         sizes, named = zip(*self._birds, strict=True)
         if self._too_small:
-            self._too_small = median(sizes) < ROOMY_PIXELS
+            self._too_small = median(sizes) < ENOUGH_PIXELS
         else:
-            self._too_small = len(sizes) >= ENOUGH_BIRDS and median(sizes) < NAMEABLE_PIXELS and not median(named)
+            mostly_unnamed = sum(named) < len(named) / 2
+            self._too_small = len(sizes) >= MIN_BIRDS and median(sizes) < MIN_PIXELS and mostly_unnamed
 
     def moved(self) -> None:
         self._birds.clear()
@@ -139,17 +142,17 @@ class CameraWatch(Watch):
             reason = "The machine cannot keep up, so frames are dropped. Add a substream, or lower the resolution."
             found.append(Problem(Code.OVERLOADED, reason))
         if self._too_small:
-            reason = f"Birds are under {ROOMY_PIXELS} pixels across, too few to name. Move the camera closer."
+            reason = f"Birds are under {ENOUGH_PIXELS} pixels across, too few to name. Move the camera closer."
             found.append(Problem(Code.BIRDS_TOO_SMALL, reason))
         return found
 
 
-class MicrophoneWatch(Watch):
+class MicrophoneMonitor(SourceMonitor):
     def __init__(self, now: float) -> None:
         super().__init__("microphone", now)
-        self._silent = Latch(120, 0, LONGEST_LULL)
-        self._clipping = Latch(60, 60)
-        self._overloaded = Latch(120, 120)
+        self._silent = Debouncer(120, 0, MAX_LULL)
+        self._clipping = Debouncer(60, 60)
+        self._overloaded = Debouncer(120, 120)
 
     def report(self, report: MicrophoneReport, now: float) -> None:
         self._note(report.problem, now)
@@ -167,4 +170,4 @@ class MicrophoneWatch(Watch):
             (self._clipping, Problem(Code.CLIPPING, clipping)),
             (self._overloaded, Problem(Code.OVERLOADED, overloaded)),
         )
-        return [problem for latch, problem in faults if latch.on]
+        return [problem for debouncer, problem in faults if debouncer.on]

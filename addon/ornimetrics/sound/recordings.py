@@ -13,7 +13,7 @@ from ornimetrics.capture.audio import Resampler, to_frame
 from ornimetrics.evidence.answer import Answer
 from ornimetrics.evidence.sound import Bout
 from ornimetrics.settings.model import Privacy
-from ornimetrics.sound.bouts import Run
+from ornimetrics.sound.bouts import OpenBout
 from ornimetrics.sound.model import SoundModel
 from ornimetrics.sound.speech import holds_speech
 
@@ -23,14 +23,14 @@ _SHADES = np.array([(12, 14, 36), (72, 28, 110), (190, 55, 85), (248, 150, 40), 
 _PALETTE = np.stack([np.interp(range(256), np.linspace(0, 255, 5), each) for each in _SHADES.T], 1).astype(np.uint8)
 
 
-def make_bout(microphone: str, run: Run, answer: Answer, model: SoundModel, privacy: Privacy) -> Bout:
-    assert run.sound is not None
-    sound = Resampler(RATE)(run.sound, model.rate)
+def make_bout(microphone: str, bout: OpenBout, answer: Answer, model: SoundModel, privacy: Privacy) -> Bout:
+    assert bout.sound is not None
+    sound = Resampler(RATE)(bout.sound, model.rate)
     sound = sound - sound.mean()
     sound *= 0.8 / max(np.abs(sound).max(), 1e-3)
     keep = privacy.keep_speech or not holds_speech(sound, RATE)
     recording, picture = (_mp3(sound), _spectrogram(sound)) if keep else (None, None)
-    return Bout(uuid.uuid4().hex, microphone, run.start, run.end, answer, recording, picture, run.features, model.id)
+    return Bout(uuid.uuid4().hex, microphone, bout.start, bout.end, answer, recording, picture, bout.features, model.id)
 
 
 def _mp3(samples: Floats) -> bytes:

@@ -9,27 +9,27 @@ from ornimetrics.arrays import Floats
 from ornimetrics.evidence.sense import NOTHING, Scores, Snapshot
 from ornimetrics.inference.slot import release_memory
 from ornimetrics.kinds import Kind
-from ornimetrics.sound.loading import Models
+from ornimetrics.sound.loading import SoundModels
 from ornimetrics.taxonomy.range import IN_RANGE
 
-FAINTEST_SCORE = 0.001
+MIN_SCORE = 0.001
 
 
 @dataclass(frozen=True, eq=False)
-class Window:
+class ScoredWindow:
     start: float
     end: float
     scores: Scores
-    bird: float
+    p_bird: float
     features: Floats = field(repr=False)
 
     @property
-    def leader(self) -> str | None:
+    def top_species(self) -> str | None:
         return max(self.scores, key=self.scores.__getitem__, default=None)
 
 
-class Screen:
-    def __init__(self, models: Models, snapshot: Snapshot, day: date | None) -> None:
+class SoundClassifier:
+    def __init__(self, models: SoundModels, snapshot: Snapshot, day: date | None) -> None:
         self.model, self.snapshot, self.settings = models.sound, snapshot, snapshot.settings
         self._lessons = snapshot.lessons
         self.out_of_season: frozenset[str] = frozenset()
@@ -45,21 +45,21 @@ class Screen:
             self.out_of_season = frozenset(scarce - absent)
         self._possible = np.array([species is not None and species not in absent for species in self.model.species])
 
-    def hear(self, samples: Floats, start: float, end: float) -> Window:
-        heard = self.model.hear(samples)
+    def predict(self, samples: Floats, start: float, end: float) -> ScoredWindow:
+        prediction = self.model.predict(samples)
         scores: Scores = {}
-        for index in np.flatnonzero(self._possible & (heard.scores >= FAINTEST_SCORE)):
+        for index in np.flatnonzero(self._possible & (prediction.scores >= MIN_SCORE)):
             species = str(self.model.species[index])
-            scores[species] = max(scores.get(species, 0), float(heard.scores[index]))
-        bird = heard.bird
+            scores[species] = max(scores.get(species, 0), float(prediction.scores[index]))
+        p_bird = prediction.p_bird
         if self._lessons:
-            rows = heard.features[np.newaxis]
-            kinds = self._lessons.adjust_kinds({Kind.BIRD: bird, NOTHING: 1 - bird}, rows, self.model.id)
-            bird = kinds.get(Kind.BIRD, 0.0)
-            trust = min((bird + 1e-6) / (heard.bird + 1e-6), 1.0)
+            rows = prediction.features[np.newaxis]
+            kinds = self._lessons.adjust_kinds({Kind.BIRD: p_bird, NOTHING: 1 - p_bird}, rows, self.model.id)
+            p_bird = kinds.get(Kind.BIRD, 0.0)
+            trust = min((p_bird + 1e-6) / (prediction.p_bird + 1e-6), 1.0)
             # Several birds can sing at once, but lessons take shares of 1.
             total = max(sum(scores.values()), 1.0)
             taught = self._lessons.adjust_species({s: p / total for s, p in scores.items()}, rows, self.model.id)
             scores = {species: min(share * total, 1.0) * trust for species, share in taught.items()}
         allowed = {species: score for species, score in scores.items() if species not in self.settings.species.block}
-        return Window(start, end, allowed, bird, heard.features)
+        return ScoredWindow(start, end, allowed, p_bird, prediction.features)
