@@ -18,7 +18,7 @@ from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.health.cross_check import SenseName
 from ornimetrics.mqtt.publisher import MqttPublisher
-from ornimetrics.settings.schema import Document
+from ornimetrics.settings_file.schema import Document
 from ornimetrics.web.app import make_app
 
 SENSES: Mapping[SenseName, str] = {"sight": "ornimetrics.sight.sense:Sight", "sound": "ornimetrics.sound.sense:Sound"}

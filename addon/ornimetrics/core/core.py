@@ -25,8 +25,8 @@ from ornimetrics.health.monitor import HealthMonitor
 from ornimetrics.journal import reading, retention
 from ornimetrics.journal.captures import Captures
 from ornimetrics.settings.model import Settings
-from ornimetrics.settings.schema import Document
-from ornimetrics.settings.store import SettingsStore
+from ornimetrics.settings_file.schema import Document
+from ornimetrics.settings_file.store import SettingsStore
 from ornimetrics.taxonomy import names
 
 TICK = 1.0  # seconds

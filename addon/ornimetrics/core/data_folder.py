@@ -14,8 +14,8 @@ import tzlocal
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import write_atomically
-from ornimetrics.settings.schema import Document
-from ornimetrics.settings.store import SettingsStore
+from ornimetrics.settings_file.schema import Document
+from ornimetrics.settings_file.store import SettingsStore
 
 IDENTITY_FILE = "identity.json"
 Owner: TypeAlias = Literal["mqtt", "migrating", "integration"]

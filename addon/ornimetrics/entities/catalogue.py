@@ -6,8 +6,7 @@ from typing import Any
 from ornimetrics import __version__
 from ornimetrics.entities.definitions import ENTITIES
 from ornimetrics.entities.description import Device, DeviceRole, EntityDescription
-from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
-from ornimetrics.settings.schema import STATION
+from ornimetrics.settings.model import SAMPLE_SOURCE, STATION, Settings
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ornimetrics.entities.catalogue import Catalogue, Entity
 from ornimetrics.entities.description import Device, State
 from ornimetrics.entities.view import DeviceView, view_of
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.settings.schema import STATION
+from ornimetrics.settings.model import STATION
 
 Message: TypeAlias = dict[str, Any]
 UNKNOWN = State(None)

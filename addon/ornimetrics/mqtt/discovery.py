@@ -5,7 +5,7 @@ from typing import Any
 from ornimetrics import __version__
 from ornimetrics.entities.catalogue import Catalogue, Entity
 from ornimetrics.entities.description import Device
-from ornimetrics.settings.schema import STATION
+from ornimetrics.settings.model import STATION
 
 
 def station_topic(station: str, leaf: str) -> str:

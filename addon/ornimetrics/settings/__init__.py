@@ -1,1 +1,1 @@
-"""The settings file and its checks."""
+"""The settings as plain values, which any part may read. `settings_file` makes them."""

@@ -8,6 +8,8 @@ from ornimetrics.geometry import Polygon
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 
 SAMPLE_SOURCE = "sample"
+STATION = "station"
+"""The id of the station's own device, which no camera or microphone may take."""
 
 
 class Power(StrEnum):

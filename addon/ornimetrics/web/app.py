@@ -12,7 +12,7 @@ from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.database import SqlError, is_storage_fault
 from ornimetrics.redaction import redact
-from ornimetrics.settings.text import explain
+from ornimetrics.settings_file.text import explain
 from ornimetrics.web.access import guard
 from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, RefusalError
 from ornimetrics.web.routes import ROUTES, uploads

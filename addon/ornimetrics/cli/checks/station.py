@@ -14,8 +14,8 @@ from ornimetrics.core.data_folder import is_locked
 from ornimetrics.errors import SettingsError
 from ornimetrics.inference.manifest import all_models, choose
 from ornimetrics.settings.model import Settings
-from ornimetrics.settings.schema import Document
-from ornimetrics.settings.store import SettingsStore
+from ornimetrics.settings_file.schema import Document
+from ornimetrics.settings_file.store import SettingsStore
 
 _HELD = "Not tried, since the running station holds it."
 

@@ -12,9 +12,9 @@ from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Still, TakeStill, TryCamera
 from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
-from ornimetrics.settings import secrets
-from ornimetrics.settings.schema import Document, with_ids
-from ornimetrics.settings.store import checked
+from ornimetrics.settings_file import secrets
+from ornimetrics.settings_file.schema import Document, with_ids
+from ornimetrics.settings_file.store import checked
 from ornimetrics.web.context import API, CORE, RefusalError, open_stream, read_json, read_query
 from ornimetrics.web.routes.settings import change, refuse_files
 

@@ -8,10 +8,10 @@ from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import SettingsError
-from ornimetrics.settings import secrets
 from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
-from ornimetrics.settings.schema import Document
-from ornimetrics.settings.store import checked
+from ornimetrics.settings_file import secrets
+from ornimetrics.settings_file.schema import Document
+from ornimetrics.settings_file.store import checked
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, read_json
 

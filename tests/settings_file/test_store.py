@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ornimetrics.errors import SettingsError
-from ornimetrics.settings import secrets, text
-from ornimetrics.settings.store import SettingsStore, checked
+from ornimetrics.settings_file import secrets, text
+from ornimetrics.settings_file.store import SettingsStore, checked
 
 WRITTEN = """\
 # My feeder

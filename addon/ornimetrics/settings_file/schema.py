@@ -15,6 +15,7 @@ from ornimetrics.inference.manifest import all_models, choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.redaction import encode_login
 from ornimetrics.settings.model import (
+    STATION,
     Broker,
     Camera,
     Microphone,
@@ -29,9 +30,6 @@ from ornimetrics.taxonomy import names
 
 Document: TypeAlias = dict[str, Any]
 """Settings as plain data, as in the file and the API."""
-
-STATION = "station"
-"""The id of the station's own device, which no camera or microphone may take."""
 
 MOST_SOURCES = 16
 

@@ -8,8 +8,8 @@ import voluptuous as vol
 
 from ornimetrics.errors import SettingsError
 from ornimetrics.files import write_atomically
-from ornimetrics.settings import schema, secrets, text
-from ornimetrics.settings.schema import Document
+from ornimetrics.settings_file import schema, secrets, text
+from ornimetrics.settings_file.schema import Document
 
 _LOGGER = logging.getLogger(__name__)
 

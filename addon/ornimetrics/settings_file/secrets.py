@@ -5,7 +5,7 @@ from typing import Any
 
 from ornimetrics.errors import SettingsError
 from ornimetrics.redaction import HIDDEN, redact
-from ornimetrics.settings.schema import Document
+from ornimetrics.settings_file.schema import Document
 
 _ADDRESSES = {"cameras": ("source", "substream"), "microphones": ("source",), "mqtt": ("url",)}
 

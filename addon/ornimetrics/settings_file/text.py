@@ -8,7 +8,7 @@ import yaml
 
 from ornimetrics.errors import SettingsError
 from ornimetrics.redaction import redact
-from ornimetrics.settings.schema import Document, check
+from ornimetrics.settings_file.schema import Document, check
 
 LARGEST = 1 << 20
 

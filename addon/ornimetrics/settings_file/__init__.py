@@ -1,0 +1,1 @@
+"""The settings file and its checks, which know the models and the species."""
