@@ -104,7 +104,9 @@ def kinds() -> None:
 
 
 def main(part: str = "measure") -> None:
-    photos, others = small_photos(part), small_photos("fit") + small_photos("tune") * (part == "measure")
+    photos, others = small_photos(part), small_photos("fit")
+    if part == "measure":
+        others = others + small_photos("tune")
     print(f"{len(photos)} photos of {len({photo[0] for photo in photos})} taught species, and {len(others)} of others")
     report(experiment(photos, others, backbone().id))
     scenery("Garden objects", pots(part))

@@ -7,7 +7,7 @@ from homeassistant.components.camera import Camera
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .entity import StationEntity, add_as_they_come
+from .entity import StationEntity, add_dynamic_entities
 from .models import Device
 from .station import Station, StationEntry
 from .views import relay
@@ -18,7 +18,7 @@ WIDTHS = (16, 8192)  # that the station takes
 
 async def async_setup_entry(hass: HomeAssistant, entry: StationEntry, add: AddConfigEntryEntitiesCallback) -> None:
     station = entry.runtime_data
-    add_as_they_come(station, add, lambda: {one.key: one for one in station.catalogue.cameras}, StationCamera)
+    add_dynamic_entities(station, add, lambda: {one.key: one for one in station.catalogue.cameras}, StationCamera)
 
 
 class StationCamera(StationEntity, Camera):

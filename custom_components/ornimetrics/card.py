@@ -19,7 +19,7 @@ from .services import get_visitors
 from .station import Station, StationEntry
 
 SCRIPT = "ornimetrics-card.js"
-PAUSE = 1.0
+MIN_INTERVAL = 1.0
 
 
 async def register(hass: HomeAssistant) -> None:
@@ -44,7 +44,7 @@ def _subscribe(hass: HomeAssistant, connection: websocket_api.ActiveConnection, 
             connection.send_event(message["id"], {"stations": stations})
 
     connection.send_result(message["id"])
-    refresher = Refresher(send, PAUSE)
+    refresher = Refresher(send, MIN_INTERVAL)
     task = hass.async_create_background_task(refresher.run(), f"{DOMAIN} card")
     stop_stations = async_dispatcher_connect(hass, ANY_CHANGE, refresher.request)
     stop_entries = async_dispatcher_connect(hass, SIGNAL_CONFIG_ENTRY_CHANGED, refresher.request)

@@ -50,9 +50,9 @@ class StationClient:
         *,
         query: Data | None = None,
         headers: Mapping[str, str] | None = None,
-        patience: float = TIMEOUT,
+        timeout: float = TIMEOUT,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
-        """A reply that is not an error. `patience` is the longest silence, so a stream may last."""
+        """A reply that is not an error. `timeout` is the longest silence, so a stream may last."""
         try:
             async with self._session.request(
                 method,
@@ -60,7 +60,7 @@ class StationClient:
                 json=body,
                 params=query,
                 headers={**(headers or {}), **self._login},
-                timeout=aiohttp.ClientTimeout(connect=TIMEOUT, sock_read=patience),
+                timeout=aiohttp.ClientTimeout(connect=TIMEOUT, sock_read=timeout),
                 allow_redirects=False,
             ) as reply:
                 if not reply.ok:
@@ -70,9 +70,9 @@ class StationClient:
             raise StationError(str(error) or "It does not answer.") from error
 
     async def call(
-        self, method: str, path: str, body: Data | None = None, *, query: Data | None = None, patience: float = TIMEOUT
+        self, method: str, path: str, body: Data | None = None, *, query: Data | None = None, timeout: float = TIMEOUT
     ) -> Data:
-        async with self.open(method, path, body, query=query, patience=patience) as reply:
+        async with self.open(method, path, body, query=query, timeout=timeout) as reply:
             return dict(await reply.json())
 
     async def get(self, path: str, **query: str | int) -> Data:

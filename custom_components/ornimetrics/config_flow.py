@@ -23,10 +23,10 @@ from homeassistant.helpers.service_info.mqtt import MqttServiceInfo
 from homeassistant.util.json import json_loads_object
 from yarl import URL
 
+from .camera_setup import add_camera, camera_selector, other_cameras
 from .client import StationClient, StationError
 from .const import API_VERSION, DOMAIN
 from .models import Data
-from .watching import camera_selector, other_cameras, watch
 
 CAMERA = "camera"
 DEFAULT_PORT = 8099
@@ -72,8 +72,9 @@ class StationFlow(ConfigFlow, domain=DOMAIN):
     @override
     async def async_step_mqtt(self, discovery_info: MqttServiceInfo) -> ConfigFlowResult:
         try:
-            told: Data = json_loads_object(discovery_info.payload)
-            self._login[CONF_URL], station, name = _address(told["host"], told["port"]), told["id"], told["name"]
+            discovered: Data = json_loads_object(discovery_info.payload)
+            self._login[CONF_URL] = _address(discovered["host"], discovered["port"])
+            station, name = discovered["id"], discovered["name"]
         except KeyError, TypeError, ValueError:
             return self.async_abort(reason="invalid_discovery")
         entry = await self.async_set_unique_id(str(station))
@@ -86,12 +87,12 @@ class StationFlow(ConfigFlow, domain=DOMAIN):
 
     @override
     async def async_step_hassio(self, discovery_info: HassioServiceInfo) -> ConfigFlowResult:
-        told = discovery_info.config
-        self._login = {CONF_URL: _address(told["host"], told["port"]), CONF_TOKEN: told["token"]}
-        await self.async_set_unique_id(told["id"], raise_on_progress=False)
+        discovered = discovery_info.config
+        self._login = {CONF_URL: _address(discovered["host"], discovered["port"]), CONF_TOKEN: discovered["token"]}
+        await self.async_set_unique_id(discovered["id"], raise_on_progress=False)
         self._abort_if_unique_id_configured(self._login)
         # The add-on is found through the broker too, but that flow would have to ask for the token.
-        for flow in self._async_in_progress(match_context={"unique_id": told["id"]}):
+        for flow in self._async_in_progress(match_context={"unique_id": discovered["id"]}):
             self.hass.config_entries.flow.async_abort(flow["flow_id"])
         self.context["title_placeholders"] = {"name": discovery_info.name}
         return await self.async_step_hassio_confirm()
@@ -113,7 +114,7 @@ class StationFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_camera(self, user_input: Data | None = None) -> ConfigFlowResult:
         failure = None
         if user_input and CAMERA in user_input:
-            failure = await watch(self.hass, self._client(), user_input[CAMERA])
+            failure = await add_camera(self.hass, self._client(), user_input[CAMERA])
         if user_input is not None and failure is None:
             return self.async_create_entry(title=self._name, data=self._login)
         schema = probatio.Schema({probatio.Optional(CAMERA): camera_selector(self.hass)})
@@ -163,7 +164,7 @@ class CameraFlow(OptionsFlow):
             return self.async_abort(reason="no_cameras")
         failure = None
         if user_input is not None:
-            failure = await watch(self.hass, self.config_entry.runtime_data.client, user_input[CAMERA])
+            failure = await add_camera(self.hass, self.config_entry.runtime_data.client, user_input[CAMERA])
             if failure is None:
                 return self.async_abort(reason="watching")
         schema = probatio.Schema({probatio.Required(CAMERA): camera_selector(self.hass)})

@@ -67,7 +67,7 @@ class StatefulEntity(CatalogueEntity):
 
 
 @callback
-def add_as_they_come[Item](
+def add_dynamic_entities[Item](
     station: Station,
     add: AddConfigEntryEntitiesCallback,
     wanted: Callable[[], dict[str, Item]],
@@ -97,4 +97,4 @@ def add_from_catalogue(
     def wanted() -> dict[str, EntitySpec]:
         return {spec.unique_id: spec for spec in station.catalogue.entities if spec.platform == platform}
 
-    add_as_they_come(station, add, wanted, make)
+    add_dynamic_entities(station, add, wanted, make)

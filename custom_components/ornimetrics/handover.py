@@ -19,7 +19,7 @@ from .devices import is_from_catalogue
 from .models import Info
 
 MQTT = "mqtt"
-UNLOAD_WITHIN = 10.0
+UNLOAD_TIMEOUT = 10.0
 
 
 async def claim(hass: HomeAssistant, entry: ConfigEntry, client: StationClient, info: Info) -> None:
@@ -74,7 +74,7 @@ async def _unload_mqtt_entities(hass: HomeAssistant, station: str) -> None:
         return {row.entity_id for row in _rows(hass, MQTT, station)} & entity_sources(hass).keys()
 
     with suppress(TimeoutError):
-        async with asyncio.timeout(UNLOAD_WITHIN):
+        async with asyncio.timeout(UNLOAD_TIMEOUT):
             while loaded():  # noqa: ASYNC110 - no event says that an entity has unloaded
                 await asyncio.sleep(0.1)
     for platform in async_get_platforms(hass, MQTT):

@@ -15,8 +15,8 @@ from .const import API_VERSION, DOMAIN
 from .models import Info
 from .station import HEALTH, Station
 
-PAUSE = 1.0
-LOOK_AGAIN = timedelta(minutes=15)  # the sun rises with no word from the station
+MIN_INTERVAL = 1.0
+RECHECK_EVERY = timedelta(minutes=15)  # the sun rises with no word from the station
 VERSION = "version_mismatch"
 MODEL_PROBLEMS = {"model_missing": ir.IssueSeverity.ERROR, "model_fallback": ir.IssueSeverity.WARNING}
 
@@ -32,8 +32,8 @@ async def check_version(hass: HomeAssistant, entry: ConfigEntry, info: Info) -> 
 
 @callback
 def follow(station: Station) -> None:
-    refresher = station.follow(HEALTH, partial(_check_health, station), PAUSE)
-    station.entry.async_on_unload(async_track_time_interval(station.hass, refresher.request, LOOK_AGAIN))
+    refresher = station.follow(HEALTH, partial(_check_health, station), MIN_INTERVAL)
+    station.entry.async_on_unload(async_track_time_interval(station.hass, refresher.request, RECHECK_EVERY))
 
 
 @callback
@@ -45,7 +45,9 @@ def clear(hass: HomeAssistant, entry: ConfigEntry, keep: Collection[str] = ()) -
 
 
 async def _check_health(station: Station) -> None:
-    hass, entry, status = station.hass, station.entry, await station.client.get("status")
+    hass = station.hass
+    entry = station.entry
+    status = await station.client.get("status")
     keep = [VERSION]
     for key, camera in status["cameras"].items():
         # A missing model has its own repair, and the night needs none.

@@ -6,7 +6,7 @@ from typing import Any, Self
 type Data = dict[str, Any]
 
 
-class _Record:
+class _Payload:
     @classmethod
     def parse(cls, data: Data) -> Self:
         """Leaves out the fields that a newer station adds."""
@@ -15,7 +15,7 @@ class _Record:
 
 
 @dataclass(frozen=True)
-class Info(_Record):
+class Info(_Payload):
     id: str
     name: str
     version: str
@@ -25,7 +25,7 @@ class Info(_Record):
 
 
 @dataclass(frozen=True)
-class Device(_Record):
+class Device(_Payload):
     key: str
     identifier: str
     name: str
@@ -33,7 +33,7 @@ class Device(_Record):
 
 
 @dataclass(frozen=True)
-class EntitySpec(_Record):
+class EntitySpec(_Payload):
     unique_id: str
     device: str
     key: str
@@ -65,13 +65,13 @@ class Catalogue:
 
 
 @dataclass(frozen=True)
-class State(_Record):
+class State(_Payload):
     value: Any = None  # None is unknown
     attributes: Data = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Species(_Record):
+class Species(_Payload):
     species: str
     common_name: str
     visits_today: int

@@ -14,8 +14,10 @@ RETRY = 30.0
 class Refresher:
     """Runs once at the start, and again after any request. Unlike a Debouncer, it loses none that comes meanwhile."""
 
-    def __init__(self, work: Callable[[], Awaitable[None]], pause: float) -> None:
-        self._work, self._pause, self._wanted = work, pause, asyncio.Event()
+    def __init__(self, work: Callable[[], Awaitable[None]], min_interval: float) -> None:
+        self._work = work
+        self._min_interval = min_interval
+        self._wanted = asyncio.Event()
 
     @callback
     def request(self, *_: object) -> None:
@@ -29,5 +31,5 @@ class Refresher:
             except StationError as error:
                 LOGGER.debug("Trying again later: %s", error.reason)
                 asyncio.get_running_loop().call_later(RETRY, self.request)
-            await asyncio.sleep(self._pause)
+            await asyncio.sleep(self._min_interval)
             await self._wanted.wait()

@@ -20,7 +20,7 @@ from .urls import with_urls
 type Action = Callable[[Station, Data], Awaitable[Data]]
 
 
-def _moment(value: object) -> str:
+def _utc_time(value: object) -> str:
     moment: datetime = cv.datetime(value)
     return dt_util.as_utc(moment).isoformat()
 
@@ -56,8 +56,8 @@ async def _send_test_visit(station: Station, data: Data) -> Data:
 
 _FILTERS = {
     "day": probatio.All(cv.date, lambda day: day.isoformat()),
-    "since": _moment,
-    "until": _moment,
+    "since": _utc_time,
+    "until": _utc_time,
     **dict.fromkeys(("kind", "species", "sense", "source", "before"), cv.string),
     **dict.fromkeys(("individual", "limit"), cv.positive_int),
 }

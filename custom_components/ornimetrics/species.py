@@ -16,7 +16,7 @@ from .models import Data, Species
 from .station import JOURNAL, Station
 from .urls import with_urls
 
-PAUSE = 2.0
+MIN_INTERVAL = 2.0
 SIGNED_FOR = timedelta(days=365)  # a restart ends it sooner, and signs anew
 
 
@@ -32,12 +32,13 @@ def follow_species(station: Station, add: AddConfigEntryEntitiesCallback) -> Non
         return row.entity_id if row and off and not station.entry.pref_disable_new_entities else None
 
     async def refresh() -> None:
-        before, now = dict(listed), {prefix + one.species: one for one in await station.client.species()}
+        before = dict(listed)
+        now = {prefix + one.species: one for one in await station.client.species()}
         listed.clear()
         listed.update(now)
         for key, species in now.items():
             if species != before.get(key):
-                station.tell(key)
+                station.notify(key)
                 if species.visits and (entity_id := must_enable(key)):
                     registry.async_update_entity(entity_id, disabled_by=None)
         add([SpeciesSensor(station, key, listed) for key in now if key not in before])
@@ -46,7 +47,7 @@ def follow_species(station: Station, add: AddConfigEntryEntitiesCallback) -> Non
             if row.unique_id.startswith(prefix) and row.unique_id not in now:
                 registry.async_remove(row.entity_id)
 
-    station.follow(JOURNAL, refresh, PAUSE)
+    station.follow(JOURNAL, refresh, MIN_INTERVAL)
 
 
 class SpeciesSensor(StationEntity, SensorEntity):

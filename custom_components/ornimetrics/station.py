@@ -27,7 +27,8 @@ CONNECTION, CATALOGUE, JOURNAL, HEALTH = "connection", "catalogue", "journal", "
 
 class Station:
     def __init__(self, hass: HomeAssistant, entry: StationEntry, client: StationClient, info: Info) -> None:
-        self.hass, self.entry, self.client, self.info = hass, entry, client, info
+        self.hass, self.entry = hass, entry
+        self.client, self.info = client, info
         self.catalogue = Catalogue()
         self.states: dict[str, State] = {}
         self.connected = False
@@ -41,18 +42,18 @@ class Station:
         return async_dispatcher_connect(self.hass, f"{DOMAIN}_{self.entry.entry_id}_{topic}", listener)
 
     @callback
-    def tell(self, topic: str, *arguments: object) -> None:
+    def notify(self, topic: str, *arguments: object) -> None:
         async_dispatcher_send(self.hass, f"{DOMAIN}_{self.entry.entry_id}_{topic}", *arguments)
 
     @callback
-    def follow(self, topic: str, work: Callable[[], Awaitable[None]], pause: float) -> Refresher:
+    def follow(self, topic: str, work: Callable[[], Awaitable[None]], min_interval: float) -> Refresher:
         """Does the work in the background: now, after each change of the topic, and when the station returns."""
 
         async def work_if_connected() -> None:
             if self.connected:
                 await work()
 
-        refresher = Refresher(work_if_connected, pause)
+        refresher = Refresher(work_if_connected, min_interval)
         for cause in (topic, CONNECTION):
             self.entry.async_on_unload(self.listen(cause, refresher.request))
         self.entry.async_create_background_task(self.hass, refresher.run(), f"{DOMAIN} {topic}")
@@ -115,15 +116,16 @@ class Station:
             case "state":
                 key = message["entity"]
                 self.states[key] = self._parse_state(message)
-                self.tell(key)
+                self.notify(key)
                 if key.endswith("problem"):
-                    self.tell(HEALTH)
+                    self.notify(HEALTH)
                 elif key.endswith("_today"):  # midnight changes the counts with no visit
-                    self.tell(JOURNAL)
+                    self.notify(JOURNAL)
             case "event":
-                self.tell(f"{message['entity']}_event", message["event_type"], with_urls(self.info.id, message["data"]))
+                data = with_urls(self.info.id, message["data"])
+                self.notify(f"{message['entity']}_event", message["event_type"], data)
             case "visit" | "deleted":
-                self.tell(JOURNAL)
+                self.notify(JOURNAL)
         async_dispatcher_send(self.hass, ANY_CHANGE)
 
     def _parse_state(self, data: Data) -> State:
@@ -132,12 +134,12 @@ class Station:
     def _set_catalogue(self, data: Data) -> None:
         self.catalogue = Catalogue.parse(data)
         sync_registries(self.hass, self.entry, self.info, self.catalogue)
-        self.tell(CATALOGUE)
-        self.tell(HEALTH)
+        self.notify(CATALOGUE)
+        self.notify(HEALTH)
 
     def _set_connected(self, *, connected: bool) -> None:
         self.connected = connected
-        self.tell(CONNECTION)
+        self.notify(CONNECTION)
         async_dispatcher_send(self.hass, ANY_CHANGE)
 
 

@@ -19,7 +19,7 @@ from .const import DOMAIN
 from .models import Data
 from .station import JOURNAL, Station
 
-PAUSE = 300.0
+MIN_INTERVAL = 300.0
 
 
 @callback
@@ -27,14 +27,16 @@ def follow(station: Station) -> None:
     @callback
     def start(_: object) -> None:
         if "recorder" in station.hass.config.components:
-            station.follow(JOURNAL, _Importer(station).refresh, PAUSE)
+            station.follow(JOURNAL, _Importer(station).refresh, MIN_INTERVAL)
 
     station.entry.async_on_unload(async_at_started(station.hass, start))
 
 
 class _Importer:
     def __init__(self, station: Station) -> None:
-        self._station, self._hass, self._recorder = station, station.hass, get_instance(station.hass)
+        self._station = station
+        self._hass = station.hass
+        self._recorder = get_instance(station.hass)
         self._prefix = f"{DOMAIN}:{slugify(station.info.id)}_"
         self._imported: dict[str, Data] = {}  # each series as it was then
 

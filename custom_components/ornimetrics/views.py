@@ -10,9 +10,9 @@ from .const import DOMAIN
 from .station import loaded_stations
 from .urls import FILES, visit_path
 
-CLIP_PATIENCE = 240.0  # the station waits for a visit to end, and may then convert its clip
-_ASKED = (hdrs.RANGE, hdrs.IF_RANGE, hdrs.IF_NONE_MATCH)
-_ANSWERED = (hdrs.CONTENT_TYPE, hdrs.CONTENT_LENGTH, hdrs.CONTENT_RANGE, hdrs.ACCEPT_RANGES, hdrs.ETAG)
+CLIP_TIMEOUT = 240.0  # the station waits for a visit to end, and may then convert its clip
+_REQUEST_HEADERS = (hdrs.RANGE, hdrs.IF_RANGE, hdrs.IF_NONE_MATCH)
+_RESPONSE_HEADERS = (hdrs.CONTENT_TYPE, hdrs.CONTENT_LENGTH, hdrs.CONTENT_RANGE, hdrs.ACCEPT_RANGES, hdrs.ETAG)
 _ROLES = {file: role for role, file in FILES.items()}
 
 
@@ -29,12 +29,12 @@ class VisitFileView(HomeAssistantView):
 
 async def relay(request: web.Request, client: StationClient, path: str) -> web.StreamResponse:
     """Passes ranges on, which Safari needs to play a clip."""
-    asked = {str(name): request.headers[name] for name in _ASKED if name in request.headers}
+    asked = {str(name): request.headers[name] for name in _REQUEST_HEADERS if name in request.headers}
     response = web.StreamResponse(headers={hdrs.CACHE_CONTROL: "private, no-cache"})
     try:
-        async with client.open("GET", path, headers=asked, patience=CLIP_PATIENCE) as reply:
+        async with client.open("GET", path, headers=asked, timeout=CLIP_TIMEOUT) as reply:
             response.set_status(reply.status)
-            response.headers.update({name: reply.headers[name] for name in _ANSWERED if name in reply.headers})
+            response.headers.update({name: reply.headers[name] for name in _RESPONSE_HEADERS if name in reply.headers})
             with suppress(ConnectionError):  # the viewer has gone
                 await response.prepare(request)
                 async for chunk in reply.content.iter_any():

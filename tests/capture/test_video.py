@@ -99,7 +99,7 @@ def test_windows_keep_their_colour(colour, name):
 def test_packets_are_stamped_with_our_time_whatever_the_clock_does(delays, jump):
     anchor = Anchor()
     for second, delay in enumerate(delays):
-        now = 1e9 + second + delay + jump * (second >= 10)
+        now = 1e9 + second + delay + (jump if second >= 10 else 0)
         at = 500 + second + anchor.offset(500 + second, now)
         assert at <= now + 1e-3
         assert now - at < 1.01 or 10 <= second < 17

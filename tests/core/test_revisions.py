@@ -126,7 +126,8 @@ async def play(station, arrival, steps):
         assert alerts[1:] in ([], [Kind.RODENT])
         visit = await station.get(f"visits/{seen.id}")
         assert (visit["kind"], visit["species"]) == (kind, species)
-        assert await life_list(station) == [species] * visit["vouched"] == [species] * visit["first_record"]
+        assert await life_list(station) == ([species] if visit["vouched"] else [])
+        assert visit["first_record"] == visit["vouched"]
         assert (visit["review"] == "first_record") == (species is not None and not visit["vouched"])
         assert await station.value("station", "rodent_visits_tonight") == (kind is Kind.RODENT)
         assert bool(await station.value("feeder", "intruder")) == (visit["open"] and kind in DEFAULT_INTRUDERS)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.home_assistant import INTEGRATION
 from tests.support.puppet import CAMERA, TIT, Puppet
 
-PATIENCE = {"timeout": 120_000}
+TIMEOUT = {"timeout": 120_000}
 
 
 def test_the_card_follows_the_station_through_restarts(home_assistant, puppeteer, tmp_path):
@@ -16,7 +16,7 @@ def test_the_card_follows_the_station_through_restarts(home_assistant, puppeteer
         page.goto(home.add_dashboard([{"type": "custom:ornimetrics-card"}]))
 
         def shows(text):
-            expect(page.locator("ornimetrics-card").get_by_text(text).first).to_be_visible(**PATIENCE)
+            expect(page.locator("ornimetrics-card").get_by_text(text).first).to_be_visible(**TIMEOUT)
 
         shows("No visitors yet today.")
         station.do("report", problem="The connection was refused.")

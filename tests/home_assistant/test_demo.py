@@ -10,7 +10,7 @@ from tests.support.process import ROOT
 
 pytestmark = pytest.mark.usefixtures("default_models")
 
-PATIENCE = {"timeout": 120_000}
+TIMEOUT = {"timeout": 120_000}
 
 
 @pytest.fixture
@@ -28,19 +28,19 @@ def dashboard():
 def test_the_link_opens_a_dashboard_with_the_card(dashboard):
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path="/usr/bin/chromium").new_page(locale="en-GB")
-        page.set_default_timeout(PATIENCE["timeout"])
+        page.set_default_timeout(TIMEOUT["timeout"])
         page.goto(dashboard)
         card = page.locator("ornimetrics-card")
         visitor = card.locator("button.visitor", has_text="(sample)").first
-        expect(visitor.locator("img")).not_to_have_js_property("naturalWidth", 0, **PATIENCE)
+        expect(visitor.locator("img")).not_to_have_js_property("naturalWidth", 0, **TIMEOUT)
 
         page.get_by_text("Send a test rodent").click()
-        expect(card.get_by_text("In view now: rodent")).to_be_visible(**PATIENCE)
+        expect(card.get_by_text("In view now: rodent")).to_be_visible(**TIMEOUT)
 
         visitor.click()
-        expect(card.locator("video")).to_have_js_property("videoWidth", 960, **PATIENCE)
+        expect(card.locator("video")).to_have_js_property("videoWidth", 960, **TIMEOUT)
 
         page.goto(f"{dashboard}?edit=1")
         page.locator("hui-card-edit-mode", has=card).click()
         page.get_by_role("textbox", name="Title").fill("<b>Mine</b>")
-        expect(page.locator("hui-dialog-edit-card").get_by_text("<b>Mine</b>")).to_be_visible(**PATIENCE)
+        expect(page.locator("hui-dialog-edit-card").get_by_text("<b>Mine</b>")).to_be_visible(**TIMEOUT)

@@ -12,10 +12,10 @@ from tests.support.puppet import Puppet, Puppeteer
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
     for module in (card, issues, species, statistics):
-        monkeypatch.setattr(module, "PAUSE", 0.02)
+        monkeypatch.setattr(module, "MIN_INTERVAL", 0.02)
     monkeypatch.setattr(station_module, "RECONNECT_AFTER", 0.05)
     monkeypatch.setattr(refresher, "RETRY", 0.05)
-    monkeypatch.setattr(handover, "UNLOAD_WITHIN", 0.2)
+    monkeypatch.setattr(handover, "UNLOAD_TIMEOUT", 0.2)
 
 
 @pytest.fixture

@@ -103,8 +103,9 @@ async def test_captures_are_capped_and_exported_with_corrections(tmp_path):
         await station.emit(rat, pot)
         await correct(station, rat, kind="rodent")
         await correct(station, pot, not_an_animal=True)
-        contents = [(), ((rat.id, box), (pot.id, box)), (("never a visit", box),), ()]
-        windows = [CapturedWindow("feeder", now - 86400 * (n == 3), b"jpeg", some) for n, some in enumerate(contents)]
+        contents = [(), ((rat.id, box), (pot.id, box)), (("never a visit", box),)]
+        windows = [CapturedWindow("feeder", now, b"jpeg", animals) for animals in contents]
+        windows.append(CapturedWindow("feeder", now - 86400, b"jpeg", ()))
         await station.emit(*windows)
         assert await station.get("captures") == {"count": 4, "bytes": 16}
         archive = zipfile.ZipFile(io.BytesIO(await station.get("captures/dataset")))

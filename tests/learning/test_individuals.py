@@ -88,7 +88,8 @@ def test_a_projection_is_kept_only_if_it_does_better(has_backgrounds):
     birds, places = rng.normal(size=(8, 1280)), rng.normal(size=(3, 1280))
     entries = []
     for n in range(120):
-        bird = n % 4 + 4 * (n >= 60 and not has_backgrounds)
-        rows = birds[bird] + has_backgrounds * places[rng.integers(3)] + rng.normal(0, 0.5, (2, 1280))
+        bird = n % 4 if has_backgrounds or n < 60 else n % 4 + 4
+        place = places[rng.integers(3)]
+        rows = birds[bird] + (place if has_backgrounds else 0) + rng.normal(0, 0.5, (2, 1280))
         entries.append((VisitEmbedding(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
     assert (metric.fit("other", entries).projection is not None) == has_backgrounds

@@ -6,7 +6,7 @@ from aiohttp import web
 
 from tests.support.process import free_port
 
-PATIENCE = 90_000  # ms, for a busy machine
+TIMEOUT = 90_000  # ms, for a busy machine
 PREFIX = "/api/hassio_ingress/abc123/"
 
 
@@ -16,7 +16,7 @@ def button(within, name):
 
 async def expect_refusal(page, call):
     """Chromium logs every failed call. This takes the one that the test has asked for off the page's errors."""
-    async with asyncio.timeout(PATIENCE / 1000):
+    async with asyncio.timeout(TIMEOUT / 1000):
         while not (found := [error for error in page.errors if "status of 4" in error and call in error]):
             await asyncio.sleep(0.05)
     page.errors.remove(found[0])

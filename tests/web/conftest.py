@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.support.scripted import scripted_station
-from tests.web.browsing import PATIENCE
+from tests.web.browsing import TIMEOUT
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -34,8 +34,8 @@ async def page():
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
         tab = await browser.new_page(viewport={"width": 1280, "height": 900}, locale="en-GB")
-        tab.set_default_timeout(PATIENCE)
-        expect.set_options(timeout=PATIENCE)
+        tab.set_default_timeout(TIMEOUT)
+        expect.set_options(timeout=TIMEOUT)
         errors = tab.errors = []
         tab.on("console", lambda said: said.type == "error" and errors.append(f"{said.text} {said.location['url']}"))
         tab.on("pageerror", lambda error: errors.append(str(error)))

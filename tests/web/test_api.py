@@ -11,7 +11,7 @@ from yarl import URL
 from ornimetrics import supervisor
 from ornimetrics.evidence.sight import Clip, Phase
 from ornimetrics.web.routes import ROUTES
-from ornimetrics.web.routes.cameras import MOST_VIEWERS
+from ornimetrics.web.routes.cameras import MAX_VIEWERS
 from tests.support.scripted import TIT, sighting
 
 
@@ -120,7 +120,7 @@ async def test_home_assistants_place_holds_until_the_user_gives_one(api):
 async def test_live_view_and_its_limit(api):
     assert await api.get("cameras/feeder/still?width=320") == b"still"
     await api.get("cameras/other/still", 404)
-    viewers = [await api.http.get("cameras/feeder/live") for _ in range(MOST_VIEWERS)]
+    viewers = [await api.http.get("cameras/feeder/live") for _ in range(MAX_VIEWERS)]
     for _ in range(2):
         assert (await viewers[0].content.readuntil(b"still\r\n")).startswith(b"--frame\r\n")
     await api.get("cameras/feeder/live", 429)

@@ -34,7 +34,7 @@ async def add_camera(page, source):
 
 async def correct_first_visit(page):
     await page.get_by_role("link", name="Today").click()
-    await page.locator(".moment").filter(has_not_text="Here now").last.click()
+    await page.locator(".visit-row").filter(has_not_text="Here now").last.click()
     await button(page, "Clip").click()
     await expect(page.locator("video")).to_have_js_property("videoWidth", WIDTH)
     await button(page, "Correct").click()

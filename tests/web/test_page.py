@@ -64,7 +64,7 @@ async def test_today_follows_visits_alerts_and_flags_as_they_come(api, page):
     await expect(page.get_by_text("Downloading the backbone model: 42%")).to_be_visible()
     still = sighting(species=TIT, phase=Phase.IDENTIFIED)
     await api.emit(still, Motionless(still.id, "feeder", time.time(), 3600), sighting(Kind.RODENT))
-    await expect(page.locator(".moment")).to_have_count(2)
+    await expect(page.locator(".visit-row")).to_have_count(2)
     await expect(page.locator(".notice.danger", has_text="Rodent at Feeder")).to_be_visible()
     await expect(page.get_by_text("It has not moved for 60 minutes.")).to_be_visible()
     await button(page, "Dismiss").click()

@@ -51,7 +51,7 @@ async def test_an_upload_past_the_limit_is_refused_before_it_has_come(api, monke
 
     async with api.http.post("analyze?name=a.mp4", data=endless(), headers={"Content-Length": "600000000"}) as reply:
         assert (reply.status, await reply.json()) == (413, {"error": "The file is over 500 MB, which is the limit."})
-    monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 5000)
+    monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 5000)
     async with api.http.post("analyze?name=a.mp4", data=endless()) as reply:
         assert reply.status == 413
     assert not (api.core.data / uploads.FOLDER).exists()

@@ -27,7 +27,9 @@ def remux(packets: Sequence[Packet]) -> bytes:
                 coded = av.Packet(packet.data)
                 coded.dts = dts = max(round((packet.dts - first.dts) * TICKS), dts + 1)
                 coded.pts = max(round((packet.pts - first.dts) * TICKS), dts)
-                coded.time_base, coded.is_keyframe, coded.stream = Fraction(1, TICKS), packet.key, stream
+                coded.time_base = Fraction(1, TICKS)
+                coded.is_keyframe = packet.key
+                coded.stream = stream
                 coded.duration = step  # without one, the last frame is not shown
                 output.mux(coded)
     except av.FFmpegError as error:

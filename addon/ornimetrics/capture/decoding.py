@@ -8,7 +8,7 @@ from itertools import takewhile
 import av
 
 from ornimetrics.capture.frames import VideoFrame
-from ornimetrics.capture.packets import MOST_PIXELS, Packet, VideoFormat
+from ornimetrics.capture.packets import MAX_PIXELS, Packet, VideoFormat
 
 _LOGGER = logging.getLogger(__name__)
 TICKS = 1_000_000
@@ -30,7 +30,7 @@ class Decoder:
         context.width, context.height = video_format.width, video_format.height
         if video_format.pixel_format:
             context.pix_fmt = video_format.pixel_format
-        context.options = {"max_pixels": str(MOST_PIXELS)} | ({"skip_loop_filter": "all"} if rough else {})
+        context.options = {"max_pixels": str(MAX_PIXELS)} | ({"skip_loop_filter": "all"} if rough else {})
         self._context = context
 
     def decode(self, packet: Packet | None, *, wanted: bool = True) -> list[Timed]:
@@ -59,7 +59,7 @@ class Decoder:
 class PacketRing:
     """Holds the last seconds, from a key frame on."""
 
-    SECONDS, MOST_BYTES = 10.0, 48_000_000
+    SECONDS, MAX_BYTES = 10.0, 48_000_000
     NEAR = 0.04  # a frame this much too early will do
 
     def __init__(self) -> None:
@@ -88,7 +88,7 @@ class PacketRing:
         groups[-1].append(packet)
         self.newest, self._bytes = max(packet.at, self.newest), self._bytes + len(packet.data)
         while groups and (
-            self._bytes > self.MOST_BYTES or (len(groups) > 1 and groups[1][0].at < packet.at - self.SECONDS)
+            self._bytes > self.MAX_BYTES or (len(groups) > 1 and groups[1][0].at < packet.at - self.SECONDS)
         ):
             self._bytes -= sum(len(old.data) for old in groups.popleft())
 

@@ -55,7 +55,10 @@ class Feed:
         repeat: bool = False,
     ) -> None:
         self.problem: str | None = None
-        self._resolve, self._on_packet, self._on_audio, self._repeat = resolve, on_packet, on_audio, repeat
+        self._resolve = resolve
+        self._on_packet = on_packet
+        self._on_audio = on_audio
+        self._repeat = repeat
         self._stop = threading.Event()
         self._anchor, self._audio = Anchor(), AudioDecoder()
         self._last_picture = 0.0

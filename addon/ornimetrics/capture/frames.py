@@ -14,6 +14,7 @@ from ornimetrics.geometry import Box
 _PLANAR = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p"}
 _BT709, _FULL_RANGE = 1, 2
 COLOURLESS = 1.6  # spread of chroma; an infrared picture may be tinted, but evenly
+MAX_TINT = 12  # of the mean chroma, from grey
 
 
 class Frame(Protocol):
@@ -57,7 +58,7 @@ def _samples(plane: Pixels) -> Pixels:
 
 
 def _is_colourless(*chroma: Pixels) -> bool:
-    return all(float(plane.std()) < COLOURLESS and abs(float(plane.mean()) - 128) < 12 for plane in chroma)
+    return all(float(plane.std()) < COLOURLESS and abs(float(plane.mean()) - 128) < MAX_TINT for plane in chroma)
 
 
 class PhotoFrame:

@@ -12,7 +12,7 @@ from av.container import InputContainer
 from ornimetrics.errors import MediaError
 from ornimetrics.redaction import redact
 
-MOST_PIXELS = 36_000_000  # above 8K
+MAX_PIXELS = 36_000_000  # above 8K
 RESTART = 1.0  # seconds; timestamps go back by less when frames are only reordered
 
 
@@ -25,7 +25,9 @@ class VideoFormat:
         with suppress(av.FFmpegError):  # only a decoded frame tells how the picture is to be turned
             for frame in [*context.decode(first), *context.decode(None)][:1]:
                 self.quarter_turns = round(frame.rotation / 90) % 4
-        self.codec, self.extradata, self.pixel_format = context.codec.name, context.extradata, context.pix_fmt
+        self.codec = context.codec.name
+        self.extradata = context.extradata
+        self.pixel_format = context.pix_fmt
         self.width, self.height = context.width, context.height
         self.template: av.VideoStream | None = None
         self._holder = av.open(io.BytesIO(), "w", format="mp4")
@@ -50,8 +52,8 @@ def video_stream(container: InputContainer, source: str) -> av.VideoStream:
         raise MediaError(f"{redact(source)}: it has no video.")
     if stream.codec_context is None:
         raise MediaError(f"{redact(source)}: its video codec is not supported.")
-    if stream.width * stream.height > MOST_PIXELS:
-        raise MediaError(f"{redact(source)}: its frames have more than {MOST_PIXELS // 10**6} megapixels.")
+    if stream.width * stream.height > MAX_PIXELS:
+        raise MediaError(f"{redact(source)}: its frames have more than {MAX_PIXELS // 10**6} megapixels.")
     return stream
 
 
@@ -59,7 +61,10 @@ def read_packets(
     container: InputContainer, stream: av.VideoStream, on_other: Callable[["av.Packet[Any]"], None] | None = None
 ) -> Iterator[Packet]:
     """From the first key frame on, with `at` in seconds from the start. `on_other` gets all the other packets."""
-    video_format, start, dts, shift = None, None, 0.0, 0.0
+    video_format = None
+    start = None
+    dts = 0.0
+    shift = 0.0
     step = 1 / float(stream.average_rate or stream.guessed_rate or 25)
     for packet in container.demux() if on_other else container.demux(stream):
         if packet.stream.index != stream.index or not packet.size or not (video_format or packet.is_keyframe):

@@ -15,13 +15,13 @@ from ornimetrics.capture.frames import PhotoFrame
 from ornimetrics.capture.sources import explain
 from ornimetrics.errors import MediaError
 
-MOST_PIXELS = 210_000_000  # above a 200-megapixel phone
-SMALLEST_SIDE = 8
+MAX_PIXELS = 210_000_000  # above a 200-megapixel phone
+MIN_SIDE = 8
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF")
 _WORKING_SIDE = 4000
 
 pillow_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = MOST_PIXELS
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 warnings.filterwarnings("error", category=Image.DecompressionBombWarning)
 
 
@@ -37,7 +37,7 @@ def read_photo(path: Path) -> Photo:
         if path.stat().st_size == 0:
             raise MediaError(f"{path}: the file is empty.")
         with Image.open(path, formats=_FORMATS) as image:
-            if min(image.size) < SMALLEST_SIDE:
+            if min(image.size) < MIN_SIDE:
                 raise MediaError(f"{path}: {image.width} x {image.height} pixels is too small to show an animal.")
             taken = _taken(image)
             scale = min(_WORKING_SIDE / max(image.size), 1)
@@ -45,7 +45,7 @@ def read_photo(path: Path) -> Photo:
             ImageOps.exif_transpose(image, in_place=True)
             return Photo(path, PhotoFrame(np.asarray(_in_rgb(image))), taken)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise MediaError(f"{path}: it has more than {MOST_PIXELS // 10**6} megapixels.") from None
+        raise MediaError(f"{path}: it has more than {MAX_PIXELS // 10**6} megapixels.") from None
     except UnidentifiedImageError:
         raise MediaError(f"{path}: it is damaged, or is not a photo.") from None
     except (OSError, ValueError, SyntaxError, EOFError) as error:

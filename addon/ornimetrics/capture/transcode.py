@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import av
 
-WIDEST = 1920
+MAX_WIDTH = 1920
 _TICK = Fraction(1, 90000)
 
 
@@ -21,7 +21,7 @@ def convert(path: str) -> bytes:
         with av.open(converted, "w", format="mp4") as output:
             stream = output.add_stream("libx264", options={"preset": "veryfast", "crf": "23", "threads": "2"})
             assert isinstance(stream, av.VideoStream)
-            scale = min(WIDEST / video.width, 1)
+            scale = min(MAX_WIDTH / video.width, 1)
             stream.width, stream.height = (int(side * scale) // 2 * 2 for side in (video.width, video.height))
             stream.pix_fmt, stream.codec_context.time_base = "yuv420p", _TICK
             for frame in source.decode(video):

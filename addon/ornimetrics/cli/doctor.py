@@ -17,17 +17,20 @@ def doctor(
     mqtt: Annotated[str | None, typer.Option(metavar="URL", help="Check this broker instead.")] = None,
 ) -> None:
     """Check the chip, models, cameras, microphones, broker and disk. The report holds no secrets."""
+    from ornimetrics.cli.checks.environment import describe_machine
     from ornimetrics.cli.checks.station import check_station
-    from ornimetrics.cli.checks.surroundings import describe_machine
 
     overrides: dict[str, Any] = {
         "cameras": [{"source": one} for one in camera or ()],
         "microphones": [{"source": one} for one in microphone or ()],
     }
+    if mqtt:
+        overrides["mqtt"] = {"url": mqtt}
     typer.echo(describe_machine())
     failures = 0
-    for check in check_station(data_folder(data), overrides | ({"mqtt": {"url": mqtt}} if mqtt else {})):
+    for check in check_station(data_folder(data), overrides):
         typer.echo(check)
-        failures += check.failed
+        if check.failed:
+            failures += 1
     typer.echo(f"{failures} failed." if failures else "Nothing failed.")
-    raise typer.Exit(int(failures > 0))
+    raise typer.Exit(1 if failures else 0)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import MAXYEAR, datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,6 +10,7 @@ import typer
 
 from ornimetrics.cli.options import Data, Latitude, Longitude, data_folder, place_of
 from ornimetrics.errors import OrnimetricsError
+from ornimetrics.files import PARTIAL
 
 _DAY = ["%Y-%m-%d"]
 
@@ -43,7 +44,7 @@ def export(
     settings = open_settings(folder).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)
     since = day_span(first.date(), settings.time_zone)[0] if first else None
-    until = day_span(last.date(), settings.time_zone)[1] if last and last.year < 9999 else None
+    until = day_span(last.date(), settings.time_zone)[1] if last and last.year < MAXYEAR else None
     try:
         _write(exports.export(kind, folder, VisitFilter(since, until), settings), output)
     except SqlError as error:
@@ -56,7 +57,7 @@ def _write(pieces: Iterable[bytes], output: Path | None) -> None:
         sys.stdout.buffer.writelines(pieces)
         return
     is_device = output.exists() and not output.is_file()
-    partial = output if is_device else output.with_name(f"{output.name}.partial")
+    partial = output if is_device else output.with_name(output.name + PARTIAL)
     try:
         with partial.open("wb") as file:
             file.writelines(pieces)

@@ -27,12 +27,10 @@ def train(
     data = data_folder(data)
     settings = open_settings(data).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)
-    labels, installed, cases, failed = (
-        read_labels(folder),
-        examples.installed(data),
-        list[training.TrainingCase](),
-        False,
-    )
+    labels = read_labels(folder)
+    installed = examples.installed(data)
+    cases: list[training.TrainingCase] = []
+    failed = False
     with Bars() as bars:
         student = Student(settings, bars.show_download)
         for label in bars.track(labels, description="Reading"):

@@ -59,7 +59,8 @@ class Core:
         self.broker_problem: str | None = None
         self.lessons: Lessons | None = None
         self._applied = self.settings
-        self.sight, self.sound = SenseProcess("sight", senses["sight"]), SenseProcess("sound", senses["sound"])
+        self.sight = SenseProcess("sight", senses["sight"])
+        self.sound = SenseProcess("sound", senses["sound"])
         context = LearningContext(
             visit_store=self.visit_store,
             visits=self.visits,

@@ -80,7 +80,9 @@ class DeviceView:
 
 def view_of(core: Core, source: str | None, *, sample: bool) -> DeviceView:
     """Cheap: while nothing changes it asks the journal nothing. Only the sample camera's own device shows samples."""
-    settings, store, now = core.settings, core.visit_store, core.clock()
+    settings = core.settings
+    store = core.visit_store
+    now = core.clock()
     journal = store.samples if sample and store.samples else store.journal
     until = store.attempt(lambda: _first_start(store, journal, core.horizon()))
     return DeviceView(

@@ -114,7 +114,8 @@ def _auc(birds: Sequence[float], others: Sequence[float]) -> float | None:
     if not birds or not others:
         return None
     ranked = np.sort(others)
-    below, not_above = np.searchsorted(ranked, birds, "left"), np.searchsorted(ranked, birds, "right")
+    below = np.searchsorted(ranked, birds, "left")
+    not_above = np.searchsorted(ranked, birds, "right")
     return float(np.mean(below + not_above) / 2 / len(others))
 
 

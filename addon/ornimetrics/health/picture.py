@@ -10,7 +10,7 @@ from ornimetrics.settings.model import Place
 
 # Levels suit both full-range luma and video's 16 to 235.
 DIM, WHITE, FLAT = 48, 230, 14
-MOSTLY = 0.6
+MAX_WHITE_SHARE = 0.6
 SOFT, CRISP = 0.25, 0.4
 EDGE_SPAN = 6
 STRONGEST = 99.7  # percentile
@@ -31,7 +31,7 @@ def picture_fault(luma: Pixels) -> Code | None:
     darkest, brightest = np.percentile(picture[::2, ::2], [1, 99.5])
     if brightest < DIM and brightest - darkest < 1.5 * FLAT:
         return Code.TOO_DARK
-    if np.mean(picture >= WHITE) > MOSTLY:
+    if np.mean(picture >= WHITE) > MAX_WHITE_SHARE:
         return Code.WASHED_OUT
     softer, crisper = sorted((_steepness(picture), _steepness(picture.T)))
     if brightest - darkest < FLAT or crisper < SOFT:

@@ -10,8 +10,8 @@ from ornimetrics.geometry import Point
 from ornimetrics.journal.counts import QUARTER
 from ornimetrics.journal.journal import Journal
 
-MOST_ROUTES = 200
-FEWEST_NIGHTS, SHUFFLES, CHANCE = 4, 2000, 0.05
+MAX_ROUTES = 200
+MIN_NIGHTS, SHUFFLES, CHANCE = 4, 2000, 0.05
 
 
 class Night(NamedTuple):
@@ -48,7 +48,7 @@ def routes(journal: Journal, camera: str, since: float) -> list[list[Point]]:
     rows = journal.database.execute(
         "SELECT path FROM visits INDEXED BY visits_by_kind CROSS JOIN observations ON visit = number "
         "WHERE kind = 'rodent' AND started >= ? AND source = ? AND counted ORDER BY started DESC LIMIT ?",
-        (since, camera, MOST_ROUTES),
+        (since, camera, MAX_ROUTES),
     )
     paths = [[(x, y) for _, x, y in json.loads(path)] for (path,) in rows]
     return [[*path[: -1 : len(path) // 20 + 1], path[-1]] for path in paths if path]
@@ -56,7 +56,7 @@ def routes(journal: Journal, camera: str, since: float) -> list[list[Point]]:
 
 def change(before: Sequence[int], after: Sequence[int]) -> Literal["fewer", "more", "unclear", "too_soon"]:
     """Shuffles whole nights, because one rat makes many visits and counts are far from Poisson."""
-    if min(len(before), len(after)) < FEWEST_NIGHTS:
+    if min(len(before), len(after)) < MIN_NIGHTS:
         return "too_soon"
     shuffled = np.random.default_rng(0).permuted(np.tile([*before, *after], (SHUFFLES, 1)), axis=1)
     gaps = shuffled[:, len(before) :].mean(axis=1) - shuffled[:, : len(before)].mean(axis=1)

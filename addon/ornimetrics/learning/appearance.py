@@ -69,7 +69,9 @@ class WelfareScreen:
         # What most birds have in common lately is the light or the lens.
         drift = np.median([*self._recent, *np.zeros((RECENT - len(self._recent), raw.shape[1]))], axis=0).clip(0)
         if drift.max() > MAX_DRIFT:
-            self.healthy, self.odd, self._baseline = [visit], [], None
+            self.healthy = [visit]
+            self.odd = []
+            self._baseline = None
             self._recent.clear()
             return ScreenResult()
         limits = self._limits(visit.started)[: raw.shape[1]]

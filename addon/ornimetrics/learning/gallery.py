@@ -33,7 +33,9 @@ class Match:
 
 class Gallery:
     def __init__(self, model: str, entries: Sequence[GalleryEntry] = (), settled: Container[int] = ()) -> None:
-        self.model, self.metric, self._settled = model, Metric(model), settled
+        self.model = model
+        self.metric = Metric(model)
+        self._settled = settled
         self._entries = list(entries)
         self._vectors: dict[VisitEmbedding, Floats] = {}
         self._until_refit = 0

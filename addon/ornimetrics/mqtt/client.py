@@ -28,7 +28,9 @@ class MqttListener(Protocol):
 
 class MqttClient:
     def __init__(self, broker: Broker, status_topic: str, listener: MqttListener) -> None:
-        self._loop, self._status, self._closed = asyncio.get_running_loop(), status_topic, False
+        self._loop = asyncio.get_running_loop()
+        self._status = status_topic
+        self._closed = False
         self._listener, self._accepted = listener, True
         self._awaited: dict[int, Callable[[], None]] = {}  # by paho's numbers
         address = urlsplit(encode_login(broker.url))

@@ -31,7 +31,7 @@ from ornimetrics.taxonomy import names
 Document: TypeAlias = dict[str, Any]
 """Settings as plain data, as in the file and the API."""
 
-MOST_SOURCES = 16
+MAX_SOURCES = 16
 
 
 def _section(fields: Mapping[Any, Any]) -> vol.All:
@@ -52,9 +52,9 @@ def _suggest(word: str, known: Iterable[str]) -> str:
     return next((f"; did you mean '{near}'?" for near in difflib.get_close_matches(word, list(known), 1)), "")
 
 
-def _text(longest: int) -> vol.All:
+def _text(max_length: int) -> vol.All:
     one_line = vol.Match(r"[^\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+\Z", "expected one line of text")
-    return vol.All(one_line, vol.Length(max=longest, msg=f"expected at most {longest} characters"))
+    return vol.All(one_line, vol.Length(max=max_length, msg=f"expected at most {max_length} characters"))
 
 
 def _number(low: float, high: float, kind: type = float) -> vol.All:
@@ -65,9 +65,9 @@ def _one_of(choices: Collection[str]) -> vol.All:
     return vol.All(vol.Lower, vol.In(choices), msg=f"expected one of {', '.join(choices)}")
 
 
-def _list(item: object, most: int) -> vol.All:
+def _list(item: object, max_length: int) -> vol.All:
     is_list = vol.All(list, msg="expected a list")
-    return vol.All(is_list, vol.Length(max=most, msg=f"expected at most {most} entries"), [item])
+    return vol.All(is_list, vol.Length(max=max_length, msg=f"expected at most {max_length} entries"), [item])
 
 
 def _species(name: str) -> str:
@@ -167,8 +167,8 @@ _SECTIONS = {
         }
     ),
     "time_zone": vol.All(_text(80), _time_zone),
-    "cameras": _list(CAMERA, MOST_SOURCES),
-    "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MOST_SOURCES),
+    "cameras": _list(CAMERA, MAX_SOURCES),
+    "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MAX_SOURCES),
     "intruders": _KINDS,
     "species": _section({"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}),
     "privacy": _section({"keep_people": _SWITCH, "keep_speech": _SWITCH}),

@@ -84,7 +84,7 @@ class SettingsStore:
     def _read(self) -> bytes:
         try:
             with self.path.open("rb") as file:
-                return file.read(text.LARGEST + 1)
+                return file.read(text.MAX_BYTES + 1)
         except FileNotFoundError:
             return b""
         except OSError as error:

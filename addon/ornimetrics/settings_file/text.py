@@ -10,11 +10,11 @@ from ornimetrics.errors import SettingsError
 from ornimetrics.redaction import redact
 from ornimetrics.settings_file.schema import Document, check
 
-LARGEST = 1 << 20
+MAX_BYTES = 1 << 20
 
 
 def decode(content: bytes, origin: str) -> str:
-    if len(content) > LARGEST:
+    if len(content) > MAX_BYTES:
         raise SettingsError(f"{origin}: it is larger than 1 MB, which is too large for settings.")
     try:
         text = content.decode("utf-16" if content[:2] in {codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE} else "utf-8-sig")

@@ -117,4 +117,5 @@ def _quantise_large_layers(model: ModelT) -> None:
             scales = np.maximum(np.abs(weights).max(axis=1), 1e-9) / 127
             buffer.data = np.round(weights / scales[:, np.newaxis]).astype(np.int8).view(np.uint8).ravel()
             tensor.type, tensor.quantization = TensorType.INT8, QuantizationParametersT()
-            tensor.quantization.scale, tensor.quantization.zeroPoint = scales, np.zeros(len(scales), np.int64)
+            tensor.quantization.scale = scales
+            tensor.quantization.zeroPoint = np.zeros(len(scales), np.int64)

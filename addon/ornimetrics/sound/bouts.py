@@ -61,7 +61,8 @@ class OpenBout:
             self.present.append(window)
             self.start, self.end = min(self.start, window.start), max(self.end, window.end)
             self.best = max(self.best, window, key=self.score)
-            self.stands_out |= score >= MIN_UNLED_SCORE or self.species == window.top_species
+            if score >= MIN_UNLED_SCORE or self.species == window.top_species:
+                self.stands_out = True
 
     def score(self, window: ScoredWindow) -> float:
         if self.species:
@@ -110,10 +111,9 @@ class BoutTracker:
 
     def close(self, now: float = inf) -> list[tuple[OpenBout, Answer]]:
         """The bouts that are over by now. Unnamed birds count only where no named one explains them."""
-        if any_bird := self.open.get(None):
-            any_bird.beside_named |= any(
-                self._is_named(bout) and bout.end > any_bird.start for bout in self.open.values()
-            )
+        any_bird = self.open.get(None)
+        if any_bird and any(self._is_named(bout) and bout.end > any_bird.start for bout in self.open.values()):
+            any_bird.beside_named = True
         over = [bout for bout in self.open.values() if now - bout.end >= MAX_GAP or now - bout.start >= MAX_DURATION]
         for bout in over:
             del self.open[bout.species]

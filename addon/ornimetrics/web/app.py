@@ -13,11 +13,11 @@ from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.database import SqlError, is_storage_fault
 from ornimetrics.redaction import redact
 from ornimetrics.settings_file.text import explain
-from ornimetrics.web.access import guard
-from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, RefusalError
+from ornimetrics.web.auth import auth_middleware
+from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, ApiError
 from ornimetrics.web.routes import ROUTES, uploads
 
-LARGEST_REQUEST = 1 << 20
+MAX_REQUEST_BYTES = 1 << 20
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; frame-ancestors 'self'"
@@ -29,8 +29,11 @@ _HEADERS = {
 
 
 def make_app(core: Core, state_store: StateStore, ingress: str | None = None) -> web.Application:
-    app = web.Application(middlewares=[_errors, guard(ingress)], client_max_size=LARGEST_REQUEST)
-    app[CORE], app[STATE_STORE], app[STREAMS], app[CONVERTING] = core, state_store, set(), asyncio.Lock()
+    app = web.Application(middlewares=[_errors, auth_middleware(ingress)], client_max_size=MAX_REQUEST_BYTES)
+    app[CORE] = core
+    app[STATE_STORE] = state_store
+    app[STREAMS] = set()
+    app[CONVERTING] = asyncio.Lock()
     app.add_routes(ROUTES)
     app.on_response_prepare.append(_add_headers)
     app.on_startup.append(uploads.clear)  # what a power cut left
@@ -42,7 +45,7 @@ def make_app(core: Core, state_store: StateStore, ingress: str | None = None) ->
 async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except RefusalError as error:
+    except ApiError as error:
         status, message = error.status, str(error)
     except SenseDownError as error:
         status, message = 503, str(error)

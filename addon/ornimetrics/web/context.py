@@ -24,11 +24,13 @@ STREAMS = web.AppKey("streams", set[asyncio.Task[Any]])
 DAY = vol.All(
     date.fromisoformat, vol.Range(date(1900, 1, 1), date(9000, 1, 1)), msg="expected a day such as 2027-01-31"
 )
+SWITCH = vol.Boolean("expected true or false")
+PAGE_SIZE = {vol.Optional("limit", default=50): vol.All(vol.Coerce(int), vol.Range(1, 500))}
 VISITS = vol.All([str], vol.Length(1, 500), lambda visits: list(dict.fromkeys(visits)))
 Result = TypeVar("Result")
 
 
-class RefusalError(OrnimetricsError):
+class ApiError(OrnimetricsError):
     """A request that fails with a status other than 400."""
 
     def __init__(self, status: int, message: str) -> None:
@@ -54,11 +56,11 @@ def read_query(request: web.Request, fields: dict[Any, Any]) -> dict[str, Any]:
 def readable_journal(core: Core) -> Journal:
     """An empty stand-in for a journal that cannot be opened must not read as "nobody has come"."""
     if failure := core.visit_store.journal.failure:
-        raise RefusalError(503, f"The journal cannot be used: {failure}.")
+        raise ApiError(503, f"The journal cannot be used: {failure}.")
     return core.visit_store.journal
 
 
-async def off_the_loop(core: Core, query: Callable[[Journal], Result]) -> Result:
+async def read_in_thread(core: Core, query: Callable[[Journal], Result]) -> Result:
     """For a read that may take long enough to delay an alert."""
 
     def run() -> Result:
@@ -68,11 +70,11 @@ async def off_the_loop(core: Core, query: Callable[[Journal], Result]) -> Result
     return await asyncio.to_thread(run)
 
 
-def open_stream(request: web.Request, kind: str, most: int) -> None:
+def open_stream(request: web.Request, kind: str, limit: int) -> None:
     """Marks a request that has no end: it counts towards a limit, and is cut off when the station stops."""
     streams, task = request.app[STREAMS], asyncio.current_task()
-    if sum(stream.get_name() == kind for stream in streams) >= most:
-        raise RefusalError(429, f"There {'is' if most == 1 else 'are'} already {most} {kind}, which is the limit.")
+    if sum(stream.get_name() == kind for stream in streams) >= limit:
+        raise ApiError(429, f"There {'is' if limit == 1 else 'are'} already {limit} {kind}, which is the limit.")
     assert task
     task.set_name(kind)
     streams.add(task)

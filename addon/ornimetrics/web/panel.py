@@ -9,16 +9,17 @@ from PIL import Image, ImageDraw, ImageFont
 
 # Lengths are in the pixels of a 250 x 122 panel, and grow with the picture.
 MARGIN, HEADER, FIGURES, ROW = 5, 19, 46, 14
+MIN_LETTERS = 2  # of a text that is cut, with its full stop
 BOLDER = 0.1  # thin strokes break up in 1 bit
-SMALLEST, WIDE = 122, 210
+MIN_SIDE, WIDE = 122, 210
 
 
-class _Sheet:
+class _Canvas:
     def __init__(self, width: int, height: int, *, invert: bool) -> None:
         self.ink, self.paper = (255, 0) if invert else (0, 255)
         self.image = Image.new("L", (width, height), self.paper)
         self.pen = ImageDraw.Draw(self.image)
-        self.scale = min(width / SMALLEST, height / SMALLEST, max((width * height / 250 / 122) ** 0.4, 1))
+        self.scale = min(width / MIN_SIDE, height / MIN_SIDE, max((width * height / 250 / 122) ** 0.4, 1))
         self.width, self.height = width / self.scale, height / self.scale
 
     def band(self, top: float, bottom: float) -> None:
@@ -28,7 +29,7 @@ class _Sheet:
         """On its baseline, and cut to the room that it has."""
         font = ImageFont.load_default(max(round(size * self.scale), 1))
         text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()  # the font has no accents
-        while len(text) > 2 and self.pen.textlength(text, font) > room * self.scale:
+        while len(text) > MIN_LETTERS and self.pen.textlength(text, font) > room * self.scale:
             text = f"{text[:-2].rstrip()}."
         self.pen.text(
             (round(at[0] * self.scale), round(at[1] * self.scale)),
@@ -41,32 +42,34 @@ class _Sheet:
 
 
 def draw(today: dict[str, Any], warning: str | None, *, width: int, height: int, bits: int, invert: bool) -> bytes:
-    sheet = _Sheet(width, height, invert=invert)
+    canvas = _Canvas(width, height, invert=invert)
     species = [one for one in today["species"] if one["confirmed"]]
-    day, right, wide = date.fromisoformat(today["day"]), sheet.width - MARGIN, sheet.width >= WIDE
-    sheet.band(0, HEADER - 1)
-    sheet.text((MARGIN, 14), warning or ("At the feeder" if wide else "Today"), 13, right, "l", sheet.paper)
+    day = date.fromisoformat(today["day"])
+    right = canvas.width - MARGIN
+    wide = canvas.width >= WIDE
+    canvas.band(0, HEADER - 1)
+    canvas.text((MARGIN, 14), warning or ("At the feeder" if wide else "Today"), 13, right, "l", canvas.paper)
     if wide or not warning:
-        sheet.text((right, 14), f"{day.day} {day:%b}", 13, right, "r", sheet.paper)
+        canvas.text((right, 14), f"{day.day} {day:%b}", 13, right, "r", canvas.paper)
 
     figures = {"seen": today["seen"], "heard": today["heard"], "species": len(species)}
     figures["rodents"] = today["rodents_tonight"]
     across = 4 if wide else 2
-    column = sheet.width / across
+    column = canvas.width / across
     for index, (label, count) in enumerate(figures.items()):
         middle, top = column * (index % across + 0.5), HEADER + FIGURES * (index // across)
-        sheet.text((middle, top + 26), str(count), min(26, column * 1.5 / len(str(count))), right, "m", sheet.ink)
-        sheet.text((middle, top + 39), label, 12, column, "m", sheet.ink)
+        canvas.text((middle, top + 26), str(count), min(26, column * 1.5 / len(str(count))), right, "m", canvas.ink)
+        canvas.text((middle, top + 39), label, 12, column, "m", canvas.ink)
 
     top = HEADER + FIGURES * (len(figures) // across) - 1
-    sheet.band(top, top)
+    canvas.band(top, top)
     rows = [(one["common_name"], str(one["sight"] + one["sound"])) for one in species] or [("No bird named yet", "")]
-    for index, (name, visits) in enumerate(rows[: int((sheet.height - top) // ROW)]):
+    for index, (name, visits) in enumerate(rows[: int((canvas.height - top) // ROW)]):
         baseline = top + ROW * (index + 1) - 1
-        sheet.text((MARGIN, baseline), name, 12, right - MARGIN - 9 * len(visits), "l", sheet.ink)
-        sheet.text((right, baseline), visits, 13, 40, "r", sheet.ink)
+        canvas.text((MARGIN, baseline), name, 12, right - MARGIN - 9 * len(visits), "l", canvas.ink)
+        canvas.text((right, baseline), visits, 13, 40, "r", canvas.ink)
     png = io.BytesIO()
     # A threshold keeps small digits apart, which the font's own 1-bit forms do not.
-    image = sheet.image.convert("1", dither=Image.Dither.NONE) if bits == 1 else sheet.image
+    image = canvas.image.convert("1", dither=Image.Dither.NONE) if bits == 1 else canvas.image
     image.save(png, "PNG")
     return png.getvalue()

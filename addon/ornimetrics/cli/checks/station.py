@@ -8,8 +8,8 @@ from pathlib import Path
 from ornimetrics import supervisor
 from ornimetrics.capture.sources import is_device
 from ornimetrics.cli.checks import Check
+from ornimetrics.cli.checks.environment import check_broker, check_camera, check_machine, check_microphone
 from ornimetrics.cli.checks.models import check_chip, check_manifests, check_model
-from ornimetrics.cli.checks.surroundings import check_broker, check_camera, check_machine, check_microphone
 from ornimetrics.core.data_folder import is_locked
 from ornimetrics.errors import SettingsError
 from ornimetrics.inference.manifest import all_models, choose

@@ -11,7 +11,7 @@ from ornimetrics.journal.read_only import ReadOnlyJournal
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.settings.model import Settings
 
-PIECE, MOST_PARTS = 1 << 16, 2000  # the second keeps a writer that has little to say from running unchecked
+PIECE, MAX_PARTS = 1 << 16, 2000  # the second keeps a writer that has little to say from running unchecked
 
 
 class Format(NamedTuple):
@@ -33,7 +33,7 @@ def export(name: str, data: Path, wanted: VisitFilter, settings: Settings) -> Ge
         piece = bytearray()
         for count, part in enumerate(FORMATS[name].write(journal, replace(wanted, counted=True), settings), 1):
             piece += part
-            if len(piece) >= PIECE or count % MOST_PARTS == 0:
+            if len(piece) >= PIECE or count % MAX_PARTS == 0:
                 yield bytes(piece)
                 piece.clear()
         yield bytes(piece)

@@ -88,7 +88,8 @@ def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> 
 class _Package:
     def __init__(self, settings: Settings, tables: dict[str, IO[bytes]]) -> None:
         place = place_for("Camtrap DP", settings)
-        self._latitude, self._longitude = round(place.latitude, DECIMALS), round(place.longitude, DECIMALS)
+        self._latitude = round(place.latitude, DECIMALS)
+        self._longitude = round(place.longitude, DECIMALS)
         self._settings, self.tables = settings, tables
         self._spans: dict[str, tuple[float, float]] = {}
         self._taxa: dict[str, dict[str, object]] = {}

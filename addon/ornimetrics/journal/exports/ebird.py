@@ -39,7 +39,8 @@ def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> 
 
 
 def _evidence(visits: list[Visit]) -> str:
-    senses, checked = Counter(visit.sense for visit in visits), sum(visit.corrected for visit in visits)
+    senses = Counter(visit.sense for visit in visits)
+    checked = sum(visit.corrected for visit in visits)
     return f"Visits seen: {senses['sight']}. Heard: {senses['sound']}. Checked by a person: {checked}."
 
 

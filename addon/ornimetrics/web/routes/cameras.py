@@ -1,9 +1,10 @@
-"""Adding cameras and microphones, and looking through a camera."""
+"""Adding cameras and microphones, looking through a camera, and whether it is close enough to its birds."""
 
 import asyncio
 import base64
 import contextlib
 from dataclasses import asdict
+from statistics import median
 
 import voluptuous as vol
 from aiohttp import web
@@ -12,14 +13,18 @@ from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sight import Still, TakeStill, TryCamera
 from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.health.sources import ENOUGH_PIXELS
+from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document, with_ids
 from ornimetrics.settings_file.store import checked
-from ornimetrics.web.context import API, CORE, RefusalError, open_stream, read_json, read_query
+from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_json, read_query
 from ornimetrics.web.routes.settings import change, refuse_files
 
 routes = web.RouteTableDef()
-MOST_VIEWERS = 8
+GOOD_PIXELS = 150  # of a bird's longer side
+FRAMING_HISTORY = 30 * 86400  # seconds
+MAX_VIEWERS = 8
 _FRACTION = vol.All(vol.Coerce(float), vol.Range(0, 1))
 _VIEW = {
     vol.Optional("width", default=1280): vol.All(vol.Coerce(int), vol.Range(16, 8192)),
@@ -32,7 +37,9 @@ _VIEW = {
 
 async def _read_source(request: web.Request) -> tuple[str, Document]:
     """The list that the request is about, and its camera or microphone, with any stored password put back."""
-    group, store, body = request.match_info["group"], request.app[CORE].settings_store, await read_json(request)
+    group = request.match_info["group"]
+    store = request.app[CORE].settings_store
+    body = await read_json(request)
     document = secrets.restore(checked({group: [body]}), store.document)
     refuse_files(document, store.document)
     return group, {key: value for key, value in document[group][0].items() if body.get(key) is not None}
@@ -68,7 +75,7 @@ async def add_source(request: web.Request) -> web.StreamResponse:
     if any(
         (other["source"], other.get("channel")) == (source["source"], source.get("channel")) for other in in_use[group]
     ):
-        raise RefusalError(409, "The station already has that source.")
+        raise ApiError(409, "The station already has that source.")
     taken = [other["id"] for other in (*in_use["cameras"], *in_use["microphones"])]
     (source,) = with_ids([source], group.removesuffix("s"), taken)
     change(core, {group: [*core.settings_store.document.get(group, ()), source]})
@@ -78,18 +85,20 @@ async def add_source(request: web.Request) -> web.StreamResponse:
 def requested_camera(request: web.Request) -> str:
     camera = request.match_info["camera"]
     if all(camera != known.id for known in request.app[CORE].settings.cameras):
-        raise RefusalError(404, "There is no such camera.")
+        raise ApiError(404, "There is no such camera.")
     return camera
 
 
 async def _take_still(request: web.Request) -> Still:
-    core, camera, view = request.app[CORE], requested_camera(request), read_query(request, _VIEW)
+    core = request.app[CORE]
+    camera = requested_camera(request)
+    view = read_query(request, _VIEW)
     try:
         still = await core.sight.ask(
             TakeStill(camera, view["width"], (view["x"], view["y"]) if "x" in view else None), 15
         )
     except OrnimetricsError as error:
-        raise RefusalError(503, str(error)) from None
+        raise ApiError(503, str(error)) from None
     assert isinstance(still, Still)
     return still
 
@@ -107,14 +116,31 @@ async def view(request: web.Request) -> web.StreamResponse:
 
 @routes.get(f"{API}/cameras/{{camera}}/live", allow_head=False)
 async def live(request: web.Request) -> web.StreamResponse:
-    open_stream(request, "live viewers", MOST_VIEWERS)
+    open_stream(request, "live viewers", MAX_VIEWERS)
     frame, pause = await _take_still(request), 1 / read_query(request, _VIEW)["rate"]
     response = web.StreamResponse(headers={"Content-Type": "multipart/x-mixed-replace; boundary=frame"})
     await response.prepare(request)
-    with contextlib.suppress(ConnectionError, RefusalError):
+    with contextlib.suppress(ConnectionError, ApiError):
         while True:
             head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(frame.jpeg)}\r\n\r\n"
             await response.write(head.encode() + frame.jpeg + b"\r\n")
             await asyncio.sleep(pause)
             frame = await _take_still(request)
     return response
+
+
+@routes.get(f"{API}/cameras/{{camera}}/framing")
+async def framing(request: web.Request) -> web.StreamResponse:
+    core, camera = request.app[CORE], requested_camera(request)
+    sizes = [
+        size for one in core.visit_store.journals for size in bird_sizes(one, camera, core.clock() - FRAMING_HISTORY)
+    ]
+    pixels = round(median(sizes)) if sizes else None
+    verdict = _framing_verdict(pixels) if pixels else None
+    return web.json_response({"birds": len(sizes), "pixels": pixels, "wanted": GOOD_PIXELS, "verdict": verdict})
+
+
+def _framing_verdict(pixels: int) -> str:
+    if pixels >= GOOD_PIXELS:
+        return "good"
+    return "fair" if pixels >= ENOUGH_PIXELS else "too_far"

@@ -8,7 +8,7 @@ from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.journal.corrections import SupersededError
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
+from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json
 
 routes = web.RouteTableDef()
 ANSWER = {"species": vol.All(str, vol.Length(max=100)), "kind": vol.In([kind.value for kind in Kind])}
@@ -34,7 +34,7 @@ async def correct(request: web.Request) -> web.StreamResponse:
     visits = body.pop("visits")
     kind, species = read_answer(body)
     if missing := [visit for visit in visits if core.visit_store.get(visit) is None]:
-        raise RefusalError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
+        raise ApiError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
     return web.json_response({"id": core.learning.correct(visits, kind, species), "visits": visits}, status=201)
 
 
@@ -44,7 +44,7 @@ async def undo(request: web.Request) -> web.StreamResponse:
     try:
         visits = request.app[CORE].learning.undo(batch)
     except SupersededError as error:
-        raise RefusalError(409, str(error)) from None
+        raise ApiError(409, str(error)) from None
     if not visits:
-        raise RefusalError(404, "There is no such correction, or it has been undone.")
+        raise ApiError(404, "There is no such correction, or it has been undone.")
     return web.json_response({"id": batch, "visits": visits})

@@ -10,7 +10,7 @@ from ornimetrics.entities.state_store import Message
 from ornimetrics.web.context import API, STATE_STORE, open_stream, read_json
 
 routes = web.RouteTableDef()
-MOST_SOCKETS, LONGEST_BACKLOG = 50, 1000
+MAX_SOCKETS, MAX_BACKLOG = 50, 1000
 
 
 @routes.get(f"{API}/catalogue")
@@ -33,7 +33,7 @@ async def command(request: web.Request) -> web.StreamResponse:
 @routes.get(f"{API}/ws")
 async def updates(request: web.Request) -> web.StreamResponse:
     """Starts with all states. Nothing is replayed, so a client that returns gets no old event."""
-    open_stream(request, "WebSockets", MOST_SOCKETS)
+    open_stream(request, "WebSockets", MAX_SOCKETS)
     state_store = request.app[STATE_STORE]
     socket = web.WebSocketResponse(heartbeat=20, max_msg_size=1024, compress=False)
     await socket.prepare(request)
@@ -41,7 +41,7 @@ async def updates(request: web.Request) -> web.StreamResponse:
     backlog.put_nowait({"type": "hello", "catalogue": state_store.catalogue.describe()} | state_store.all_states())
 
     def enqueue(message: Message) -> None:
-        if backlog.qsize() < LONGEST_BACKLOG:
+        if backlog.qsize() < MAX_BACKLOG:
             backlog.put_nowait(message)
         elif request.transport:
             request.transport.abort()

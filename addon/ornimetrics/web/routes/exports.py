@@ -1,24 +1,26 @@
-"""Downloads of the journal."""
+"""Downloads: of the journal, and of the data set that capture mode makes."""
 
 import asyncio
 import contextlib
+import shutil
 
 from aiohttp import web
 
-from ornimetrics.journal.exports import FORMATS, export
-from ornimetrics.web.context import API, CORE, RefusalError, open_stream
+from ornimetrics.journal.exports import FORMATS, export, yolo
+from ornimetrics.web.context import API, CORE, ApiError, open_stream
 from ornimetrics.web.routes.visits import read_filter
 
 routes = web.RouteTableDef()
-MOST_EXPORTS = 4
+MAX_DATASET_DOWNLOADS = 2
+MAX_EXPORTS = 4
 
 
 @routes.get(f"{API}/exports/{{format}}", allow_head=False)
 async def download(request: web.Request) -> web.StreamResponse:
     core, name = request.app[CORE], request.match_info["format"]
     if name not in FORMATS:
-        raise RefusalError(404, f"The formats are {', '.join(FORMATS)}.")
-    open_stream(request, "exports", MOST_EXPORTS)
+        raise ApiError(404, f"The formats are {', '.join(FORMATS)}.")
+    open_stream(request, "exports", MAX_EXPORTS)
     pieces = export(name, core.data, read_filter(request)[0], core.settings)
     piece = await asyncio.to_thread(next, pieces, None)
     response = web.StreamResponse(
@@ -38,4 +40,31 @@ async def download(request: web.Request) -> web.StreamResponse:
         if request.transport:
             request.transport.abort()
         raise
+    return response
+
+
+@routes.get(f"{API}/captures")
+async def captures(request: web.Request) -> web.StreamResponse:
+    count, size = request.app[CORE].captures.size()
+    return web.json_response({"count": count, "bytes": size})
+
+
+@routes.delete(f"{API}/captures")
+async def clear_captures(request: web.Request) -> web.StreamResponse:
+    await asyncio.to_thread(shutil.rmtree, request.app[CORE].captures.clear(), ignore_errors=True)
+    return await captures(request)
+
+
+@routes.get(f"{API}/captures/dataset")
+async def dataset(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    if not core.captures.size()[0]:
+        raise ApiError(404, "Nothing has been captured. Turn on capture_mode first.")
+    open_stream(request, "data set downloads", MAX_DATASET_DOWNLOADS)
+    attachment = 'attachment; filename="ornimetrics-dataset.zip"'
+    response = web.StreamResponse(headers={"Content-Type": "application/zip", "Content-Disposition": attachment})
+    await response.prepare(request)
+    for piece in yolo.write(core.captures, core.settings):
+        await response.write(piece)
+        await asyncio.sleep(0)  # a fast reader never makes the write wait
     return response

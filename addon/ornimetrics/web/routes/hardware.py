@@ -44,7 +44,9 @@ async def devices(_: web.Request) -> web.StreamResponse:
 def _use_of(pid: int | None) -> dict[str, float] | None:
     with contextlib.suppress(OSError):
         fields = Path(f"/proc/{pid}/stat").read_text(encoding="utf-8").rpartition(")")[2].split()
-        user, system, pages = int(fields[11]), int(fields[12]), int(fields[21])
+        user = int(fields[11])
+        system = int(fields[12])
+        pages = int(fields[21])
         return {
             "cpu_seconds": (user + system) / os.sysconf("SC_CLK_TCK"),
             "memory_bytes": pages * os.sysconf("SC_PAGE_SIZE"),

@@ -9,12 +9,12 @@ from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path
 from ornimetrics.journal import individuals
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json, read_query
+from ornimetrics.web.context import API, CORE, PAGE_SIZE, VISITS, ApiError, read_json, read_query
 
 routes = web.RouteTableDef()
 _ONE = f"{API}/individuals/{{id:[0-9]{{1,15}}}}"
 _NUMBER = vol.All(vol.Coerce(int), vol.Range(0, 1 << 62))
-LONGEST_NAME = 60
+MAX_NAME_LENGTH = 60
 
 
 def _describe(bird: individuals.Individual) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def _requested(request: web.Request, individual: int | None = None) -> individua
     individual = int(request.match_info["id"]) if individual is None else individual
     if bird := individuals.get(request.app[CORE].visit_store.journal, individual):
         return bird
-    raise RefusalError(404, f"There is no individual {individual}.")
+    raise ApiError(404, f"There is no individual {individual}.")
 
 
 @routes.get(f"{API}/individuals")
@@ -42,7 +42,7 @@ async def page(request: web.Request) -> web.StreamResponse:
     fields = {
         vol.Optional("species", default=""): lambda name: names.find(name) or name or None,
         vol.Optional("before", default=0): _NUMBER,
-        vol.Optional("limit", default=50): vol.All(vol.Coerce(int), vol.Range(1, 500)),
+        **PAGE_SIZE,
     }
     query = read_query(request, fields)
     skip, limit = query["before"], query["limit"]
@@ -58,7 +58,9 @@ async def one(request: web.Request) -> web.StreamResponse:
 
 @routes.patch(_ONE)
 async def rename(request: web.Request) -> web.StreamResponse:
-    body = await read_json(request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=LONGEST_NAME)), None)})
+    body = await read_json(
+        request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=MAX_NAME_LENGTH)), None)}
+    )
     name = " ".join((body["name"] or "").encode(errors="replace").decode().split())
     request.app[CORE].learning.individuals.rename(_requested(request), name or None)
     return await one(request)

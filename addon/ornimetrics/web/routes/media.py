@@ -13,17 +13,17 @@ from ornimetrics.core.core import Core
 from ornimetrics.journal import writing
 from ornimetrics.journal.media import BROWSER_CLIP, suffix
 from ornimetrics.journal.visit import Visit
-from ornimetrics.web.context import API, CONVERTING, CORE, RefusalError
+from ornimetrics.web.context import API, CONVERTING, CORE, ApiError
 from ornimetrics.web.routes.visits import requested_visit
 
 routes = web.RouteTableDef()
-LONGEST_WAIT = 120.0
+CLIP_TIMEOUT = 120.0
 
 
 def _shown_visit(request: web.Request) -> Visit:
     visit = requested_visit(request)
     if visit.is_private(request.app[CORE].settings.privacy):
-        raise RefusalError(404, "This visit is a person's, and the privacy settings keep it from being shown.")
+        raise ApiError(404, "This visit is a person's, and the privacy settings keep it from being shown.")
     return visit
 
 
@@ -31,12 +31,12 @@ def _shown_visit(request: web.Request) -> Visit:
 async def clip(request: web.Request) -> web.StreamResponse:
     """Plays in any browser, unless `original` is asked for."""
     core = request.app[CORE]
-    if not await core.visits.wait_for_clip(_shown_visit(request).id, LONGEST_WAIT):
-        raise RefusalError(503, "The visit is still going on, and its clip is not ready.")
+    if not await core.visits.wait_for_clip(_shown_visit(request).id, CLIP_TIMEOUT):
+        raise ApiError(503, "The visit is still going on, and its clip is not ready.")
     visit = _shown_visit(request)
     path = core.visit_store.journal_of(visit.id).media.path(visit.id, "clip")
     if path is None or not path.is_file():
-        raise RefusalError(404, visit.withheld or "This visit has no clip.")
+        raise ApiError(404, visit.withheld or "This visit has no clip.")
     if "original" in request.query or _is_h264(path):
         return web.FileResponse(path)
     async with request.app[CONVERTING]:
@@ -59,7 +59,7 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
         )
         converted, _ = await process.communicate()
         if process.returncode:
-            raise RefusalError(500, "The clip is damaged, and cannot be converted.")
+            raise ApiError(500, "The clip is damaged, and cannot be converted.")
         core.visit_store.attempt(lambda: writing.save_browser_clip(journal, visit, converted))
         if journal.media.path(visit, BROWSER_CLIP) is None:
             return web.Response(body=converted, content_type="video/mp4")
@@ -68,10 +68,12 @@ async def _converted(core: Core, visit: str, original: Path) -> web.StreamRespon
 
 @routes.get(f"{API}/visits/{{visit}}/{{role:picture|frame|crop-[0-9]|spectrogram|recording}}")
 async def file(request: web.Request) -> web.StreamResponse:
-    visit_store, visit, role = request.app[CORE].visit_store, _shown_visit(request), request.match_info["role"]
+    visit_store = request.app[CORE].visit_store
+    visit = _shown_visit(request)
+    role = request.match_info["role"]
     path = visit_store.attempt(lambda: visit_store.journal_of(visit.id).media.path(visit.id, role))
     if role in visit.media and path and path.is_file():
         return web.FileResponse(path)
     if content := visit_store.read(visit.id, role):  # it still waits for the disk
         return web.Response(body=content, content_type=mimetypes.types_map[suffix(role)])
-    raise RefusalError(404, f"This visit has no {role}.")
+    raise ApiError(404, f"This visit has no {role}.")

@@ -10,7 +10,7 @@ from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, read_query
 
 routes = web.RouteTableDef()
-MOST_NAMES = 12
+MAX_NAMES = 12
 
 
 @cache
@@ -36,7 +36,7 @@ async def search(request: web.Request) -> web.StreamResponse:
         starts = f" {text.strip().lower()}" in f" {common.lower().replace('-', ' ')}"
         return species != exact, -visits.get(species, 0), not starts, len(common)
 
-    best = sorted(found, key=rank)[:MOST_NAMES]
+    best = sorted(found, key=rank)[:MAX_NAMES]
     return web.json_response(
         {"names": [{"species": one, "common_name": found[one], "visits": visits.get(one, 0)} for one in best]}
     )

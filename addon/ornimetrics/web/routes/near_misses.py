@@ -10,7 +10,7 @@ from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal import near_misses
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
-from ornimetrics.web.context import API, CORE, RefusalError, read_json, readable_journal
+from ornimetrics.web.context import API, CORE, ApiError, read_json, readable_journal
 from ornimetrics.web.routes.corrections import ANSWER, read_answer
 
 routes = web.RouteTableDef()
@@ -35,7 +35,7 @@ def _requested(request: web.Request) -> near_misses.StoredNearMiss:
     readable_journal(core)
     if entry := next((one for one in core.near_misses.waiting() if one.id == request.match_info["id"]), None):
         return entry
-    raise RefusalError(404, "There is no such near miss. It may have been dealt with, or made room for a newer one.")
+    raise ApiError(404, "There is no such near miss. It may have been dealt with, or made room for a newer one.")
 
 
 @routes.get(f"{API}/near-misses")
@@ -50,7 +50,7 @@ async def picture(request: web.Request) -> web.StreamResponse:
     entry = _requested(request)
     if jpeg := near_misses.sighting_of(request.app[CORE].visit_store.journal, entry).picture:
         return web.Response(body=jpeg, content_type="image/jpeg")
-    raise RefusalError(404, "This near miss has no picture.")
+    raise ApiError(404, "This near miss has no picture.")
 
 
 @routes.delete(f"{API}/near-misses/{{id}}")
@@ -68,11 +68,11 @@ async def promote(request: web.Request) -> web.StreamResponse:
     kind, species = read_answer(body)
     # Nothing is awaited from here on, so of two requests at once the second finds the first one's visit.
     if core.visit_store.get(request.match_info["id"]):
-        raise RefusalError(409, "This near miss is a visit already.")
+        raise ApiError(409, "This near miss is a visit already.")
     entry = _requested(request)
     try:
         batch = core.learning.promote(near_misses.sighting_of(core.visit_store.journal, entry), kind, species)
     except OSError as error:
         core.visit_store.failed(error)
-        raise RefusalError(503, f"The visit cannot be stored: {error.strerror}.") from None
+        raise ApiError(503, f"The visit cannot be stored: {error.strerror}.") from None
     return web.json_response({"id": batch, "visits": [entry.id]}, status=201)

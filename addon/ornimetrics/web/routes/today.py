@@ -17,22 +17,25 @@ from ornimetrics.journal import counts, reading
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
-from ornimetrics.web.access import PANEL_PATH, panel_key
-from ornimetrics.web.context import API, CORE, open_stream, read_query, readable_journal
+from ornimetrics.web.auth import PANEL_PATH, panel_key
+from ornimetrics.web.context import API, CORE, SWITCH, open_stream, read_query, readable_journal
 
 routes = web.RouteTableDef()
 INTRUDER_HOURS = 16
+MAX_DRAWINGS = 4
 _SIDE = vol.All(vol.Coerce(int), vol.Range(32, 4096))
 _PICTURE = {
     vol.Optional("width", default=250): _SIDE,
     vol.Optional("height", default=122): _SIDE,
     vol.Optional("bits", default=8): vol.All(vol.Coerce(int), vol.In([1, 8])),
-    vol.Optional("invert", default=False): vol.Boolean("expected true or false"),
+    vol.Optional("invert", default=False): SWITCH,
 }
 
 
 def _today(core: Core) -> dict[str, Any]:
-    journal, now, zone = readable_journal(core), core.clock(), core.settings.time_zone
+    journal = readable_journal(core)
+    now = core.clock()
+    zone = core.settings.time_zone
     birds = [tally for tally in counts.tallies(journal, *days.today(now, zone)) if tally.kind == Kind.BIRD]
     night = counts.tallies(journal, *days.tonight(now, zone))
     by_species: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -101,7 +104,7 @@ async def picture(request: web.Request) -> web.StreamResponse:
     from ornimetrics.web.panel import draw  # noqa: PLC0415 - few stations have a panel, and Pillow takes memory
 
     core, options = request.app[CORE], read_query(request, _PICTURE)
-    open_stream(request, "panel pictures being drawn", 4)
+    open_stream(request, "panel pictures being drawn", MAX_DRAWINGS)
     png = await asyncio.to_thread(draw, _today(core), _warning(core), **options)
     return web.Response(body=png, content_type="image/png")
 

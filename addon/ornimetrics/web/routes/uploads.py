@@ -13,10 +13,12 @@ from ornimetrics.core.describe import plain_answer
 from ornimetrics.errors import MediaError
 from ornimetrics.evidence.finding import AnalyzeFile, Finding
 from ornimetrics.taxonomy.names import common_name
-from ornimetrics.web.context import API, CORE, RefusalError, open_stream, read_query
+from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_query
 
 routes = web.RouteTableDef()
-LARGEST_UPLOAD, SPARE_DISK, LONGEST_PAUSE, LONGEST_ANALYSIS = 500_000_000, 100_000_000, 60.0, 900.0
+MAX_UPLOAD_BYTES = 500_000_000
+MIN_FREE_BYTES = 100_000_000
+READ_TIMEOUT, ANALYSIS_TIMEOUT = 60.0, 900.0  # seconds
 FOLDER = "upload"  # in the data folder, since the temporary one may be memory
 
 
@@ -36,7 +38,7 @@ async def analyze(request: web.Request) -> web.StreamResponse:
     try:
         await _receive(request, path)
         sense = core.sound if is_recording(path) else core.sight
-        findings = await sense.ask(AnalyzeFile(path), LONGEST_ANALYSIS)
+        findings = await sense.ask(AnalyzeFile(path), ANALYSIS_TIMEOUT)
     except MediaError as error:
         raise MediaError(str(error).replace(str(path), name)) from None
     finally:
@@ -46,10 +48,10 @@ async def analyze(request: web.Request) -> web.StreamResponse:
 
 
 def _check_size(size: int, free: int) -> None:
-    if size > LARGEST_UPLOAD:
-        raise RefusalError(413, f"The file is over {LARGEST_UPLOAD // 1_000_000} MB, which is the limit.")
-    if size > free - SPARE_DISK:
-        raise RefusalError(507, "The station's disk has no room for the file.")
+    if size > MAX_UPLOAD_BYTES:
+        raise ApiError(413, f"The file is over {MAX_UPLOAD_BYTES // 1_000_000} MB, which is the limit.")
+    if size > free - MIN_FREE_BYTES:
+        raise ApiError(507, "The station's disk has no room for the file.")
 
 
 async def _receive(request: web.Request, path: Path) -> None:
@@ -57,13 +59,13 @@ async def _receive(request: web.Request, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
         free = shutil.disk_usage(path.parent).free
         with path.open("wb") as file:
-            while piece := await asyncio.wait_for(request.content.read(1 << 20), LONGEST_PAUSE):
+            while piece := await asyncio.wait_for(request.content.read(1 << 20), READ_TIMEOUT):
                 _check_size(file.tell() + len(piece), free)
                 await asyncio.to_thread(file.write, piece)
     except (TimeoutError, ConnectionError):
-        raise RefusalError(408, "The upload was cut off.") from None
+        raise ApiError(408, "The upload was cut off.") from None
     except OSError as error:
-        raise RefusalError(507, f"The file cannot be written to the station's disk: {error.strerror}.") from None
+        raise ApiError(507, f"The file cannot be written to the station's disk: {error.strerror}.") from None
 
 
 def _describe(finding: Finding) -> dict[str, Any]:

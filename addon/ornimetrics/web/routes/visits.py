@@ -1,5 +1,6 @@
-"""Visits."""
+"""Finding visits, confirming, starring and deleting them, and the test visit."""
 
+import asyncio
 from dataclasses import asdict
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -7,20 +8,21 @@ from zoneinfo import ZoneInfo
 import voluptuous as vol
 from aiohttp import web
 
+from ornimetrics.core.core import Core
 from ornimetrics.core.days import day_span
 from ornimetrics.core.describe import details
 from ornimetrics.core.test_visit import send_test_visit
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import NOTHING
-from ornimetrics.journal import reading
+from ornimetrics.journal import reading, writing
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, DAY, RefusalError, read_json, read_query
+from ornimetrics.web.context import API, CORE, DAY, PAGE_SIZE, SWITCH, VISITS, ApiError, read_json, read_query
 
 routes = web.RouteTableDef()
+DELETED_AT_ONCE = 10
 _KINDS = [kind.value for kind in Kind]
-_SWITCH = vol.Boolean("expected true or false")
 
 
 def _cursor(text: str) -> tuple[float, str]:
@@ -48,10 +50,10 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
             "source": str,
             "sense": vol.In(["sight", "sound"]),
             "individual": vol.All(vol.Coerce(int), vol.Range(0, 1 << 62)),
-            "favourite": _SWITCH,
-            "review": _SWITCH,
-            "counted": _SWITCH,
-            vol.Optional("limit", default=50): vol.All(vol.Coerce(int), vol.Range(1, 500)),
+            "favourite": SWITCH,
+            "review": SWITCH,
+            "counted": SWITCH,
+            **PAGE_SIZE,
         },
     )
     if "day" in query:
@@ -63,7 +65,7 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
 def requested_visit(request: web.Request) -> Visit:
     if visit := request.app[CORE].visit_store.get(request.match_info["visit"]):
         return visit
-    raise RefusalError(404, "There is no such visit.")
+    raise ApiError(404, "There is no such visit.")
 
 
 @routes.get(f"{API}/visits")
@@ -107,3 +109,37 @@ async def test_visit(request: web.Request) -> web.StreamResponse:
     visit = core.visit_store.get(send_test_visit(core, body["camera"], Kind(body["kind"]), species, body["seconds"]))
     assert visit
     return web.json_response(details(visit, core.settings), status=201)
+
+
+def _stored(core: Core, ids: list[str]) -> list[Visit]:
+    """All of them, or a refusal before anything is changed."""
+    visits = [visit for visit in map(core.visit_store.get, ids) if visit]
+    if len(visits) < len(ids):
+        raise ApiError(404, "There is no such visit.")
+    if {visit.id for visit in core.visit_store.unsaved()} & set(ids):
+        raise ApiError(503, "A visit has not been stored yet, so it cannot be changed.")
+    return visits
+
+
+@routes.post(f"{API}/visits/favourite")
+async def favourite(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    body = await read_json(request, {vol.Required("visits"): VISITS, vol.Optional("favourite", default=True): bool})
+    visits = _stored(core, body["visits"])
+    for visit in visits:
+        writing.set_favourite(core.visit_store.journal_of(visit.id), visit.id, favourite=body["favourite"])
+        core.visits.publish(visit.id)
+        await asyncio.sleep(0)  # alerts do not wait for a long list
+    return web.json_response({"changed": len(visits)})
+
+
+@routes.post(f"{API}/visits/delete")
+async def delete(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    visits = _stored(core, (await read_json(request, {vol.Required("visits"): VISITS}))["visits"])
+    if any(visit.open for visit in visits):
+        raise ApiError(409, "A visit that is still going on cannot be deleted.")
+    for start in range(0, len(visits), DELETED_AT_ONCE):
+        core.visits.delete(visits[start : start + DELETED_AT_ONCE])
+        await asyncio.sleep(0)
+    return web.json_response({"deleted": len(visits)})

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 
-from ornimetrics.web.context import API, CORE, RefusalError, read_json
+from ornimetrics.web.context import API, CORE, ApiError, read_json
 
 routes = web.RouteTableDef()
 
@@ -18,9 +18,10 @@ async def overview(request: web.Request) -> web.StreamResponse:
 @routes.post(f"{API}/welfare/dismiss")
 async def dismiss(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    welfare, body = core.learning.welfare, await read_json(request, {"visit": str}) if request.body_exists else {}
+    welfare = core.learning.welfare
+    body = await read_json(request, {"visit": str}) if request.body_exists else {}
     if "visit" in body and core.visit_store.get(body["visit"]) is None:
-        raise RefusalError(404, "There is no such visit.")
+        raise ApiError(404, "There is no such visit.")
     visits = [body["visit"]] if body else [flag.visit for flag in welfare.open_flags()]
     for visit in visits:
         welfare.dismiss(visit)

@@ -8,7 +8,7 @@ import { labelOf, visitCard } from "./visit-card.js";
 import { openVisit } from "./visit-detail.js";
 import { VisitList } from "./visit-list.js";
 
-const MOST_CHOSEN = 500; // what one call takes
+const MAX_CHOSEN = 500; // what one call takes
 
 /** `nothing` is shown when no visit fits. `moreActions(visits, done)` adds buttons for the chosen ones. */
 export async function contactSheet(page, filter, nothing, moreActions = () => []) {
@@ -21,7 +21,7 @@ export async function contactSheet(page, filter, nothing, moreActions = () => []
   let lastChosen, barShows;
 
   function choose(visits, on) {
-    for (const { visit } of visits) on && chosen.size < MOST_CHOSEN ? chosen.add(visit) : chosen.delete(visit);
+    for (const { visit } of visits) on && chosen.size < MAX_CHOSEN ? chosen.add(visit) : chosen.delete(visit);
     draw();
   }
 

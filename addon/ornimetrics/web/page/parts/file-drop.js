@@ -8,7 +8,7 @@ import { answerDetails } from "./answer.js";
 import { notice } from "./blocks.js";
 import { box } from "./scene.js";
 
-const LARGEST = 500e6;
+const MAX_BYTES = 500e6;
 const stamp = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 function preview(file, url, findings) {
@@ -44,7 +44,7 @@ export function fileDrop(page) {
   page.onClose(() => URL.revokeObjectURL(url));
 
   async function analyze(file) {
-    if (file.size > LARGEST) throw new Error(`${file.name} is over 500 MB, which is the limit.`);
+    if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 500 MB, which is the limit.`);
     fill(outcome, notice("info", [`Examining ${file.name}…`, h("progress", { "aria-label": "Working" })]));
     const { findings } = await (
       await request(address("analyze", { name: file.name }), { method: "POST", body: file })

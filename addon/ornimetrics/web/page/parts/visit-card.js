@@ -65,7 +65,7 @@ export function visitRow(visit, open) {
   const about = h("small.muted", `${visit.source_name} · ${duration(visit.duration)} · ${certainty(visit)}`);
   const words = h("span.caption", h("span.row.tight", name(visit), badges(visit)), about);
   return opener(
-    `a.moment.${visit.intruder ? "rodent" : visit.sense}`,
+    `a.visit-row.${visit.intruder ? "rodent" : visit.sense}`,
     visit,
     open,
     h("time", clock(visit.started)),

@@ -11,8 +11,8 @@ import { openVisit } from "../parts/visit-detail.js";
 import { VisitList } from "../parts/visit-list.js";
 import { welfareFlag } from "../parts/welfare.js";
 
-const MOST_TO_REVIEW = 20;
-const MOST_FLAGS = 2;
+const MAX_TO_REVIEW = 20;
+const MAX_FLAGS = 2;
 const ROWS = 15;
 
 function figures(today) {
@@ -54,9 +54,9 @@ function alerts({ flags, intruders, waiting }, refresh) {
       ],
       link(`visits/${visit}`, "Look"),
     );
-  const many = waiting > MOST_TO_REVIEW ? `Over ${MOST_TO_REVIEW} visits` : count(waiting, "visit");
+  const many = waiting > MAX_TO_REVIEW ? `Over ${MAX_TO_REVIEW} visits` : count(waiting, "visit");
   return [
-    flags.slice(0, MOST_FLAGS).map((flag) => welfareFlag(flag, refresh)),
+    flags.slice(0, MAX_FLAGS).map((flag) => welfareFlag(flag, refresh)),
     intruders.map(intruder),
     waiting > 0 && notice("info", `${many} to review.`, link("review", "Review")),
   ];
@@ -105,7 +105,7 @@ export default async function today(page) {
       get("today"),
       get("activity", { days: 1 }),
       get("welfare"),
-      get("visits", { review: true, limit: MOST_TO_REVIEW + 1 }),
+      get("visits", { review: true, limit: MAX_TO_REVIEW + 1 }),
     ]);
     if (counts.day !== day) return page.reload();
     showTotals(counts);

@@ -9,8 +9,8 @@ from homeassistant.helpers.selector import EntitySelector, EntitySelectorConfig
 from .client import StationClient, StationError
 from .const import DOMAIN
 
-TRY_PATIENCE = 90.0  # the station opens the stream before it answers
-LONGEST_NAME = 80
+TRY_TIMEOUT = 90.0  # the station opens the stream before it answers
+MAX_NAME_LENGTH = 80
 
 
 def other_cameras(hass: HomeAssistant) -> list[str]:
@@ -22,7 +22,7 @@ def camera_selector(hass: HomeAssistant) -> EntitySelector:
     return EntitySelector(EntitySelectorConfig(domain="camera", include_entities=other_cameras(hass)))
 
 
-async def watch(hass: HomeAssistant, client: StationClient, entity_id: str) -> tuple[str, str] | None:
+async def add_camera(hass: HomeAssistant, client: StationClient, entity_id: str) -> tuple[str, str] | None:
     """Returns the key of an error and its reason, unless the station now watches that camera."""
     try:
         source = await async_get_stream_source(hass, entity_id)
@@ -32,7 +32,7 @@ async def watch(hass: HomeAssistant, client: StationClient, entity_id: str) -> t
         return "no_stream", ""
     try:
         await client.call(
-            "POST", "cameras", {"name": state.name[:LONGEST_NAME], "source": source}, patience=TRY_PATIENCE
+            "POST", "cameras", {"name": state.name[:MAX_NAME_LENGTH], "source": source}, timeout=TRY_TIMEOUT
         )
     except StationError as error:
         return "camera_refused", error.reason

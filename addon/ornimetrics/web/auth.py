@@ -5,7 +5,7 @@ import hmac
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from ornimetrics.web.context import API, CORE, RefusalError
+from ornimetrics.web.context import API, CORE, ApiError
 
 _YEAR = 365 * 86400
 PANEL_PATH = f"{API}/today.png"
@@ -16,7 +16,7 @@ def panel_key(token: str) -> str:
     return hmac.new(token.encode(), b"panel", "sha256").hexdigest()[:32]
 
 
-def guard(ingress: str | None) -> Middleware:
+def auth_middleware(ingress: str | None) -> Middleware:
     """`ingress` is the Supervisor's address. Only the connection shows that a request comes from it, never a header."""
 
     @web.middleware
@@ -42,6 +42,6 @@ def guard(ingress: str | None) -> Middleware:
             or (own_page and is_token(request.cookies.get(cookie, "")))
         ):
             return await handler(request)
-        raise RefusalError(401, "This needs the station's token. Open the link that `ornimetrics serve` prints.")
+        raise ApiError(401, "This needs the station's token. Open the link that `ornimetrics serve` prints.")
 
     return middleware

@@ -20,7 +20,7 @@ from ornimetrics.sight.camera import resolve
 from ornimetrics.sight.stills import first_still
 from ornimetrics.sound.microphones import try_microphone
 
-LONGEST_CONNECT = 20.0
+CONNECT_TIMEOUT = 20.0
 
 
 def describe_machine() -> str:
@@ -28,8 +28,9 @@ def describe_machine() -> str:
     with contextlib.suppress(OSError):
         board += ", " + Path("/proc/device-tree/model").read_text(encoding="utf-8").rstrip("\0")
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    add_on = " (add-on)" if supervisor.is_add_on() else ""
     return (
-        f"Ornimetrics {__version__}{' (add-on)' * supervisor.is_add_on()}, Python {platform.python_version()}, "
+        f"Ornimetrics {__version__}{add_on}, Python {platform.python_version()}, "
         f"Linux {platform.release()}, {board}, {os.cpu_count()} cores, {memory:.1f} GiB"
     )
 
@@ -69,7 +70,7 @@ def check_microphone(subject: str, source: str, channel: int | None = None) -> C
     return Check(subject, f"Its level is {report.level:.0f} dBFS.")
 
 
-class _Probe(MqttClient):
+class _BrokerProbe(MqttClient):
     """Connects as the station does, under another name, and leaves nothing on the broker."""
 
     def __init__(self, broker: Broker) -> None:
@@ -92,9 +93,9 @@ class _Probe(MqttClient):
 async def check_broker(broker: Broker | None) -> Check:
     if broker is None:
         return Check("Broker", "None is set. Home Assistant then needs the integration.", "note")
-    probe = _Probe(broker)
+    probe = _BrokerProbe(broker)
     try:
-        problem = await asyncio.wait_for(probe.answers.get(), LONGEST_CONNECT)
+        problem = await asyncio.wait_for(probe.answers.get(), CONNECT_TIMEOUT)
     except TimeoutError:
         problem = "It does not answer."
     await probe.close()
