@@ -77,17 +77,21 @@ def report(results: dict[str, Floats]) -> None:
         print(f"  {trial}:", ", ".join(f"{word} {old:.1f}% to {new:.1f}%" for word, old, new in words))
 
 
-def scenery(name: str, places: Sequence[dict[str, list[tuple[Scores, Floats]]]]) -> None:
+def static_objects(name: str, places: Sequence[dict[str, list[tuple[Scores, Floats]]]]) -> None:
     """Two crops of each place are marked "not an animal". Its other crops are given a rodent's scores, to be undone."""
-    model, waved, hidden = backbone().id, [], []
+    model, stopped, hidden = backbone().id, [], []
     for place in places:
         lessons = Lessons.fit([Example(NOTHING, None, np.stack([crop for _, crop in place["alone"][:2]]), model)])
         for _, features in place["alone"][2:]:
-            waved.append(lessons.adjust_kinds({Kind.RODENT: 0.95, NOTHING: 0.05}, features[None], model)[NOTHING] > 0.2)
+            stopped.append(
+                lessons.adjust_kinds({Kind.RODENT: 0.95, NOTHING: 0.05}, features[None], model)[NOTHING] > 0.2
+            )
         for scores, features in place["rodent"]:
             if scores[NOTHING] < 0.2:
                 hidden.append(lessons.adjust_kinds(scores, features[None], model)[NOTHING] >= 0.2)
-    print(f"{name}: {sum(waved)} of {len(waved)} false alarms stopped, {sum(hidden)} of {len(hidden)} rodents hidden")
+    print(
+        f"{name}: {sum(stopped)} of {len(stopped)} false alarms stopped, {sum(hidden)} of {len(hidden)} rodents hidden"
+    )
 
 
 def kinds() -> None:
@@ -109,8 +113,8 @@ def main(part: str = "measure") -> None:
         others = others + small_photos("tune")
     print(f"{len(photos)} photos of {len({photo[0] for photo in photos})} taught species, and {len(others)} of others")
     report(experiment(photos, others, backbone().id))
-    scenery("Garden objects", pots(part))
-    scenery("Infrared camera traps", night_spots())
+    static_objects("Garden objects", pots(part))
+    static_objects("Infrared camera traps", night_spots())
     kinds()
     songs = {ten: [] for ten in (True, False)}
     for label, scores, features in recordings():

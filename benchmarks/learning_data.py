@@ -97,7 +97,7 @@ def lying(rgba: Pixels, rng: Generator) -> Pixels:
 
 
 @dataclass(frozen=True)
-class Stage:
+class Backdrop:
     view: Pixels
     light: tuple[float, float, float] = (1, 1, 1)
     close: bool = False  # every crop shows nearly all of the view
@@ -126,18 +126,18 @@ def encoded(crops: list[Pixels]) -> Floats:
     return np.stack([backbone().encode(levelled(crop)).features for crop in crops])
 
 
-def stages(part: str) -> list[Stage]:
-    return [Stage(empty_view(name)) for name in VIEWS[part]]
+def backdrops(part: str) -> list[Backdrop]:
+    return [Backdrop(empty_view(name)) for name in VIEWS[part]]
 
 
 @stored
 def variations() -> dict[str, Floats]:
     """Birds x views x features: each of the "fit" birds on many backgrounds, as it is and altered."""
-    rng, scenery = seeded("variations"), [one for one in labels("empty") if one.columns["source"] != "porch"]
+    rng, backgrounds = seeded("variations"), [one for one in labels("empty") if one.columns["source"] != "porch"]
 
     def view(rgba: Pixels) -> Floats:
-        behind = empty_view(rng.choice(VIEWS["fit"])) if rng.random() < 0.5 else read(rng.choice(scenery).path)
-        return Stage(behind, tuple(rng.uniform(0.6, 1) * rng.uniform(0.75, 1.1, 3))).visit(rgba, rng, 1)[0]
+        behind = empty_view(rng.choice(VIEWS["fit"])) if rng.random() < 0.5 else read(rng.choice(backgrounds).path)
+        return Backdrop(behind, tuple(rng.uniform(0.6, 1) * rng.uniform(0.75, 1.1, 3))).visit(rgba, rng, 1)[0]
 
     sprites = birds("fit")[:300]
     return {
@@ -150,7 +150,7 @@ def variations() -> dict[str, Floats]:
 @stored
 def flock(part: str, species: str) -> list[tuple[int, Floats]]:
     """Visits by ten birds of one species, some far more often than others, on both of the part's views."""
-    rng, views = seeded("flock", species), stages(part)
+    rng, views = seeded("flock", species), backdrops(part)
     alike = [one for one in birds(part) if one.label.species == species]
     ten = [alike[index].rgba for index in rng.choice(len(alike), 10, replace=False)]
     shares = np.linspace(1, 4, 10)
@@ -159,20 +159,20 @@ def flock(part: str, species: str) -> list[tuple[int, Floats]]:
 
 
 @stored
-def patients(part: str, *draw: str) -> dict[str, list[tuple[str, list[Floats]]]]:
+def welfare_cases(part: str, *draw: str) -> dict[str, list[tuple[str, list[Floats]]]]:
     """For each case, birds with their species and visits. No bird of the baseline is in another case."""
-    rng, (home, elsewhere) = seeded("patients", part, *draw), stages(part)
+    rng, (home, elsewhere) = seeded("patients", part, *draw), backdrops(part)
     sprites = [birds(part)[index] for index in rng.permutation(len(birds(part)))]
     unseen, regulars = sprites[:90], sprites[90:]
 
-    def case(who: list[Sprite], stage: Stage, visits: int, alter: Callable = lambda rgba, _: rgba) -> list:
+    def case(who: list[Sprite], backdrop: Backdrop, visits: int, alter: Callable = lambda rgba, _: rgba) -> list:
         altered = ((one.label.species, alter(one.rgba, rng)) for one in who)
-        return [(species, [stage.visit(rgba, rng) for _ in range(visits)]) for species, rgba in altered]
+        return [(species, [backdrop.visit(rgba, rng) for _ in range(visits)]) for species, rgba in altered]
 
     return {
         "baseline": case([regulars[index % len(regulars)] for index in range(240)], home, 1),
         "healthy": case(unseen, home, 3),
-        "dusk": case(unseen[:40], Stage(home.view, DUSK), 3),
+        "dusk": case(unseen[:40], Backdrop(home.view, DUSK), 3),
         "elsewhere": case(unseen[40:80], elsewhere, 3),
         "fluffed": case(unseen[:30], home, 3, fluffed),
         "lying": case(unseen[30:60], home, 3, lying),

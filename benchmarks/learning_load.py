@@ -11,7 +11,7 @@ from benchmarks.learning_data import flock, species_of
 from ornimetrics.core.core import Core
 from ornimetrics.evidence.sight import Sighting
 from ornimetrics.station import Options, run_station
-from tests.learning.material import visit_by
+from tests.learning.fixtures import visit_by
 from tests.support.process import free_port
 
 

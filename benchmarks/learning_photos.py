@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.data import labels, made_small, read
 from benchmarks.footage.sprites import sprites
-from benchmarks.learning_data import Stage, encoded, photos_of, seeded, stored
+from benchmarks.learning_data import Backdrop, encoded, photos_of, seeded, stored
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.capture.frames import PhotoFrame
 from ornimetrics.cli.studying import Eavesdropper, heard_in
@@ -62,7 +62,7 @@ def pots(part: str) -> list[dict[str, list[tuple[Scores, Floats]]]]:
     for index, label in enumerate([one for one in labels("empty") if one.columns["source"] == "garden"][half::2]):
         photo = read(label.path)
         pot = photo[: min(photo.shape[:2]), : min(photo.shape[:2])]
-        stage, crops = Stage(pot, close=True), {"alone": [], "rodent": []}
+        stage, crops = Backdrop(pot, close=True), {"alone": [], "rodent": []}
         for _ in range(8):
             crops["alone"] += stage.crops(np.zeros((8, 8, 4), np.uint8), rng, 1)
         for _ in range(12):

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.data import backbone
-from benchmarks.learning_data import flock, patients, seeded, species_of
+from benchmarks.learning_data import flock, seeded, species_of, welfare_cases
 from benchmarks.learning_photos import poultry
 from ornimetrics.arrays import Floats
 from ornimetrics.learning.appearance import LIMITS, WEEK, ScreenResult, WelfareScreen
@@ -33,7 +33,7 @@ class Feeder:
             results.append(self.screen.examine(VisitEmbedding(self._number, species, features, "feeder", at, at + 5)))
         return results
 
-    def twin(self) -> "Feeder":
+    def copy(self) -> "Feeder":
         """Shares what never changes, which is most of it."""
         shared = (*self.screen.healthy, *self.screen.odd)
         return copy.deepcopy(self, {id(one): one for one in shared})
@@ -58,15 +58,15 @@ def report_false_flags(name: str, results: Sequence[ScreenResult]) -> None:
 
 def main(part: str = "measure") -> None:
     # The first draw of "measure" was used to revise the screen, so the figures come from a second.
-    cases = patients(part, "again") if part == "measure" else patients(part)
+    cases = welfare_cases(part, "again") if part == "measure" else welfare_cases(part)
     regulars = visits_of(cases["baseline"])
     for weekly in (700, 5000):
         print(f"{weekly} visits a week")
         feeder = Feeder(regulars, weekly)
         for case in HEALTHY:
-            report_false_flags(case, feeder.twin().see(visits_of(cases[case])))
+            report_false_flags(case, feeder.copy().see(visits_of(cases[case])))
         for case in ALTERED:
-            flagged = [bird[0] for bird in cases[case] if any(one.flag for one in feeder.twin().see(visits_of([bird])))]
+            flagged = [bird[0] for bird in cases[case] if any(one.flag for one in feeder.copy().see(visits_of([bird])))]
             acrobats = sum(is_acrobat(species) for species, _ in cases[case])
             print(f"  {case}: {len(flagged)} of {len(cases[case])} flagged in three visits ({acrobats} climb or hover)")
     for species in species_of(part)[:2]:

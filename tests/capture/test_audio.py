@@ -6,7 +6,7 @@ import pytest
 
 from ornimetrics.capture.audio import AudioDecoder, read_sound, to_frame
 from ornimetrics.capture.feed import Feed
-from tests.sound.material import RATE, tone, write
+from tests.sound.fixtures import RATE, tone, write
 from tests.support.process import until
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from ornimetrics.capture.audio_live import listen
 from ornimetrics.errors import MediaError
-from tests.sound.material import tone, write
+from tests.sound.fixtures import tone, write
 from tests.support.process import until
 
 

@@ -25,7 +25,7 @@ def moment(text):
     return datetime.fromisoformat(text).timestamp()
 
 
-def told(station):
+def announced(station):
     return [(event.entity, event.type) for event in station.events]
 
 
@@ -42,7 +42,7 @@ async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
         await station.emit(
             sighting(Kind.RODENT, at=now), sighting(species="Pica pica", at=now, strong=True, sample=True)
         )
-        assert told(station).count(("first_species", "seen")) == 1
+        assert announced(station).count(("first_species", "seen")) == 1
         assert len((await station.get("visits"))["visits"]) == 4
     async with scripted_station(tmp_path, settings, lambda: now) as station:
         assert len((await station.get("visits"))["visits"]) == 3
@@ -78,7 +78,7 @@ async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_
         await eventually(lambda: seen)
         assert "sight process has stopped" in seen[0]["sense_down"]
         assert await station.value("feeder", "rodent") is None
-        assert told(station) == [("visit", "arrived"), ("intruder_alert", "rodent"), ("visit", "ended")]
+        assert announced(station) == [("visit", "arrived"), ("intruder_alert", "rodent"), ("visit", "ended")]
         assert "Sight stopped" in (await station.get(f"visits/{rat.id}/clip", 404))["error"]
         await eventually(lambda: core.sight.running)
         assert "sense_down" not in core.problems()
@@ -98,7 +98,7 @@ async def test_the_senses_meet_through_the_core(tmp_path, capsys):
             pass
         assert audio == list(range(20))
         assert (await core.sight.ask(("get", "snapshot"))).heard == {TIT: now + 8, "Parus major": now + 13}
-        assert told(station).count(("heard", "heard")) == 2
+        assert announced(station).count(("heard", "heard")) == 2
         assert await station.value("station", "species_heard_today") == 2
         assert await station.value("station", "last_heard") == "Eurasian Blue Tit"
         now += 61
@@ -114,7 +114,7 @@ async def test_a_disk_that_cannot_be_written_holds_back_no_alert_and_loses_no_vi
         core.visit_store.journal.database.execute("PRAGMA query_only = ON")
         rat = replace(unsure, phase=Phase.IDENTIFIED, answer=replace(unsure.answer, kind=Kind.RODENT))
         await station.emit(unsure, rat, replace(rat, phase=Phase.ENDED))
-        assert told(station).count(("intruder_alert", "rodent")) == 1
+        assert announced(station).count(("intruder_alert", "rodent")) == 1
         assert await station.get(f"visits/{rat.id}/picture") == b"picture"
         assert await station.value("station", "last_visit") == rat.id
         assert "readonly" in (await station.state("station", "problem"))["attributes"]["reason"]
@@ -168,7 +168,7 @@ async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_pat
         file.write(b"\xff" * 4096)
     async with scripted_station(tmp_path) as station:
         await station.emit(rat := sighting(Kind.RODENT))
-        assert ("intruder_alert", "rodent") in told(station)
+        assert ("intruder_alert", "rodent") in announced(station)
         assert await station.get(f"visits/{rat.id}/picture") == b"picture"
         assert "damaged-" in station.core.problems()["journal_damaged"]
         await eventually(lambda: not station.core.visit_store.unsaved())

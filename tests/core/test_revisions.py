@@ -19,7 +19,7 @@ def revised(seen, kind=Kind.BIRD, species=None, phase=Phase.REVISED, **answer):
     return replace(seen, phase=phase, answer=Answer(kind, 0.9, species, **answer))
 
 
-def told(station, entity, field="kind"):
+def announced(station, entity, field="kind"):
     return [event.data[field] for event in station.events if event.entity == entity]
 
 
@@ -68,8 +68,8 @@ async def test_a_first_record_that_is_revised_away_passes_on_or_waits_for_the_us
         await station.emit(revised(seen, phase=Phase.ENDED, group="tit"))
         assert await facts(station, seen, "label", "first_record", "review") == ("Tit", False, "unsure")
         assert await facts(station, strong, "first_record") == (True,)
-        assert told(station, "first_species", "species") == [TIT]
-        assert told(station, "visit", "newly_named") == [True, True, True, False, True, False, False]
+        assert announced(station, "first_species", "species") == [TIT]
+        assert announced(station, "visit", "newly_named") == [True, True, True, False, True, False, False]
 
 
 async def test_a_correction_stands_and_its_undo_gives_the_revised_answer(tmp_path):
@@ -82,16 +82,16 @@ async def test_a_correction_stands_and_its_undo_gives_the_revised_answer(tmp_pat
         assert (station.events, await life_list(station)) == ([], [GREAT_TIT])
         await station.api("DELETE", f"corrections/{correction['id']}")
         assert await facts(station, seen, "kind", "species", "vouched", "review") == ("rodent", None, False, None)
-        assert (told(station, "intruder_alert"), await life_list(station)) == (["rodent"], [])
+        assert (announced(station, "intruder_alert"), await life_list(station)) == (["rodent"], [])
 
 
 async def test_an_animal_in_view_alerts_when_the_settings_make_it_an_intruder(tmp_path):
     async with scripted_station(tmp_path) as station:
         await station.emit(rabbit := sighting(Kind.RABBIT, phase=Phase.IDENTIFIED))
         await station.api("PATCH", "settings", {"intruders": ["rabbit"]})
-        assert told(station, "intruder_alert") == ["rabbit"]
+        assert announced(station, "intruder_alert") == ["rabbit"]
         await station.emit(replace(rabbit, phase=Phase.ENDED))
-        assert told(station, "intruder_alert") == ["rabbit"]
+        assert announced(station, "intruder_alert") == ["rabbit"]
 
 
 async def test_revisions_alert_and_end_a_flag_while_the_disk_fails(tmp_path):
@@ -100,7 +100,7 @@ async def test_revisions_alert_and_end_a_flag_while_the_disk_fails(tmp_path):
         seen = sighting(species=TIT, phase=Phase.IDENTIFIED)
         await station.emit(seen, Motionless(seen.id, "feeder", 0, 3600))
         await station.emit(*(revised(seen, kind) for kind in (Kind.SQUIRREL, Kind.CAT, Kind.RODENT, Kind.RODENT)))
-        assert told(station, "intruder_alert") == ["squirrel", "rodent"]
+        assert announced(station, "intruder_alert") == ["squirrel", "rodent"]
         assert await station.value("station", "welfare") is False
 
 
@@ -122,7 +122,7 @@ async def play(station, arrival, steps):
         proved_rodent = kind is Kind.RODENT and kind not in alerts and not corrections
         if kind in DEFAULT_INTRUDERS and (not alerts or proved_rodent):
             alerts.append(kind)
-        assert told(station, "intruder_alert") == alerts
+        assert announced(station, "intruder_alert") == alerts
         assert alerts[1:] in ([], [Kind.RODENT])
         visit = await station.get(f"visits/{seen.id}")
         assert (visit["kind"], visit["species"]) == (kind, species)
@@ -131,7 +131,7 @@ async def play(station, arrival, steps):
         assert (visit["review"] == "first_record") == (species is not None and not visit["vouched"])
         assert await station.value("station", "rodent_visits_tonight") == (kind is Kind.RODENT)
         assert bool(await station.value("feeder", "intruder")) == (visit["open"] and kind in DEFAULT_INTRUDERS)
-        firsts = told(station, "first_species", "species")
+        firsts = announced(station, "first_species", "species")
         assert len(firsts) == len(set(firsts))
 
     try:
@@ -153,7 +153,7 @@ async def play(station, arrival, steps):
         await check()
         while corrections:
             await station.api("DELETE", f"corrections/{corrections.pop()[0]}")
-        assert told(station, "intruder_alert") == alerts  # an animal that has left raises none
+        assert announced(station, "intruder_alert") == alerts  # an animal that has left raises none
         assert await facts(station, seen, "kind", "species") == sensed
     finally:
         await station.emit(replace(seen, phase=Phase.ENDED))

@@ -12,7 +12,7 @@ from ornimetrics.evidence.sight import CameraReport, Phase
 from ornimetrics.journal import counts, individuals
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
-from tests.support.broker import Listener
+from tests.support.broker import Subscriber
 from tests.support.process import ROOT, eventually
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
@@ -130,7 +130,7 @@ async def test_a_failing_entity_is_unknown_and_reported_while_the_others_work(
 
     broken = False
     wrap_states(monkeypatch, state)
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
             await station.emit(sighting(species=TIT))
             broken = True

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.support.puppet import Puppeteer
+from tests.support.fake_station import FakeStationServer
 
 
 @pytest.fixture(scope="package")
-def puppeteer(tmp_path_factory):
-    with Puppeteer(tmp_path_factory.mktemp("puppeteer")) as server:
+def station_server(tmp_path_factory):
+    with FakeStationServer(tmp_path_factory.mktemp("station_server")) as server:
         yield server

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.fake_station import ROBIN, TIT, WREN, FakeStation
 from tests.support.home_assistant import INTEGRATION, HomeAssistant
 from tests.support.phone import Phone
 from tests.support.process import until
-from tests.support.puppet import ROBIN, TIT, WREN, Puppet
 
 CONFIGURATION = """
 mobile_app:
@@ -36,10 +36,10 @@ def phone(home):
 
 
 @pytest.fixture
-def station(home, puppeteer, tmp_path):
-    with Puppet(tmp_path / "station", puppeteer) as puppet:
-        entry = home.connect(puppet)
-        yield puppet
+def station(home, station_server, tmp_path):
+    with FakeStation(tmp_path / "station", station_server) as fake:
+        entry = home.connect(fake)
+        yield fake
         home.api("DELETE", f"/api/config/config_entries/entry/{entry}")
 
 

@@ -1,15 +1,15 @@
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.fake_station import CAMERA, TIT, FakeStation
 from tests.support.home_assistant import INTEGRATION
-from tests.support.puppet import CAMERA, TIT, Puppet
 
 TIMEOUT = {"timeout": 120_000}
 
 
-def test_the_card_follows_the_station_through_restarts(home_assistant, puppeteer, tmp_path):
+def test_the_card_follows_the_station_through_restarts(home_assistant, station_server, tmp_path):
     home = home_assistant.start("", [INTEGRATION])
     cameras = [CAMERA | {"id": "feeder", "name": "<i>Gate</i>"}]
-    with Puppet(tmp_path / "station", puppeteer, cameras=cameras) as station, sync_playwright() as playwright:
+    with FakeStation(tmp_path / "station", station_server, cameras=cameras) as station, sync_playwright() as playwright:
         home.connect(station)
         page = playwright.chromium.launch(executable_path="/usr/bin/chromium").new_page(locale="en-GB")
         page.add_init_script(home.browser_login_script())

@@ -7,7 +7,7 @@ import pytest
 from scipy.io import wavfile
 
 from tests.inference.material import default_file, manifest, ornimetrics, write_hef, write_yolov8
-from tests.support.broker import Listener
+from tests.support.broker import Subscriber
 from tests.support.process import free_port
 
 pytestmark = pytest.mark.usefixtures("default_models")
@@ -85,7 +85,7 @@ cameras:
 microphones: [{{name: Muted, source: "{tmp_path}/muted.wav"}}]
 mqtt: {{url: "{broker.url}", username: birds, password: s3cret}}
 """)
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         result = ornimetrics("doctor", "--data", folder.parent)
     assert (result.returncode, result.stderr, heard.messages) == (1, "", [])
     assert re.findall("FAIL  (.*?):", result.stdout) == ["Camera 'Gate'", "Microphone 'Muted'"]

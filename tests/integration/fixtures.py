@@ -6,11 +6,11 @@ from pytest_homeassistant_custom_component.syrupy import HomeAssistantSnapshotEx
 from custom_components.ornimetrics import card, handover, issues, refresher, species, statistics
 from custom_components.ornimetrics import station as station_module
 from tests.integration.helpers import DOMAIN, NOON, login, set_up
-from tests.support.puppet import Puppet, Puppeteer
+from tests.support.fake_station import FakeStation, FakeStationServer
 
 
 @pytest.fixture(autouse=True)
-def hurry(monkeypatch):
+def short_waits(monkeypatch):
     for module in (card, issues, species, statistics):
         monkeypatch.setattr(module, "MIN_INTERVAL", 0.02)
     monkeypatch.setattr(station_module, "RECONNECT_AFTER", 0.05)
@@ -29,16 +29,16 @@ def expected_lingering_timers():
 
 
 @pytest.fixture(scope="session")
-def puppeteer(tmp_path_factory):
+def station_server(tmp_path_factory):
     pytest_socket.enable_socket()
-    with Puppeteer(tmp_path_factory.mktemp("puppeteer")) as server:
+    with FakeStationServer(tmp_path_factory.mktemp("station_server")) as server:
         yield server
 
 
 @pytest.fixture
-def station(socket_enabled, puppeteer, tmp_path):
-    with Puppet(tmp_path / "station", puppeteer, now=NOON) as puppet:
-        yield puppet
+def station(socket_enabled, station_server, tmp_path):
+    with FakeStation(tmp_path / "station", station_server, now=NOON) as fake:
+        yield fake
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from homeassistant.exceptions import ServiceValidationError
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
 from tests.integration.helpers import DOMAIN, act, becomes, login, set_up
-from tests.support.puppet import TIT, Puppet
+from tests.support.fake_station import TIT, FakeStation
 
 
 async def test_query_and_correct(hass, station, entry):
@@ -35,8 +35,8 @@ async def test_dismiss_and_name(hass, station, entry):
     assert station.get(f"individuals/{bird}")["name"] == "Stumpy"
 
 
-async def test_a_test_visit_goes_to_the_chosen_station_and_is_not_counted(hass, entry, puppeteer, tmp_path):
-    with Puppet(tmp_path / "other", puppeteer, "ffffffff", name="Shed") as other:
+async def test_a_test_visit_goes_to_the_chosen_station_and_is_not_counted(hass, entry, station_server, tmp_path):
+    with FakeStation(tmp_path / "other", station_server, "ffffffff", name="Shed") as other:
         shed = await set_up(hass, MockConfigEntry(domain=DOMAIN, unique_id="ffffffff", data=login(other)))
         with pytest.raises(ServiceValidationError):
             await act(hass, "send_test_visit", kind="rodent")

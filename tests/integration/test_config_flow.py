@@ -9,8 +9,8 @@ from homeassistant.setup import async_setup_component
 
 from custom_components.ornimetrics import config_flow
 from tests.integration.helpers import DOMAIN, becomes, login
+from tests.support.fake_station import FakeStation
 from tests.support.process import eventually, free_port
-from tests.support.puppet import Puppet
 
 pytestmark = pytest.mark.usefixtures("new_entry")
 
@@ -39,8 +39,13 @@ async def answer(hass, flow, **given):
 
 
 def announcement(station, **changes):
-    told = {"id": station.identity["id"], "name": "Ornimetrics", "host": "127.0.0.1", "port": station.port} | changes
-    return MqttServiceInfo("ornimetrics/x/info", json.dumps(told), 0, True, "ornimetrics/+/info", 0)
+    discovered = {
+        "id": station.identity["id"],
+        "name": "Ornimetrics",
+        "host": "127.0.0.1",
+        "port": station.port,
+    } | changes
+    return MqttServiceInfo("ornimetrics/x/info", json.dumps(discovered), 0, True, "ornimetrics/+/info", 0)
 
 
 def add_on(station):
@@ -48,12 +53,12 @@ def add_on(station):
     return HassioServiceInfo(config, "Ornimetrics", "ornimetrics", "uuid")
 
 
-async def test_by_address_after_each_mistake(hass, station, puppeteer):
+async def test_by_address_after_each_mistake(hass, station, station_server):
     flow = await begin(hass)
     for given, error in (
         ({"url": "ftp://127.0.0.1"}, "invalid_url"),
         ({"url": f"127.0.0.1:{free_port()}"}, "cannot_connect"),
-        ({"url": f"127.0.0.1:{puppeteer.port}"}, "cannot_connect"),
+        ({"url": f"127.0.0.1:{station_server.port}"}, "cannot_connect"),
         ({"url": station.url, "token": "wrong"}, "invalid_auth"),
     ):
         assert (await answer(hass, flow, **given))["errors"] == {"base": error}
@@ -99,8 +104,8 @@ async def test_the_add_on_needs_no_token(hass, station):
     assert entry.data["token"] == "new"
 
 
-async def test_reconfigure_keeps_the_token_and_the_station(hass, station, entry, puppeteer, tmp_path):
-    with Puppet(tmp_path / "other", puppeteer, "ffffffff") as other:
+async def test_reconfigure_keeps_the_token_and_the_station(hass, station, entry, station_server, tmp_path):
+    with FakeStation(tmp_path / "other", station_server, "ffffffff") as other:
         result = await answer(hass, await entry.start_reconfigure_flow(hass), **login(other))
     assert result["reason"] == "other_station"
     result = await answer(hass, await entry.start_reconfigure_flow(hass), url=station.url)

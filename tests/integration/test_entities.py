@@ -7,8 +7,8 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 from syrupy.filters import props
 
 from tests.integration.helpers import act, becomes, row, set_up
+from tests.support.fake_station import CAMERA, ROBIN, TIT, WREN
 from tests.support.process import eventually
-from tests.support.puppet import CAMERA, ROBIN, TIT, WREN
 
 TIT_SENSOR, WREN_SENSOR = "sensor.ornimetrics_eurasian_blue_tit", "sensor.ornimetrics_eurasian_wren"
 

@@ -6,8 +6,8 @@ from homeassistant.components.media_player import BrowseError
 from homeassistant.setup import async_setup_component
 
 from custom_components.ornimetrics import media_source as source
+from tests.support.fake_station import TIT, WREN
 from tests.support.process import eventually
-from tests.support.puppet import TIT, WREN
 
 ROOT = "media-source://ornimetrics"
 

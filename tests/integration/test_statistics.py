@@ -4,8 +4,8 @@ from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.components.recorder.common import async_wait_recording_done
 
 from tests.integration.helpers import NOON, act, becomes, set_up
+from tests.support.fake_station import TIT
 from tests.support.process import eventually
-from tests.support.puppet import TIT
 
 RODENTS, TITS = "ornimetrics:a1b2c3d4_rodent", "ornimetrics:a1b2c3d4_cyanistes_caeruleus"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.learning.material import Photos
+from tests.learning.fixtures import Photos
 
 
 @pytest.fixture(scope="session")

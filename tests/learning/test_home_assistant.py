@@ -5,7 +5,7 @@ import numpy as np
 
 from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
-from tests.learning.material import CARDINAL, scattered, visit_by
+from tests.learning.fixtures import CARDINAL, scattered, visit_by
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 

@@ -5,7 +5,7 @@ from ornimetrics.journal import individuals
 from ornimetrics.learning import metric
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.gallery import Gallery
-from tests.learning.material import CARDINAL, MODEL, SPARROW, scattered, visit_by
+from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, scattered, visit_by
 from tests.support.process import eventually
 from tests.support.scripted import scripted_station
 

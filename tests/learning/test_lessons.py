@@ -13,7 +13,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.learning import examples
 from ornimetrics.learning.lessons import Example, Lessons
 from ornimetrics.learning.training import TrainingCase, cross_validate
-from tests.learning.material import CARDINAL, MODEL, SPARROW, features_of, visit_by
+from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, features_of, visit_by
 from tests.support.process import eventually
 from tests.support.scripted import scripted_station
 

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from ornimetrics.learning import examples
-from tests.learning.material import CARDINAL
+from tests.learning.fixtures import CARDINAL
 
 
 def train(folder, data):

@@ -14,8 +14,8 @@ from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.mqtt import publisher
-from tests.learning.material import MODEL, SPARROW, features_of, scattered, visit_by
-from tests.support.broker import Listener
+from tests.learning.fixtures import MODEL, SPARROW, features_of, scattered, visit_by
+from tests.support.broker import Subscriber
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
@@ -90,7 +90,7 @@ async def test_a_flag_outlasts_a_full_disk_and_a_broker_outage(tmp_path, broker,
             await station.emit(tit, still(tit, 200))
             assert await station.value("station", "welfare") is True
         broker.start()
-        with Listener(broker) as heard:
+        with Subscriber(broker) as heard:
             (alert,) = await eventually(lambda: heard.objects("/welfare_alert/state"))
         assert alert["visit"] == tit.id
         await eventually(lambda: welfare.open_flags(station.core.visit_store.journal))

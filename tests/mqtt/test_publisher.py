@@ -7,13 +7,13 @@ import pytest
 from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
 from ornimetrics.mqtt import publisher
-from tests.support.broker import Listener, Mosquitto
+from tests.support.broker import Mosquitto, Subscriber
 from tests.support.process import ENVIRONMENTS, eventually
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 
 async def test_states_commands_and_announcing_again(tmp_path, broker):
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
             core = station.core
             await eventually(lambda: heard.last("/status") == b"online")
@@ -22,7 +22,7 @@ async def test_states_commands_and_announcing_again(tmp_path, broker):
             topics = [message.topic.split("/", 2)[2] for message in heard.messages]
             assert topics[-1] == "station/intruder_alert/state"
             assert (heard.last("feeder/rodent/state"), heard.last("feeder/last_visit/state")) == (b"ON", b"picture")
-            with Listener(broker) as late:
+            with Subscriber(broker) as late:
                 late.publish("homeassistant/status", "online")
                 await eventually(lambda: len(late.payloads("_feeder/config")) == 2)
                 assert late.payloads("/intruder_alert/state") == []
@@ -40,14 +40,14 @@ async def test_states_commands_and_announcing_again(tmp_path, broker):
 async def test_after_an_outage_counts_are_right_and_only_lasting_events_come(tmp_path, broker, monkeypatch):
     monkeypatch.setattr(publisher, "SETTLE", 3600)
     async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
-        with Listener(broker) as before:
+        with Subscriber(broker) as before:
             await eventually(lambda: before.last("/status") == b"online")
         broker.stop()
         await eventually(lambda: "broker" in station.core.problems())
         await station.emit(sighting(Kind.RODENT), sighting(species=TIT, strong=True))
         monkeypatch.setattr(publisher, "SETTLE", 0)
         broker.start()
-        with Listener(broker) as heard:  # the station cannot announce before this, as it shares the event loop
+        with Subscriber(broker) as heard:  # the station cannot announce before this, as it shares the event loop
             (first,) = await eventually(lambda: heard.objects("/first_species/state"))
             assert first["species"] == TIT
             assert heard.last("station/rodent_visits_tonight/state") == b"1"
@@ -61,7 +61,7 @@ async def test_a_welfare_flag_outlasts_an_outage_and_a_restart_and_comes_once(tm
     async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
         await station.emit(tit, Motionless(tit.id, "feeder", tit.started + 200, 200), sighting(Kind.RODENT))
     broker.start()
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         for starts in (1, 2):
             async with scripted_station(tmp_path, None):
                 await eventually(lambda: not (tmp_path / "outbox.json").exists())
@@ -73,7 +73,7 @@ async def test_a_welfare_flag_outlasts_an_outage_and_a_restart_and_comes_once(tm
 
 async def test_a_lasting_event_waits_while_home_assistant_restarts(tmp_path, broker, monkeypatch):
     monkeypatch.setattr(publisher, "SETTLE", 0)
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         async with scripted_station(tmp_path, FEEDER | {"mqtt": {"url": broker.url}}) as station:
             await eventually(lambda: heard.last("/status") == b"online")
             heard.publish("homeassistant/status", "offline")
@@ -89,7 +89,7 @@ async def test_a_lasting_event_waits_while_home_assistant_restarts(tmp_path, bro
 async def test_odd_names_stay_text_and_two_names_make_one_species(tmp_path, broker):
     name, warbler = "+/# <b>Café</b> {{ 1 }}", "Cettia cetti"
     settings = {"name": name, "cameras": [{"name": name, "source": "rtsp://127.0.0.1:9"}], "mqtt": {"url": broker.url}}
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         async with scripted_station(tmp_path, settings) as station:
             await eventually(lambda: heard.last("/status") == b"online")
             camera = station.core.settings.cameras[0].id
@@ -110,7 +110,7 @@ async def test_odd_names_stay_text_and_two_names_make_one_species(tmp_path, brok
 
 async def test_the_handover_survives_a_restart_and_ends_when_the_integration_has_gone(tmp_path, broker, monkeypatch):
     monkeypatch.setattr(publisher, "INTEGRATION_GRACE", 0)
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         async with scripted_station(tmp_path, {"mqtt": {"url": broker.url}}) as station:
             await eventually(lambda: heard.last("/config"))
             await station.api("PUT", "handover", {"owner": "migrating"})

@@ -8,7 +8,7 @@ import psutil
 import pytest
 import requests
 
-from tests.support.broker import Listener
+from tests.support.broker import Subscriber
 from tests.support.process import until
 from tests.support.rtsp import Publisher
 from tests.support.station import RunningStation
@@ -50,7 +50,7 @@ def small(tmp_path):
 
 def alert(station, broker):
     """A rodent's visit, once its alert has reached the broker and its picture can be had."""
-    with Listener(broker) as heard:
+    with Subscriber(broker) as heard:
         until(lambda: heard.last("/status") == b"online")
         visit = station.api("POST", "test-visit", {"kind": "rodent", "seconds": 0})["visit"]
         until(lambda: [one for one in heard.objects("/intruder_alert/state") if one["visit"] == visit])

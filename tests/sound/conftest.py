@@ -6,7 +6,7 @@ from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.files import RecordingAnalyzer
 from ornimetrics.sound.loading import SoundModelLoader
-from tests.sound.material import CUCKOO, WREN
+from tests.sound.fixtures import CUCKOO, WREN
 
 
 @pytest.fixture(scope="session")

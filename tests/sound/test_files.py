@@ -11,7 +11,7 @@ from ornimetrics.evaluation.recordings import score_recordings
 from ornimetrics.evidence.sense import NOTHING, Snapshot
 from ornimetrics.settings.model import Place, Power, Settings, SpeciesRules
 from ornimetrics.sound.files import RecordingAnalyzer
-from tests.sound.material import CUCKOO, RATE, WREN, write
+from tests.sound.fixtures import CUCKOO, RATE, WREN, write
 
 ENGLAND, NEW_YORK = Place(52.2, 0.12), Place(42.44, -76.5)
 
@@ -81,7 +81,7 @@ def test_range_season_and_rules(analyze, recordings):
     assert CUCKOO not in [unknown.answer.species, *(each.species for each in unknown.answer.candidates)]
 
 
-class Taught:
+class FakeLessons:
     def __init__(self, kinds=None, names=None):
         self.kinds, self.names = kinds, names
 
@@ -95,9 +95,9 @@ class Taught:
 
 def test_lessons_rename_and_dismiss(analyze, recordings):
     path = recordings[CUCKOO]
-    assert species(analyze(path, lessons=Taught())) == [CUCKOO]
-    assert species(analyze(path, lessons=Taught(names={"Avis nova": 0.9}))) == ["Avis nova"]
-    assert analyze(path, lessons=Taught(kinds={NOTHING: 1.0})) == []
+    assert species(analyze(path, lessons=FakeLessons())) == [CUCKOO]
+    assert species(analyze(path, lessons=FakeLessons(names={"Avis nova": 0.9}))) == ["Avis nova"]
+    assert analyze(path, lessons=FakeLessons(kinds={NOTHING: 1.0})) == []
 
 
 def test_a_long_recording_takes_little_memory_and_shows_progress(loader, cuckoo, tmp_path):

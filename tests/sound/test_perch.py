@@ -17,7 +17,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.files import RecordingAnalyzer
-from tests.sound.material import RATE, WREN, tone, write
+from tests.sound.fixtures import RATE, WREN, tone, write
 
 GRAPH = """<ir_version: 8, opset_import: ["": 13]>
 perch (float[B,160000] inputs) => (float[B,1536] embedding, float[B,1] spatial_embedding, float[B,1] spectrogram,

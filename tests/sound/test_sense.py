@@ -18,13 +18,13 @@ from ornimetrics.evidence.sound import Bout, MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Camera, Microphone, Power, Privacy, Settings
 from ornimetrics.sound import sense
 from ornimetrics.sound.sense import Sound
-from tests.sound.material import CUCKOO, RATE, WREN, tone, write
+from tests.sound.fixtures import CUCKOO, RATE, WREN, tone, write
 from tests.support.process import until
 
 LISTENING = Settings(cameras=(Camera("yard", "Yard", "unused", listen=True),))
 
 
-class Running:
+class RunningSound:
     def __init__(self, settings):
         self.sent = []
         self.sound = Sound(Snapshot(settings), self.sent.append)
@@ -48,7 +48,7 @@ class Running:
 
 
 def test_a_camera_s_track_gives_a_bout_with_its_recording(wren):
-    with Running(LISTENING) as running:
+    with RunningSound(LISTENING) as running:
         running.play(wren)
     (bout,) = running.all(Bout)
     assert (bout.microphone, bout.answer.species, bout.started, bout.model) == ("yard", WREN, 1000, "birdnet")
@@ -59,14 +59,14 @@ def test_a_camera_s_track_gives_a_bout_with_its_recording(wren):
 
 @pytest.mark.parametrize("keep", [False, True])
 def test_speech_is_kept_only_when_asked_for(wren, speech, keep):
-    with Running(replace(LISTENING, privacy=Privacy(keep_speech=keep))) as running:
+    with RunningSound(replace(LISTENING, privacy=Privacy(keep_speech=keep))) as running:
         running.play(wren + speech[: len(wren)] * wren.std() / speech.std() / 5)
     (bout,) = running.all(Bout)
     assert (bout.answer.species, bout.recording is not None, bout.spectrogram is not None) == (WREN, keep, keep)
 
 
 def test_pausing_ends_the_bout_and_the_listening(wren):
-    with Running(LISTENING) as running:
+    with RunningSound(LISTENING) as running:
         running.play(wren)
         until(lambda: running.all(ModelStatus) and running.sound._analysis._chunks.empty())
         running.sound.apply(Snapshot(replace(LISTENING, power=Power.PAUSED)))
@@ -79,7 +79,7 @@ def test_pausing_ends_the_bout_and_the_listening(wren):
 def test_a_camera_without_sound_is_reported(monkeypatch):
     monkeypatch.setattr(sense, "CAMERA_SOUND_TIMEOUT", 0)
     monkeypatch.setattr(sense, "REPORT_EVERY", 0.05)
-    with Running(LISTENING) as running:
+    with RunningSound(LISTENING) as running:
         assert "sound track" in until(lambda: running.all(MicrophoneReport))[0].problem
 
 
@@ -95,7 +95,7 @@ def test_overload_is_reported():
         adjust_species = adjust_kinds
 
     waiting, beeps = threading.Event(), tone(80) * (np.arange(80 * RATE) % RATE < 9000)
-    with Running(LISTENING) as running:
+    with RunningSound(LISTENING) as running:
         running.sound.apply(Snapshot(LISTENING, lessons=Slow()))
         running.play(beeps[: 3 * RATE])
         assert waiting.wait(60)
@@ -107,7 +107,7 @@ def test_overload_is_reported():
 def test_each_channel_is_a_microphone(cuckoo, wren, tmp_path):
     path = str(write(tmp_path / "two.wav", np.stack([cuckoo[: 5 * RATE], wren[: 5 * RATE]])))
     microphones = tuple(Microphone(str(channel), "Mic", path, channel) for channel in (1, 2, 3))
-    with Running(Settings(microphones=microphones)) as running:
+    with RunningSound(Settings(microphones=microphones)) as running:
         until(lambda: len(running.working("2")) >= 3)
     assert {(bout.microphone, bout.answer.species) for bout in running.all(Bout)} == {("1", CUCKOO), ("2", WREN)}
     assert {each.problem for each in running.all(MicrophoneReport) if each.microphone == "3"} == {
@@ -127,7 +127,7 @@ def publish(url, samples, stop):
 def test_an_rtsp_microphone_is_heard_once_it_comes_up(rtsp, cuckoo):
     stop = threading.Event()
     source = rtsp.url("mic").replace("//", "//user:hush@")
-    with Running(Settings(microphones=(Microphone("mic", "Mic", source),))) as running:
+    with RunningSound(Settings(microphones=(Microphone("mic", "Mic", source),))) as running:
         problem = until(lambda: running.all(MicrophoneReport))[0].problem
         assert "no stream" in problem
         assert "hush" not in problem
@@ -139,7 +139,7 @@ def test_an_rtsp_microphone_is_heard_once_it_comes_up(rtsp, cuckoo):
 
 
 def test_requests_need_no_microphone(recordings, tmp_path):
-    with Running(Settings()) as running:
+    with RunningSound(Settings()) as running:
         loud = running.sound.answer(TryMicrophone(str(write(tmp_path / "a.wav", tone(2, level=3).clip(-1, 1)))))
         assert loud.clipped > 0.5
         assert -2 < loud.level < 0

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.sound.material import RATE, write
+from tests.sound.fixtures import RATE, write
 from tests.support.process import until
 
 

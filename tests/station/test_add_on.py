@@ -11,14 +11,14 @@ from aiohttp.test_utils import TestServer
 from ornimetrics import __version__, supervisor
 from ornimetrics.evidence.sight import Clip
 from tests.inference.material import ornimetrics
-from tests.support.broker import Listener
+from tests.support.broker import Subscriber
 from tests.support.process import ROOT, eventually
 from tests.support.scripted import TIT, scripted_station, sighting
 
 CONFIG = yaml.safe_load((ROOT / "addon/config.yaml").read_text())
 
 
-def stand_in(broker, offers):
+def fake_supervisor(broker, offers):
     """Grants only what config.yaml asks for, and is not ready at the first try."""
     tried = set()
 
@@ -98,13 +98,13 @@ async def test_a_backup_restores_visits_and_pictures_without_clips_or_downloads(
 
 async def test_the_add_on_takes_its_surroundings_from_the_supervisor(tmp_path, broker, monkeypatch):
     offers = []
-    async with stand_in(broker, offers) as server:
+    async with fake_supervisor(broker, offers) as server:
         monkeypatch.setenv("SUPERVISOR", f"127.0.0.1:{server.port}")
         monkeypatch.setenv("SUPERVISOR_TOKEN", "granted")
         monkeypatch.setattr(supervisor, "RETRY", 0.05)
         monkeypatch.setattr(supervisor, "INGRESS_ADDRESS", "127.0.0.2")
         async with scripted_station(tmp_path, {}) as station:
-            with Listener(broker) as heard:
+            with Subscriber(broker) as heard:
                 await eventually(lambda: heard.last("/status") == b"online" and offers and station.core.settings.place)
             assert station.core.settings.time_zone == "Australia/Sydney"
             assert offers[0]["token"] == station.core.identity.token

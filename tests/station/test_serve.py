@@ -5,7 +5,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.broker import Listener
+from tests.support.broker import Subscriber
 from tests.support.process import free_port, until
 from tests.support.rtsp import Publisher
 
@@ -38,7 +38,7 @@ def test_a_cameras_visitors_appear_in_home_assistant(shared_data, broker, rtsp, 
         until(lambda: home.state("sensor.feeder_last_species") == "Eurasian Blue Tit")
         assert home.state("counter.alerts") == "0"
 
-        with Listener(broker) as heard:
+        with Subscriber(broker) as heard:
             floor.play(shared_data / "clips/indoor-rodent.mp4")
             until(lambda: home.state("binary_sensor.floor_rodent") == "on")
             floor.clear()

@@ -18,7 +18,7 @@ class Mosquitto(Server):
         self.launch(ENVIRONMENTS / "servers/sbin/mosquitto", "-c", path)
 
 
-class Listener:
+class Subscriber:
     """Hears every topic of a broker, as a context manager."""
 
     def __init__(self, broker):

@@ -1,4 +1,4 @@
-"""Runs scripted stations for tests in other processes. Usage: python -m tests.support.puppeteer PORT"""
+"""Runs scripted stations for tests in other processes. Usage: python -m tests.support.fake_station_server PORT"""
 
 import asyncio
 import sys
@@ -18,8 +18,8 @@ from tests.support.scripted import Emit, bout, sighting
 SENSES = dict.fromkeys(("sight", "sound"), "tests.support.scripted:ScriptedSense")
 
 
-class Stage:
-    """Each method is an order that a test can give."""
+class Controls:
+    """Each method is a command that a test can give."""
 
     async def start(self, data, port, now=None):
         started, self._stop = asyncio.Event(), asyncio.Event()
@@ -76,14 +76,14 @@ class Stage:
         return bird
 
 
-async def obey(request):
-    order = await request.json()
-    stage = request.app["stages"].setdefault(request.match_info["stage"], Stage())
-    return web.json_response(await getattr(stage, request.match_info["order"])(**order))
+async def handle(request):
+    controls = request.app["stations"].setdefault(request.match_info["station"], Controls())
+    command = getattr(controls, request.match_info["command"])
+    return web.json_response(await command(**await request.json()))
 
 
 if __name__ == "__main__":
     app = web.Application()
-    app["stages"] = {}
-    app.router.add_post("/{stage}/{order}", obey)
+    app["stations"] = {}
+    app.router.add_post("/{station}/{command}", handle)
     web.run_app(app, host="127.0.0.1", port=int(sys.argv[1]))

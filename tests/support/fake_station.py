@@ -13,24 +13,26 @@ TIT, ROBIN, WREN = "Cyanistes caeruleus", "Erithacus rubecula", "Troglodytes tro
 CAMERA = {"name": "Feeder", "source": "rtsp://admin:s3cret@127.0.0.1:9/feeder", "listen": True}
 
 
-class Puppeteer(Server):
+class FakeStationServer(Server):
     def start(self):
         python = ENVIRONMENTS / "development/bin/python"
-        self.launch(python, "-m", "tests.support.puppeteer", self.port, env=os.environ | {"PYTHONPATH": str(ROOT)})
+        self.launch(
+            python, "-m", "tests.support.fake_station_server", self.port, env=os.environ | {"PYTHONPATH": str(ROOT)}
+        )
 
 
-class Puppet(RunningStation):
-    def __init__(self, folder, puppeteer, station="a1b2c3d4", now=None, **settings):
+class FakeStation(RunningStation):
+    def __init__(self, folder, station_server, station="a1b2c3d4", now=None, **settings):
         super().__init__(folder)
-        self._puppeteer, self._now, self._running = puppeteer, now, False
+        self._server, self._now, self._running = station_server, now, False
         self.data.mkdir()
         (self.data / "settings.yaml").write_text(yaml.safe_dump({"cameras": [CAMERA]} | settings))
         (self.data / "identity.json").write_text(json.dumps({"id": station, "token": f"token-of-{station}"}))
 
-    def do(self, order, **fields):
-        """The orders are the methods of `puppeteer.Stage`."""
-        reply = requests.post(f"http://127.0.0.1:{self._puppeteer.port}/{self.port}/{order}", json=fields, timeout=90)
-        assert reply.ok, self._puppeteer.log
+    def do(self, command, **fields):
+        """The commands are the methods of `fake_station_server.Controls`."""
+        reply = requests.post(f"http://127.0.0.1:{self._server.port}/{self.port}/{command}", json=fields, timeout=90)
+        assert reply.ok, self._server.log
         return reply.json()
 
     def start(self):
