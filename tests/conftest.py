@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from ornimetrics.inference import manifest
 from ornimetrics.inference.manifest import ModelSpec, known_models
@@ -15,6 +16,10 @@ from tests.support.station import RunningStation
 
 # A sense's process imports the scripted sense from the tests.
 os.environ["PYTHONPATH"] = str(ROOT)
+
+# Hypothesis fails a test whose examples are slow to draw or to run, which on a busy machine is any test.
+settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("untimed")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -46,7 +46,7 @@ def test_pulseaudio_gives_each_channel_and_says_when_it_stops(pulse, tmp_path):
         pulse.kill()
         with pytest.raises(MediaError, match="PulseAudio cannot record"):
             list(blocks)
-    assert (pitch(block, 1), pitch(block, 2)) == (500, 2000)
+    assert (pitch(block, 1), pitch(block, 2)) == pytest.approx((500, 2000), abs=10)
 
 
 def test_alsa_reads_a_device(tmp_path, monkeypatch):

@@ -60,7 +60,8 @@ async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
 
 @pytest.mark.parametrize("fault", ["killed", "frozen", "stalled"])
 async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_path, monkeypatch, fault):
-    monkeypatch.setattr(sense_process, "HEARTBEAT_TIMEOUT", 6)
+    if fault == "frozen":
+        monkeypatch.setattr(sense_process, "HEARTBEAT_TIMEOUT", 10)
     async with scripted_station(tmp_path) as station:
         core, rat = station.core, sighting(Kind.RODENT, phase=Phase.ARRIVED)
         assert await station.value("feeder", "cat") is None
@@ -75,6 +76,7 @@ async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_
             os.kill(pid, signal.SIGKILL)
         else:
             os.kill(pid, signal.SIGSTOP)
+            monkeypatch.undo()  # or a busy machine could cost the other sense its life too
         await eventually(lambda: seen)
         assert "sight process has stopped" in seen[0]["sense_down"]
         assert await station.value("feeder", "rodent") is None

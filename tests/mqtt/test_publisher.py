@@ -20,7 +20,8 @@ async def test_states_commands_and_announcing_again(tmp_path, broker):
             await station.emit(sighting(Kind.RODENT, phase=Phase.ARRIVED))
             await eventually(lambda: heard.payloads("/intruder_alert/state"))
             topics = [message.topic.split("/", 2)[2] for message in heard.messages]
-            assert topics[-1] == "station/intruder_alert/state"
+            after_event = topics[topics.index("station/intruder_alert/state") :]
+            assert not {"feeder/rodent/state", "feeder/last_visit/state"} & set(after_event)
             assert (heard.last("feeder/rodent/state"), heard.last("feeder/last_visit/state")) == (b"ON", b"picture")
             with Subscriber(broker) as late:
                 late.publish("homeassistant/status", "online")

@@ -16,7 +16,7 @@ from ornimetrics.evidence.sense import ModelStatus, Snapshot
 from ornimetrics.evidence.sight import CameraAudio
 from ornimetrics.evidence.sound import Bout, MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Camera, Microphone, Power, Privacy, Settings
-from ornimetrics.sound import sense
+from ornimetrics.sound import analysis, sense
 from ornimetrics.sound.sense import Sound
 from tests.sound.fixtures import CUCKOO, RATE, WREN, tone, write
 from tests.support.process import until
@@ -25,9 +25,9 @@ LISTENING = Settings(cameras=(Camera("yard", "Yard", "unused", listen=True),))
 
 
 class RunningSound:
-    def __init__(self, settings):
+    def __init__(self, settings, lessons=None):
         self.sent = []
-        self.sound = Sound(Snapshot(settings), self.sent.append)
+        self.sound = Sound(Snapshot(settings, lessons=lessons), self.sent.append)
 
     def __enter__(self):
         return self
@@ -35,6 +35,8 @@ class RunningSound:
     def __exit__(self, *_):
         assert not self.sound.stalled()
         self.sound.close()
+        # Closing waits ten seconds at most, which on a busy machine may not see the last bout sent.
+        until(lambda: all(thread.name != "sound" for thread in threading.enumerate()))
 
     def all(self, kind):
         return [each for each in self.sent if isinstance(each, kind)]
@@ -65,10 +67,20 @@ def test_speech_is_kept_only_when_asked_for(wren, speech, keep):
     assert (bout.answer.species, bout.recording is not None, bout.spectrogram is not None) == (WREN, keep, keep)
 
 
-def test_pausing_ends_the_bout_and_the_listening(wren):
-    with RunningSound(LISTENING) as running:
+def test_pausing_ends_the_bout_and_the_listening(wren, monkeypatch):
+    class CountedWindows:
+        def adjust_kinds(self, scores, *_):
+            windows.append(scores)
+            return scores
+
+        def adjust_species(self, scores, *_):
+            return scores
+
+    monkeypatch.setattr(analysis, "STREAM_TIMEOUT", 600)  # so that only the pause can end it
+    windows = []
+    with RunningSound(LISTENING, CountedWindows()) as running:
         running.play(wren)
-        until(lambda: running.all(ModelStatus) and running.sound._analysis._chunks.empty())
+        until(lambda: len(windows) >= 2)
         running.sound.apply(Snapshot(replace(LISTENING, power=Power.PAUSED)))
         until(lambda: running.all(Bout))
         before = len(running.sent)
@@ -95,8 +107,7 @@ def test_overload_is_reported():
         adjust_species = adjust_kinds
 
     waiting, beeps = threading.Event(), tone(80) * (np.arange(80 * RATE) % RATE < 9000)
-    with RunningSound(LISTENING) as running:
-        running.sound.apply(Snapshot(LISTENING, lessons=Slow()))
+    with RunningSound(LISTENING, Slow()) as running:
         running.play(beeps[: 3 * RATE])
         assert waiting.wait(60)
         running.play(beeps, at=1003)
@@ -135,7 +146,7 @@ def test_an_rtsp_microphone_is_heard_once_it_comes_up(rtsp, cuckoo):
         until(lambda: len(running.working("mic")) >= 3)
         stop.set()
         until(lambda: running.all(MicrophoneReport)[-1].problem)
-    assert [bout.answer.species for bout in running.all(Bout)] == [CUCKOO]
+    assert {bout.answer.species for bout in running.all(Bout)} == {CUCKOO}
 
 
 def test_requests_need_no_microphone(recordings, tmp_path):

@@ -18,6 +18,7 @@ def kill_and_check(station, kills):
     for _ in range(kills):
         station.start()
         announced.append(station.api("POST", "test-visit", {})["visit"])
+        station.api("PATCH", "settings", {"name": "Feeder before"})  # a busy machine may manage no other
         threading.Timer(moments.uniform(0, 0.3), station.process.kill).start()
         with contextlib.suppress(requests.RequestException):
             for number in itertools.count():

@@ -42,7 +42,9 @@ async def correct_first_visit(page):
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("heading", name="Willow Tit")).to_be_visible()
     await page.keyboard.press("Escape")
-    await expect(page.locator(".shares")).to_contain_text("Willow Tit")
+    # The visit's own best guesses are a list of shares too, and stay in the page until its dialog has closed.
+    who_came = page.locator(".card", has=page.get_by_role("heading", name="Who came"))
+    await expect(who_came.locator(".shares")).to_contain_text("Willow Tit")
 
 
 async def draw_zone(page, corners):

@@ -254,8 +254,9 @@ async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_of
     await expect(page.get_by_role("dialog", name="Turn off the second opinion model?")).to_contain_text(cost)
     await button(page, "Turn it off").click()
     await eventually(lambda: api.core.settings.models == {"second_opinion": "off"})
-    await api.emit(ModelStatus("second_opinion", "off", "ready", 1, cost=cost), CameraReport("feeder", 0, None))
+    await api.emit(ModelStatus("second_opinion", "off", "ready", 1, cost=cost))
     for view in ("system", "setup"):
         await show(page, api, view)
         await expect(page.locator("li", has_text=cost).locator(".badge")).to_have_text("Off")
+    await api.emit(CameraReport("feeder", 0, None))
     assert (api.core.problems(), await api.value("feeder", "rodent")) == ({}, False)
