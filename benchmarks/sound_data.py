@@ -27,9 +27,13 @@ class Recording:
 
     @property
     def tuning(self) -> bool:
-        """By a hash of the original's name, so that two cuts of one recording stay together."""
-        original = re.sub(r"-\w\.mp3$", "", f"{self.path.parent.name}/{self.path.name}")
-        return self.source == FLATTERING or zlib.crc32(original.encode()) % 2 == 0
+        return is_tuning(self.path, self.source)
+
+
+def is_tuning(path: Path, source: str) -> bool:
+    """By a hash of the original's name, so that two cuts of one recording stay together."""
+    original = re.sub(r"-\w\.mp3$", "", f"{path.parent.name}/{path.name}")
+    return source == FLATTERING or zlib.crc32(original.encode()) % 2 == 0
 
 
 def read_samples(path: Path) -> Floats:

@@ -7,7 +7,8 @@ pytestmark = pytest.mark.usefixtures("default_models")
 UNKNOWN = "Malurus cyaneus"
 
 
-def test_a_correction_changes_what_a_real_camera_says_after_a_restart(station, shared_data):
+def test_real_sight_repeats_a_correction_on_the_footage_that_it_was_taught_on(station, shared_data):
+    """This shows that the lesson reaches a restarted camera. `test_lessons.py` tries one on other photos."""
     camera = {"name": "Feeder", "source": str(shared_data / "clips/tube-feeder.mp4")}
 
     def birds():

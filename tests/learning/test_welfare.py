@@ -14,7 +14,7 @@ from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.mqtt import publisher
-from tests.learning.fixtures import MODEL, SPARROW, features_of, scattered, visit_by
+from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, features_of, scattered, visit_by
 from tests.support.broker import Subscriber
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
@@ -146,7 +146,17 @@ def test_a_species_that_is_new_here_is_not_flagged(screen, healthy):
     assert examine(screen, [healthy(0, posture=6) for _ in range(3)], "Sitta europaea") == []
 
 
-def test_healthy_strangers_pass_and_real_photos_on_their_side_do_not(screen, photos):
+def test_healthy_strangers_of_a_held_out_species_pass(photos):
+    """No cardinal was used to fit the postures or to set the limits."""
+    rng = np.random.default_rng(0)
+    regulars = [scattered(photos.features(CARDINAL, n % 12), rng, crops=2) for n in range(MIN_BASELINE)]
+    baseline = [VisitEmbedding(n, CARDINAL, rows, "", n * 900, n * 900 + 5) for n, rows in enumerate(regulars)]
+    strangers = [photos.features(CARDINAL, n)[None] for n in range(12, 16) for _ in range(3)]
+    assert examine(WelfareScreen(MODEL, baseline), strangers, CARDINAL) == []
+
+
+def test_a_species_that_the_limits_were_set_on_is_flagged_only_on_its_side(screen, photos):
+    """This guards the limits against change. Most held-out birds that lie are missed, as the benchmark shows."""
     assert examine(screen, [photos.features(SPARROW, n)[None] for n in range(12, 16) for _ in range(3)]) == []
     fallen = [features_of(np.ascontiguousarray(np.rot90(photos.picture(SPARROW, n))))[None] for n in range(12, 18)]
     assert sum(bool(examine(WelfareScreen(MODEL, screen.healthy), [rows] * 3)) for rows in fallen) >= 3

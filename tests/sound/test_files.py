@@ -1,3 +1,5 @@
+"""The recordings here are among those that the bird-or-not head was fitted on. `test_held_out.py` has others."""
+
 import tracemalloc
 from datetime import date
 
@@ -62,7 +64,7 @@ def test_a_second_singer_is_heard_over_the_first(analyze, cuckoo, wren, tmp_path
     assert {CUCKOO, WREN} <= set(species(analyze(write(tmp_path / "a.wav", song))))
 
 
-def test_noise_is_no_bird(analyze, speech, tmp_path):
+def test_the_kinds_of_noise_that_the_head_was_fitted_on_are_no_bird(analyze, speech, tmp_path):
     white = noise(np.random.default_rng(0), 20)
     bursts = white * (np.arange(len(white)) // 50_000 % 2)
     for samples in (white, bursts, hum(20), hum(20, 60), np.zeros(20 * RATE), speech, white[:100]):
