@@ -65,7 +65,7 @@ def test_damaged_packets_are_counted_and_the_first_is_logged(stream, caplog):
         return decoder.errors, ring.errors, frames[-1][0]
 
     assert count(stream) == (0, 0, pytest.approx(7.9))
-    assert not caplog.visit_store
+    assert not caplog.records
     damaged = [replace(packet, data=b"\xff" * 64) if index in {3, 4} else packet for index, packet in enumerate(stream)]
     assert count(damaged) == (2, 2, pytest.approx(7.9))
     assert caplog.text.count("cannot be decoded") == 2  # once by each of the two
