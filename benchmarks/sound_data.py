@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.capture.audio import read_whole
+from ornimetrics.capture.audio import Resampler, read_sound
 from ornimetrics.taxonomy import names
 
 RATE = 48_000
@@ -27,9 +27,19 @@ class Recording:
 
     @property
     def tuning(self) -> bool:
-        """By a hash of the original's name, so that two cuts of one recording stay together."""
-        original = re.sub(r"-\w\.mp3$", "", f"{self.path.parent.name}/{self.path.name}")
-        return self.source == FLATTERING or zlib.crc32(original.encode()) % 2 == 0
+        return is_tuning(self.path, self.source)
+
+
+def is_tuning(path: Path, source: str) -> bool:
+    """By a hash of the original's name, so that two cuts of one recording stay together."""
+    original = re.sub(r"-\w\.mp3$", "", f"{path.parent.name}/{path.name}")
+    return source == FLATTERING or zlib.crc32(original.encode()) % 2 == 0
+
+
+def read_samples(path: Path) -> Floats:
+    """A short recording as one mono array."""
+    resample = Resampler(RATE)
+    return np.concatenate([resample(block.channel(None), block.rate) for block in read_sound(str(path))])
 
 
 def read_recordings(folder: Path) -> list[Recording]:
@@ -40,7 +50,7 @@ def read_recordings(folder: Path) -> list[Recording]:
                 (names.find(row["species"]) or names.find(row["name"]) or row["species"]) if row["species"] else None,
                 row["name"],
                 row["source"],
-                read_whole(str(folder / row["file"]), RATE),
+                read_samples(folder / row["file"]),
             )
             for row in csv.DictReader(table)
         ]

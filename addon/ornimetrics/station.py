@@ -2,10 +2,9 @@
 
 import asyncio
 import contextlib
-import fcntl
 import os
 import time
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,13 +12,13 @@ from aiohttp import web
 
 from ornimetrics import supervisor
 from ornimetrics.core.core import Core
+from ornimetrics.core.data_folder import lock, open_settings
 from ornimetrics.core.days import Clock
-from ornimetrics.core.folder import open_settings
+from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.health.witness import SenseName
-from ornimetrics.mqtt.board import Board
-from ornimetrics.mqtt.publisher import Publisher
-from ornimetrics.settings.schema import Document
+from ornimetrics.health.cross_check import SenseName
+from ornimetrics.mqtt.publisher import MqttPublisher
+from ornimetrics.settings_file.schema import Document
 from ornimetrics.web.app import make_app
 
 SENSES: Mapping[SenseName, str] = {"sight": "ornimetrics.sight.sense:Sight", "sound": "ornimetrics.sound.sense:Sound"}
@@ -39,15 +38,15 @@ async def run_station(
     options: Options, senses: Mapping[SenseName, str] = SENSES, clock: Clock = time.time
 ) -> AsyncIterator[Core]:
     async with contextlib.AsyncExitStack() as stack:
-        stack.enter_context(_only_station_in(options.data))
+        stack.enter_context(lock(options.data))
         store = open_settings(options.data, options.overrides)
         core = Core(options.data, store, senses, clock)
-        stack.callback(core.records.close)
-        board = Board(core)
-        stack.push_async_callback(Publisher(core, board, options.port).close)
+        stack.callback(core.visit_store.close)
+        state_store = StateStore(core)
+        stack.push_async_callback(MqttPublisher(core, state_store, options.port).close)
 
         ingress = supervisor.INGRESS_ADDRESS if supervisor.is_add_on() else None
-        runner = web.AppRunner(make_app(core, board, ingress), access_log=None, shutdown_timeout=2)
+        runner = web.AppRunner(make_app(core, state_store, ingress), access_log=None, shutdown_timeout=2)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         try:
@@ -60,24 +59,7 @@ async def run_station(
         # A task that fails ends the station, which is better than one that seems to run.
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(core.run()).cancel)
-        stack.callback(tasks.create_task(core.studies.run()).cancel)
+        stack.callback(tasks.create_task(core.learning.run()).cancel)
         if supervisor.is_add_on():
             stack.callback(tasks.create_task(supervisor.Supervisor(core, options.port).run()).cancel)
         yield core
-
-
-@contextlib.contextmanager
-def _only_station_in(data: Path) -> Iterator[None]:
-    try:
-        data.mkdir(parents=True, exist_ok=True)
-        folder = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise OrnimetricsError(f"{data} cannot be the data folder: {error.strerror}.") from None
-    try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise OrnimetricsError(f"Another station is using {data}. Give this one its own with --data.") from None
-        yield
-    finally:
-        os.close(folder)

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -52,6 +53,24 @@ def test_the_ring_forgets_whole_groups(stream, monkeypatch):
     assert 2.9 <= stream[-1].at - kept[0].at < 5.3
 
 
+def test_damaged_packets_are_counted_and_the_first_is_logged(stream, caplog):
+    def count(packets):
+        decoder, ring = Decoder(packets[0].format), PacketRing()
+        frames = [frame for packet in (*packets, None) for frame in decoder.decode(packet)]
+        for packet in packets:
+            ring.add(packet)
+        for at in (0.3, 0.4, 1):
+            ring.frame_at(at)
+        ring.clear()
+        return decoder.errors, ring.errors, frames[-1][0]
+
+    assert count(stream) == (0, 0, pytest.approx(7.9))
+    assert not caplog.records
+    damaged = [replace(packet, data=b"\xff" * 64) if index in {3, 4} else packet for index, packet in enumerate(stream)]
+    assert count(damaged) == (2, 2, pytest.approx(7.9))
+    assert caplog.text.count("cannot be decoded") == 2  # once by each of the two
+
+
 def test_a_clip_holds_the_cameras_own_frames(stream):
     start = next(index for index, packet in enumerate(stream) if packet.key and packet.at > 1)
     with av.open(io.BytesIO(remux(stream[start:]))) as clip:
@@ -80,7 +99,7 @@ def test_windows_keep_their_colour(colour, name):
 def test_packets_are_stamped_with_our_time_whatever_the_clock_does(delays, jump):
     anchor = Anchor()
     for second, delay in enumerate(delays):
-        now = 1e9 + second + delay + jump * (second >= 10)
+        now = 1e9 + second + delay + (jump if second >= 10 else 0)
         at = 500 + second + anchor.offset(500 + second, now)
         assert at <= now + 1e-3
         assert now - at < 1.01 or 10 <= second < 17

@@ -12,19 +12,20 @@ import numpy as np
 import pytest
 
 from ornimetrics.core import core as core_module
-from ornimetrics.core import days, records, sense_process
+from ornimetrics.core import days, sense_process, visit_store
 from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Phase
 from ornimetrics.journal import retention
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
-from tests.support.scripted import FEEDER, TIT, bout, eventually, scripted_station, sighting
+from tests.support.process import eventually
+from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
 
 
 def moment(text):
     return datetime.fromisoformat(text).timestamp()
 
 
-def told(station):
+def announced(station):
     return [(event.entity, event.type) for event in station.events]
 
 
@@ -41,7 +42,7 @@ async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
         await station.emit(
             sighting(Kind.RODENT, at=now), sighting(species="Pica pica", at=now, strong=True, sample=True)
         )
-        assert told(station).count(("first_species", "seen")) == 1
+        assert announced(station).count(("first_species", "seen")) == 1
         assert len((await station.get("visits"))["visits"]) == 4
     async with scripted_station(tmp_path, settings, lambda: now) as station:
         assert len((await station.get("visits"))["visits"]) == 3
@@ -52,15 +53,15 @@ async def test_counts_start_at_local_midnight_and_survive_a_restart(tmp_path):
             "attributes": {"species": ["Eurasian Blue Tit"], "unconfirmed": ["Great Tit"]},
         }
         now += 120
-        station.core.refresh()
-        assert await station.value("station", "visits_today") == 0
+        await station.shows("station", "visits_today", 0)
         assert await station.value("station", "rodent_visits_tonight") == 1
         assert station.events == []
 
 
 @pytest.mark.parametrize("fault", ["killed", "frozen", "stalled"])
 async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_path, monkeypatch, fault):
-    monkeypatch.setattr(sense_process, "LONGEST_SILENCE", 6)
+    if fault == "frozen":
+        monkeypatch.setattr(sense_process, "HEARTBEAT_TIMEOUT", 10)
     async with scripted_station(tmp_path) as station:
         core, rat = station.core, sighting(Kind.RODENT, phase=Phase.ARRIVED)
         assert await station.value("feeder", "cat") is None
@@ -75,10 +76,11 @@ async def test_a_dead_sense_is_reported_and_restarted_while_the_other_works(tmp_
             os.kill(pid, signal.SIGKILL)
         else:
             os.kill(pid, signal.SIGSTOP)
+            monkeypatch.undo()  # or a busy machine could cost the other sense its life too
         await eventually(lambda: seen)
         assert "sight process has stopped" in seen[0]["sense_down"]
         assert await station.value("feeder", "rodent") is None
-        assert told(station) == [("visit", "arrived"), ("intruder_alert", "rodent"), ("visit", "ended")]
+        assert announced(station) == [("visit", "arrived"), ("intruder_alert", "rodent"), ("visit", "ended")]
         assert "Sight stopped" in (await station.get(f"visits/{rat.id}/clip", 404))["error"]
         await eventually(lambda: core.sight.running)
         assert "sense_down" not in core.problems()
@@ -98,12 +100,11 @@ async def test_the_senses_meet_through_the_core(tmp_path, capsys):
             pass
         assert audio == list(range(20))
         assert (await core.sight.ask(("get", "snapshot"))).heard == {TIT: now + 8, "Parus major": now + 13}
-        assert told(station).count(("heard", "heard")) == 2
+        assert announced(station).count(("heard", "heard")) == 2
         assert await station.value("station", "species_heard_today") == 2
         assert await station.value("station", "last_heard") == "Eurasian Blue Tit"
         now += 61
-        core.refresh()
-        assert await station.value("station", "last_heard") == "Great Tit"
+        await station.shows("station", "last_heard", "Great Tit")
     logging.getLogger("ornimetrics").removeHandler(handler)
     assert "sound: Opening rtsp://admin:***@camera/main failed" in capsys.readouterr().err
 
@@ -112,23 +113,23 @@ async def test_a_disk_that_cannot_be_written_holds_back_no_alert_and_loses_no_vi
     monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
     async with scripted_station(tmp_path) as station:
         core, unsure = station.core, sighting(Kind.ANIMAL, phase=Phase.ARRIVED)
-        core.records.journal.database.execute("PRAGMA query_only = ON")
+        core.visit_store.journal.database.execute("PRAGMA query_only = ON")
         rat = replace(unsure, phase=Phase.IDENTIFIED, answer=replace(unsure.answer, kind=Kind.RODENT))
         await station.emit(unsure, rat, replace(rat, phase=Phase.ENDED))
-        assert told(station).count(("intruder_alert", "rodent")) == 1
+        assert announced(station).count(("intruder_alert", "rodent")) == 1
         assert await station.get(f"visits/{rat.id}/picture") == b"picture"
         assert await station.value("station", "last_visit") == rat.id
         assert "readonly" in (await station.state("station", "problem"))["attributes"]["reason"]
-        core.records.journal.database.execute("PRAGMA query_only = OFF")
+        core.visit_store.journal.database.execute("PRAGMA query_only = OFF")
         await eventually(lambda: "storage" not in core.problems())
         assert [visit["kind"] for visit in (await station.get("visits"))["visits"]] == ["rodent"]
 
 
 async def test_a_long_disk_failure_loses_old_pictures_but_no_visit(tmp_path, monkeypatch):
     monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
-    monkeypatch.setattr(records, "MOST_UNSAVED", 2)
+    monkeypatch.setattr(visit_store, "MAX_UNSAVED", 2)
     async with scripted_station(tmp_path) as station:
-        database, now = station.core.records.journal.database, time.time()
+        database, now = station.core.visit_store.journal.database, time.time()
         database.execute("PRAGMA query_only = ON")
         await station.emit(bout(TIT, now - 9), *(sighting(at=now - ago) for ago in (3, 2, 1)))
         database.execute("PRAGMA query_only = OFF")
@@ -162,17 +163,17 @@ async def test_visits_under_a_wrong_clock_do_not_hide_those_after_it(tmp_path, e
 async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_path):
     async with scripted_station(tmp_path) as station:
         await station.emit(sighting(species=TIT))
-        database = station.core.records.journal.database
+        database = station.core.visit_store.journal.database
         (page,) = database.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'crops'").fetchone()
     with (tmp_path / "journal.db").open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     async with scripted_station(tmp_path) as station:
         await station.emit(rat := sighting(Kind.RODENT))
-        assert ("intruder_alert", "rodent") in told(station)
+        assert ("intruder_alert", "rodent") in announced(station)
         assert await station.get(f"visits/{rat.id}/picture") == b"picture"
         assert "damaged-" in station.core.problems()["journal_damaged"]
-        await eventually(lambda: not station.core.records.unsaved())
+        await eventually(lambda: not station.core.visit_store.unsaved())
         assert [visit["visit"] for visit in (await station.get("visits"))["visits"]] == [rat.id]
     assert len(list(tmp_path.glob("damaged-*/media/*/*-picture.jpg"))) == 1
 
@@ -184,6 +185,6 @@ async def test_media_keep_to_their_cap_and_leave_room_on_the_disk(tmp_path, monk
     old, new = sighting(), sighting()
     async with scripted_station(tmp_path, FEEDER | {"storage": storage}) as station:
         await station.emit(old, new, Clip(old.id, bytes(1000)), Clip(new.id, bytes(1000)))
-        await eventually(lambda: station.core.records.journal.media.total_bytes <= 1500)
+        await eventually(lambda: station.core.visit_store.journal.media.total_bytes <= 1500)
         kept = [(await station.get(f"visits/{visit.id}"))["media"] for visit in (old, new)]
         assert [("clip" in media, "picture" in media) for media in kept] == [(False, True), (True, True)]

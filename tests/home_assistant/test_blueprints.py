@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.fake_station import ROBIN, TIT, WREN, FakeStation
 from tests.support.home_assistant import INTEGRATION, HomeAssistant
 from tests.support.phone import Phone
 from tests.support.process import until
-from tests.support.puppet import ROBIN, TIT, WREN, Puppet
 
 CONFIGURATION = """
 mobile_app:
@@ -36,10 +36,10 @@ def phone(home):
 
 
 @pytest.fixture
-def station(home, puppeteer, tmp_path):
-    with Puppet(tmp_path / "station", puppeteer) as puppet:
-        entry = home.connect(puppet)
-        yield puppet
+def station(home, station_server, tmp_path):
+    with FakeStation(tmp_path / "station", station_server) as fake:
+        entry = home.connect(fake)
+        yield fake
         home.api("DELETE", f"/api/config/config_entries/entry/{entry}")
 
 
@@ -149,6 +149,28 @@ def test_new_and_chosen_species(home, station, phone, use):
     station.do("hear", species=WREN)
     new = phone.next()
     assert (new["title"], new["message"]) == ("New species: Eurasian Wren", "Heard by Feeder.")
+
+
+def test_a_revision_brings_a_species_once(home, station, phone, use):
+    station.do("see", species=ROBIN)
+    until(lambda: "Robin" in str(home.states()["event.ornimetrics_first_ever_species"]))
+    use("species", station=..., phone=..., chosen=[ROBIN, TIT], cool_down={"seconds": 0})
+    visit = station.do("see", phases=["arrived", "identified"])
+    for species in (ROBIN, ROBIN, None, ROBIN, TIT, ROBIN, TIT, WREN):
+        station.do("revise", visit=visit, species=species)
+    titles = [phone.next()["title"] for _ in range(3)]
+    assert titles == ["European Robin", "New species: Eurasian Blue Tit", "New species: Eurasian Wren"]
+
+
+def test_a_squirrel_that_proves_to_be_a_rat_is_not_held_back_by_its_own_cool_down(home, station, phone, use):
+    use("rodent_alert", station=..., phone=..., kinds=["rodent", "squirrel"])
+    visit = station.do("see", kind="squirrel", phases=["arrived", "identified"])
+    assert phone.next()["title"] == "Squirrel at the feeder"
+    station.do("revise", visit=visit, kind="rodent")
+    assert phone.next()["title"] == "Rodent at the feeder"
+    later = station.do("see", kind="squirrel", phases=["arrived", "identified"])  # in the cool-down
+    station.do("revise", visit=later, kind="rodent")
+    assert_nothing_was_sent(station, phone)
 
 
 def test_daily_summary(home, station, phone, use):

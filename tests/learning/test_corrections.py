@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 
 from ornimetrics.evidence.sight import CapturedWindow, Phase
 from ornimetrics.geometry import Box
-from ornimetrics.journal import writing
+from ornimetrics.journal import corrections, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.kinds import Kind
-from ornimetrics.learning import corrections
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 GREAT_TIT = "Parus major"
@@ -65,9 +64,9 @@ async def test_bad_corrections_change_nothing_and_samples_teach_nothing(tmp_path
         await correct(station, visit, sighting(), status=404, kind="cat")
         assert not (await station.get(f"visits/{visit.id}"))["corrected"]
         await correct(station, sample, kind="cat")
-        await station.core.studies.caught_up()
         assert (await station.get(f"visits/{sample.id}"))["kind"] == "cat"
-        assert (await station.core.sight.ask(("get", "snapshot"))).lessons is None
+        await correct(station, visit, kind="dog")
+        assert (await station.lessons()).heads["test"].kinds.keys() == {"dog"}
 
 
 ANSWERS = st.sampled_from([("bird", TIT), ("bird", GREAT_TIT), ("bird", None), ("cat", None), ("nothing", None)])
@@ -104,8 +103,9 @@ async def test_captures_are_capped_and_exported_with_corrections(tmp_path):
         await station.emit(rat, pot)
         await correct(station, rat, kind="rodent")
         await correct(station, pot, not_an_animal=True)
-        contents = [(), ((rat.id, box), (pot.id, box)), (("never a visit", box),), ()]
-        windows = [CapturedWindow("feeder", now - 86400 * (n == 3), b"jpeg", some) for n, some in enumerate(contents)]
+        contents = [(), ((rat.id, box), (pot.id, box)), (("never a visit", box),)]
+        windows = [CapturedWindow("feeder", now, b"jpeg", animals) for animals in contents]
+        windows.append(CapturedWindow("feeder", now - 86400, b"jpeg", ()))
         await station.emit(*windows)
         assert await station.get("captures") == {"count": 4, "bytes": 16}
         archive = zipfile.ZipFile(io.BytesIO(await station.get("captures/dataset")))

@@ -1,3 +1,5 @@
+"""The recordings here are among those that the bird-or-not head was fitted on. `test_held_out.py` has others."""
+
 import tracemalloc
 from datetime import date
 
@@ -11,7 +13,7 @@ from ornimetrics.evaluation.recordings import score_recordings
 from ornimetrics.evidence.sense import NOTHING, Snapshot
 from ornimetrics.settings.model import Place, Power, Settings, SpeciesRules
 from ornimetrics.sound.files import RecordingAnalyzer
-from tests.sound.material import CUCKOO, RATE, WREN, write
+from tests.sound.fixtures import CUCKOO, RATE, WREN, write
 
 ENGLAND, NEW_YORK = Place(52.2, 0.12), Place(42.44, -76.5)
 
@@ -25,7 +27,7 @@ def test_rebuilt_birdnet_agrees_with_the_stock_model(loader, wren):
     stock, model = Stock().scores(window)[0], loader.load(Settings()).sound
     birds = np.array([name is not None for name in model.species])
     assert stock.max() > 0.9
-    assert np.abs(model.hear(window).scores * birds - stock).max() < 0.05
+    assert np.abs(model.predict(window).scores * birds - stock).max() < 0.05
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_a_second_singer_is_heard_over_the_first(analyze, cuckoo, wren, tmp_path
     assert {CUCKOO, WREN} <= set(species(analyze(write(tmp_path / "a.wav", song))))
 
 
-def test_noise_is_no_bird(analyze, speech, tmp_path):
+def test_the_kinds_of_noise_that_the_head_was_fitted_on_are_no_bird(analyze, speech, tmp_path):
     white = noise(np.random.default_rng(0), 20)
     bursts = white * (np.arange(len(white)) // 50_000 % 2)
     for samples in (white, bursts, hum(20), hum(20, 60), np.zeros(20 * RATE), speech, white[:100]):
@@ -81,7 +83,7 @@ def test_range_season_and_rules(analyze, recordings):
     assert CUCKOO not in [unknown.answer.species, *(each.species for each in unknown.answer.candidates)]
 
 
-class Taught:
+class FakeLessons:
     def __init__(self, kinds=None, names=None):
         self.kinds, self.names = kinds, names
 
@@ -95,9 +97,9 @@ class Taught:
 
 def test_lessons_rename_and_dismiss(analyze, recordings):
     path = recordings[CUCKOO]
-    assert species(analyze(path, lessons=Taught())) == [CUCKOO]
-    assert species(analyze(path, lessons=Taught(names={"Avis nova": 0.9}))) == ["Avis nova"]
-    assert analyze(path, lessons=Taught(kinds={NOTHING: 1.0})) == []
+    assert species(analyze(path, lessons=FakeLessons())) == [CUCKOO]
+    assert species(analyze(path, lessons=FakeLessons(names={"Avis nova": 0.9}))) == ["Avis nova"]
+    assert analyze(path, lessons=FakeLessons(kinds={NOTHING: 1.0})) == []
 
 
 def test_a_long_recording_takes_little_memory_and_shows_progress(loader, cuckoo, tmp_path):

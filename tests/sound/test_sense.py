@@ -16,18 +16,18 @@ from ornimetrics.evidence.sense import ModelStatus, Snapshot
 from ornimetrics.evidence.sight import CameraAudio
 from ornimetrics.evidence.sound import Bout, MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Camera, Microphone, Power, Privacy, Settings
-from ornimetrics.sound import sense
+from ornimetrics.sound import analysis, sense
 from ornimetrics.sound.sense import Sound
-from tests.sound.material import CUCKOO, RATE, WREN, tone, write
+from tests.sound.fixtures import CUCKOO, RATE, WREN, tone, write
 from tests.support.process import until
 
 LISTENING = Settings(cameras=(Camera("yard", "Yard", "unused", listen=True),))
 
 
-class Running:
-    def __init__(self, settings):
+class RunningSound:
+    def __init__(self, settings, lessons=None):
         self.sent = []
-        self.sound = Sound(Snapshot(settings), self.sent.append)
+        self.sound = Sound(Snapshot(settings, lessons=lessons), self.sent.append)
 
     def __enter__(self):
         return self
@@ -35,6 +35,8 @@ class Running:
     def __exit__(self, *_):
         assert not self.sound.stalled()
         self.sound.close()
+        # Closing waits ten seconds at most, which on a busy machine may not see the last bout sent.
+        until(lambda: all(thread.name != "sound" for thread in threading.enumerate()))
 
     def all(self, kind):
         return [each for each in self.sent if isinstance(each, kind)]
@@ -48,7 +50,7 @@ class Running:
 
 
 def test_a_camera_s_track_gives_a_bout_with_its_recording(wren):
-    with Running(LISTENING) as running:
+    with RunningSound(LISTENING) as running:
         running.play(wren)
     (bout,) = running.all(Bout)
     assert (bout.microphone, bout.answer.species, bout.started, bout.model) == ("yard", WREN, 1000, "birdnet")
@@ -59,16 +61,26 @@ def test_a_camera_s_track_gives_a_bout_with_its_recording(wren):
 
 @pytest.mark.parametrize("keep", [False, True])
 def test_speech_is_kept_only_when_asked_for(wren, speech, keep):
-    with Running(replace(LISTENING, privacy=Privacy(keep_speech=keep))) as running:
+    with RunningSound(replace(LISTENING, privacy=Privacy(keep_speech=keep))) as running:
         running.play(wren + speech[: len(wren)] * wren.std() / speech.std() / 5)
     (bout,) = running.all(Bout)
     assert (bout.answer.species, bout.recording is not None, bout.spectrogram is not None) == (WREN, keep, keep)
 
 
-def test_pausing_ends_the_bout_and_the_listening(wren):
-    with Running(LISTENING) as running:
+def test_pausing_ends_the_bout_and_the_listening(wren, monkeypatch):
+    class CountedWindows:
+        def adjust_kinds(self, scores, *_):
+            windows.append(scores)
+            return scores
+
+        def adjust_species(self, scores, *_):
+            return scores
+
+    monkeypatch.setattr(analysis, "STREAM_TIMEOUT", 600)  # so that only the pause can end it
+    windows = []
+    with RunningSound(LISTENING, CountedWindows()) as running:
         running.play(wren)
-        until(lambda: running.all(ModelStatus) and running.sound._worker._chunks.empty())
+        until(lambda: len(windows) >= 2)
         running.sound.apply(Snapshot(replace(LISTENING, power=Power.PAUSED)))
         until(lambda: running.all(Bout))
         before = len(running.sent)
@@ -77,9 +89,9 @@ def test_pausing_ends_the_bout_and_the_listening(wren):
 
 
 def test_a_camera_without_sound_is_reported(monkeypatch):
-    monkeypatch.setattr(sense, "CAMERA_MUTE_AFTER", 0)
+    monkeypatch.setattr(sense, "CAMERA_SOUND_TIMEOUT", 0)
     monkeypatch.setattr(sense, "REPORT_EVERY", 0.05)
-    with Running(LISTENING) as running:
+    with RunningSound(LISTENING) as running:
         assert "sound track" in until(lambda: running.all(MicrophoneReport))[0].problem
 
 
@@ -95,8 +107,7 @@ def test_overload_is_reported():
         adjust_species = adjust_kinds
 
     waiting, beeps = threading.Event(), tone(80) * (np.arange(80 * RATE) % RATE < 9000)
-    with Running(LISTENING) as running:
-        running.sound.apply(Snapshot(LISTENING, lessons=Slow()))
+    with RunningSound(LISTENING, Slow()) as running:
         running.play(beeps[: 3 * RATE])
         assert waiting.wait(60)
         running.play(beeps, at=1003)
@@ -107,7 +118,7 @@ def test_overload_is_reported():
 def test_each_channel_is_a_microphone(cuckoo, wren, tmp_path):
     path = str(write(tmp_path / "two.wav", np.stack([cuckoo[: 5 * RATE], wren[: 5 * RATE]])))
     microphones = tuple(Microphone(str(channel), "Mic", path, channel) for channel in (1, 2, 3))
-    with Running(Settings(microphones=microphones)) as running:
+    with RunningSound(Settings(microphones=microphones)) as running:
         until(lambda: len(running.working("2")) >= 3)
     assert {(bout.microphone, bout.answer.species) for bout in running.all(Bout)} == {("1", CUCKOO), ("2", WREN)}
     assert {each.problem for each in running.all(MicrophoneReport) if each.microphone == "3"} == {
@@ -127,7 +138,7 @@ def publish(url, samples, stop):
 def test_an_rtsp_microphone_is_heard_once_it_comes_up(rtsp, cuckoo):
     stop = threading.Event()
     source = rtsp.url("mic").replace("//", "//user:hush@")
-    with Running(Settings(microphones=(Microphone("mic", "Mic", source),))) as running:
+    with RunningSound(Settings(microphones=(Microphone("mic", "Mic", source),))) as running:
         problem = until(lambda: running.all(MicrophoneReport))[0].problem
         assert "no stream" in problem
         assert "hush" not in problem
@@ -135,11 +146,11 @@ def test_an_rtsp_microphone_is_heard_once_it_comes_up(rtsp, cuckoo):
         until(lambda: len(running.working("mic")) >= 3)
         stop.set()
         until(lambda: running.all(MicrophoneReport)[-1].problem)
-    assert [bout.answer.species for bout in running.all(Bout)] == [CUCKOO]
+    assert {bout.answer.species for bout in running.all(Bout)} == {CUCKOO}
 
 
 def test_requests_need_no_microphone(recordings, tmp_path):
-    with Running(Settings()) as running:
+    with RunningSound(Settings()) as running:
         loud = running.sound.answer(TryMicrophone(str(write(tmp_path / "a.wav", tone(2, level=3).clip(-1, 1)))))
         assert loud.clipped > 0.5
         assert -2 < loud.level < 0

@@ -9,8 +9,8 @@ from datetime import datetime
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.journal import reader
-from ornimetrics.journal.exports.cells import line
+from ornimetrics.journal import read_only
+from ornimetrics.journal.exports.common import line
 from ornimetrics.kinds import Kind
 from tests.support.scripted import TIT, bout, sighting
 
@@ -38,15 +38,15 @@ async def two_days(api):
         bout("Turdus merula", MORNING + 600),
         sighting(Kind.PERSON, at=MORNING + 700),
         sighting(Kind.RODENT, at=MORNING + 800),
-        sighting(species=TIT, at=MORNING + 86400, strong=True),
+        last := sighting(species=TIT, at=MORNING + 86400, strong=True),
     )
     await api.api("POST", "corrections", {"visits": [leaf.id], "not_an_animal": True}, 201)
     await api.api("POST", "test-visit", {"seconds": 0}, 201)
-    await api.core.studies.caught_up()  # it gives visits to individuals
+    await api.learns(last)  # or two exports could differ in their individuals
 
 
 async def test_csv_has_each_real_visit_once_in_the_homes_time(api, monkeypatch):
-    monkeypatch.setattr(reader, "PAGE", 2)
+    monkeypatch.setattr(read_only, "PAGE", 2)
     await two_days(api)
     assert len(table(await api.get("exports/csv"))) == 6
     rows = table(await api.get("exports/csv?day=2027-01-15"))
@@ -115,3 +115,14 @@ async def test_the_command_reads_a_running_stations_journal_and_a_failure_spoils
     assert (failed.returncode, failed.stderr.count(b"\n"), kept.read_text()) == (1, 1, "earlier")
     assert b"There is no journal in" in export(data=tmp_path / "nowhere").stderr
     assert not (tmp_path / "nowhere").exists()
+
+
+async def test_every_kind_has_a_taxon_and_only_the_wild_bird_goes_to_ebird(api):
+    await api.api("PATCH", "settings", HOME)
+    species = {Kind.BIRD: TIT, Kind.POULTRY: "Gallus gallus"}
+    await api.emit(*(sighting(kind, species.get(kind), at=MORNING, strong=True) for kind in Kind))
+    archive = zipfile.ZipFile(io.BytesIO(await api.get("exports/camtrap-dp")))
+    taxa = {row["observationTags"]: row["scientificName"] for row in table(archive.read("observations.csv"))}
+    assert taxa.keys() == {f"kind:{kind}" for kind in Kind}
+    assert (taxa["kind:poultry"], taxa["kind:rabbit"]) == ("Aves", "Leporidae")
+    assert [row[:17] for row in (await api.get("exports/ebird")).splitlines()] == [b"Eurasian Blue Tit"]

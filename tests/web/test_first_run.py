@@ -34,7 +34,7 @@ async def add_camera(page, source):
 
 async def correct_first_visit(page):
     await page.get_by_role("link", name="Today").click()
-    await page.locator(".moment").filter(has_not_text="Here now").last.click()
+    await page.locator(".visit-row").filter(has_not_text="Here now").last.click()
     await button(page, "Clip").click()
     await expect(page.locator("video")).to_have_js_property("videoWidth", WIDTH)
     await button(page, "Correct").click()
@@ -42,7 +42,9 @@ async def correct_first_visit(page):
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("heading", name="Willow Tit")).to_be_visible()
     await page.keyboard.press("Escape")
-    await expect(page.locator(".shares")).to_contain_text("Willow Tit")
+    # The visit's own best guesses are a list of shares too, and stay in the page until its dialog has closed.
+    who_came = page.locator(".card", has=page.get_by_role("heading", name="Who came"))
+    await expect(who_came.locator(".shares")).to_contain_text("Willow Tit")
 
 
 async def draw_zone(page, corners):

@@ -6,14 +6,16 @@ import time
 from playwright.async_api import expect
 
 from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import Motionless, Phase
+from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.inference import chip
-from ornimetrics.kinds import Kind
-from ornimetrics.learning import roster
-from tests.support.scripted import TIT, bout, eventually, sighting
+from ornimetrics.journal import individuals
+from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from tests.support.process import eventually
+from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
-VIEWS = "today live visits review species individuals identify rodents setup settings system export".split()  # noqa: SIM905
+VIEWS = """today live visits review near-misses species individuals identify rodents setup settings system
+    export""".split()  # noqa: SIM905
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -23,8 +25,8 @@ async def show(page, api, view):
 
 
 def enrol(api, *visits):
-    journal = api.core.records.journal
-    individual = roster.enrol(journal, TIT)
+    journal = api.core.visit_store.journal
+    individual = individuals.enrol(journal, TIT)
     with journal.database as database:
         database.executemany("UPDATE visits SET individual = ? WHERE id = ?", [(individual, one.id) for one in visits])
     return individual
@@ -47,6 +49,7 @@ async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(ap
     await api.api("PATCH", "settings", {"cameras": [{"id": "feeder", "name": MARKUP, "source": "rtsp://127.0.0.1:9"}]})
     tit = sighting(species=TIT, strong=True, crops=())
     await api.emit(tit, sighting(), sighting(Kind.RODENT), sighting(Kind.PERSON, picture=None), bout(TIT, time.time()))
+    await api.emit(near_miss(Kind.POULTRY, MARKUP))
     individual = enrol(api, tit)
     await api.api("PATCH", f"individuals/{individual}", {"name": MARKUP})
     details = [f"visits/{tit.id}", f"species/{TIT}", "rodents?around=2026-01-01", f"individuals/{individual}"]
@@ -61,7 +64,7 @@ async def test_today_follows_visits_alerts_and_flags_as_they_come(api, page):
     await expect(page.get_by_text("Downloading the backbone model: 42%")).to_be_visible()
     still = sighting(species=TIT, phase=Phase.IDENTIFIED)
     await api.emit(still, Motionless(still.id, "feeder", time.time(), 3600), sighting(Kind.RODENT))
-    await expect(page.locator(".moment")).to_have_count(2)
+    await expect(page.locator(".visit-row")).to_have_count(2)
     await expect(page.locator(".notice.danger", has_text="Rodent at Feeder")).to_be_visible()
     await expect(page.get_by_text("It has not moved for 60 minutes.")).to_be_visible()
     await button(page, "Dismiss").click()
@@ -98,7 +101,7 @@ async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api
 async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
     odd = sighting(at=time.time() - 99, crops=())
     await api.emit(odd, sighting(species=TIT, at=time.time() - 9), sighting(Kind.ANIMAL))
-    with api.core.records.journal.database as database:
+    with api.core.visit_store.journal.database as database:
         database.execute("UPDATE visits SET review = 'welfare' WHERE id = ?", (odd.id,))
     await show(page, api, "review")
     await page.locator(".tile").first.press("Enter")
@@ -164,7 +167,7 @@ async def test_settings_are_checked_and_only_changes_are_stored(api, page):
     await expect(page.get_by_role("dialog")).to_contain_text("Apache-2.0")
     await button(page, "Use it").click()
     await button(page, "Use BirdNET 2.4").wait_for()
-    stored = api.core.store.document
+    stored = api.core.settings_store.document
     assert stored.keys() == {"cameras", "time_zone", "species", "models"}
     assert (stored["species"]["block"], stored["models"]) == (["Parus major"], {"sound": "perch"})
     await button(page, "Use BirdNET 2.4").click()
@@ -182,3 +185,78 @@ async def test_a_hailo_is_offered_with_its_licence_and_never_taken_unasked(api, 
     await button(page, "Use it").click()
     await expect(offer).to_be_hidden()
     assert "hailo" in api.core.settings.models["detector"]
+
+
+async def test_a_camera_gets_intruders_of_its_own_and_keeps_them(api, page):
+    def own():
+        return api.core.settings.cameras[0].intruders
+
+    async def change_camera(*labels, name="Feeder"):
+        await button(page, "Change Feeder").click()
+        for label in labels:
+            await page.get_by_role("checkbox", name=re.compile(f"^{label}")).click()
+        await page.get_by_label("Name", exact=True).fill(name)
+        await button(page.get_by_role("dialog"), "Save").click()
+        await expect(page.get_by_role("dialog")).to_be_hidden()
+        await page.reload()
+
+    await show(page, api, "settings")
+    assert {await box.get_attribute("value") for box in await page.locator("[name=intruders]").all()} == set(Kind)
+    await show(page, api, "setup")
+    await change_camera("Its own list", "Cat")
+    assert own() == DEFAULT_INTRUDERS - {Kind.CAT}
+    await change_camera("Its own list")
+    assert own() is None
+    await api.api(
+        "PATCH", "settings", {"cameras": [api.core.settings_store.document["cameras"][0] | {"intruders": []}]}
+    )
+    await page.reload()
+    await change_camera(name="Patio")
+    assert own() == set()
+    await show(page, api, "settings")
+    await expect(page.get_by_text("a list of their own instead: Patio")).to_be_visible()
+
+
+async def test_near_misses_become_visits_with_one_tap_and_go_back(api, page):
+    async def kinds():
+        return [visit["kind"] for visit in (await api.get("visits"))["visits"]]
+
+    await page.set_viewport_size({"width": 360, "height": 740})
+    await api.emit(*(near_miss(at=time.time() - age) for age in range(3)))
+    for view in ("review", "rodents"):
+        await show(page, api, view)
+        await page.get_by_role("link", name="3 near misses").click()
+        await expect(page.locator("h1")).to_have_text("Near misses")
+    rat, other, leaf = await page.get_by_role("article").all()
+    await expect(rat).to_contain_text(re.compile("Best guess: rodent.*Feeder.*single frame"))
+    await button(rat, "That was a rat").dblclick(delay=150)
+    await expect(rat).to_contain_text("Now a visit: Rodent")
+    await button(other, "Other…").click()
+    await button(page, "Poultry").click()
+    await expect(other).to_contain_text("Now a visit: Poultry")
+    await button(leaf, "Dismiss").click()
+    await expect(leaf).to_contain_text("Dismissed")
+    assert await kinds() == ["rodent", "poultry"]
+    await button(rat, "Undo").dblclick(delay=150)
+    await expect(button(rat, "That was a rat")).to_be_visible()
+    assert (await kinds(), len((await api.get("near-misses"))["near_misses"])) == (["poultry"], 1)
+
+
+async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_off(api, page, optional_role):
+    cost = optional_role
+    await api.emit(ModelStatus("second_opinion", "siglip2", "downloading", 0.3, cost=cost))
+    await show(page, api, "system")
+    await expect(page.locator(".notice", has_text="Downloading the second opinion model: 30%")).to_contain_text(cost)
+    await expect(page.get_by_role("heading", name="Second opinion")).to_be_visible()
+    await api.emit(ModelStatus("second_opinion", "siglip2", "missing", problem="It is cut off.", cost=cost))
+    await expect(page.locator("li", has_text="SigLIP 2")).to_contain_text(f"It is cut off. {cost}")
+    await button(page, "Use None").click()
+    await expect(page.get_by_role("dialog", name="Turn off the second opinion model?")).to_contain_text(cost)
+    await button(page, "Turn it off").click()
+    await eventually(lambda: api.core.settings.models == {"second_opinion": "off"})
+    await api.emit(ModelStatus("second_opinion", "off", "ready", 1, cost=cost))
+    for view in ("system", "setup"):
+        await show(page, api, view)
+        await expect(page.locator("li", has_text=cost).locator(".badge")).to_have_text("Off")
+    await api.emit(CameraReport("feeder", 0, None))
+    assert (api.core.problems(), await api.value("feeder", "rodent")) == ({}, False)

@@ -16,7 +16,7 @@ from ornimetrics.evidence.sense import NOTHING, Scores, Send, Snapshot
 from ornimetrics.geometry import WHOLE
 from ornimetrics.kinds import Kind
 from ornimetrics.learning.lessons import Example
-from ornimetrics.learning.training import Case
+from ornimetrics.learning.training import TrainingCase
 from ornimetrics.settings.model import Settings
 from ornimetrics.sight.detection import MIN_SCORE, Proposal
 from ornimetrics.sight.loading import ModelLoader
@@ -55,7 +55,7 @@ class Student:
     def __init__(self, settings: Settings, send: Send) -> None:
         self._settings, self._send = settings, send
 
-    def study(self, label: Label) -> Iterator[Case]:
+    def study(self, label: Label) -> Iterator[TrainingCase]:
         if is_photo(label.path):
             return self._photo(label)
         if is_recording(label.path):
@@ -72,7 +72,7 @@ class Student:
     def _ears(self) -> RecordingAnalyzer:
         return RecordingAnalyzer(Snapshot(self._settings), self._send)
 
-    def _photo(self, label: Label) -> Iterator[Case]:
+    def _photo(self, label: Label) -> Iterator[TrainingCase]:
         photo, models = read_photo(label.path), self._models
         proposals = [Proposal(box) for box in label.boxes]
         if label.kind and not proposals:
@@ -86,18 +86,18 @@ class Student:
             kinds = models.scorer.score([crop.cues]).by_label
             if label.species is None:
                 example = replace(example, foreseen=kinds[example.kind] > 0.1)
-            yield Case(
+            yield TrainingCase(
                 example,
                 kinds,
                 recorder.scores,
                 _group(label) or str((photo.taken and photo.taken.date()) or "") or example.key,
             )
 
-    def _recording(self, label: Label) -> Iterator[Case]:
+    def _recording(self, label: Label) -> Iterator[TrainingCase]:
         scores = heard_in(self._ears, label.path)
         example = _example(label, *self._ears.features(label.path), scores)
         bird = 0.9 if scores else 0.1
-        yield Case(example, {Kind.BIRD: bird, NOTHING: 1 - bird}, scores, _group(label) or example.key)
+        yield TrainingCase(example, {Kind.BIRD: bird, NOTHING: 1 - bird}, scores, _group(label) or example.key)
 
 
 def _example(label: Label, features: np.typing.ArrayLike, model: str, scores: Scores) -> Example:

@@ -19,7 +19,7 @@ def train(
     """Teach a station from a labelled folder. The result is installed only if it beats what the station has."""
     from ornimetrics.cli.bars import Bars
     from ornimetrics.cli.studying import Student
-    from ornimetrics.core.folder import open_settings
+    from ornimetrics.core.data_folder import open_settings
     from ornimetrics.errors import MediaError
     from ornimetrics.evaluation.labels import read_labels
     from ornimetrics.learning import examples, training
@@ -27,7 +27,10 @@ def train(
     data = data_folder(data)
     settings = open_settings(data).settings
     settings = replace(settings, place=place_of(lat, lon) or settings.place)
-    labels, installed, cases, failed = read_labels(folder), examples.installed(data), list[training.Case](), False
+    labels = read_labels(folder)
+    installed = examples.installed(data)
+    cases: list[training.TrainingCase] = []
+    failed = False
     with Bars() as bars:
         student = Student(settings, bars.show_download)
         for label in bars.track(labels, description="Reading"):

@@ -7,13 +7,11 @@ import time
 from pathlib import Path
 
 from ornimetrics.files import remove_partial_files
-from ornimetrics.journal.database import connect, is_damage
-from ornimetrics.journal.media import Media
+from ornimetrics.journal.database import JOURNAL_ERRORS, connect, is_damage
+from ornimetrics.journal.media import MediaFiles
 
 _LOGGER = logging.getLogger(__name__)
 FILE = "journal.db"
-
-STORAGE_ERRORS = (sqlite3.Error, OSError)
 
 
 class Journal:
@@ -23,8 +21,14 @@ class Journal:
         self.folder, self.sample = folder, sample
         self.notice: str | None = None  # that a damaged journal was set aside
         self.failure: Exception | None = None  # why an empty database in memory stands in for the file
+        self.generation = 0  # rises whenever another database takes the place of the last
         self._use(connect(None))
         self.reopen()
+
+    @property
+    def version(self) -> tuple[int, int]:
+        """Differs after any write, whoever made it: SQLite counts the rows that its connection has changed."""
+        return self.generation, self.database.total_changes
 
     def reopen(self) -> None:
         """Opens the file. The station must run even where that fails, so only a newer format is refused."""
@@ -36,7 +40,7 @@ class Journal:
                     raise
                 self._move_aside()
                 database = connect(self.folder / FILE)
-        except STORAGE_ERRORS as error:
+        except JOURNAL_ERRORS as error:
             self.failure = error
             return
         self.database.close()
@@ -58,7 +62,8 @@ class Journal:
         self.database.close()
 
     def _use(self, database: sqlite3.Connection) -> None:
-        self.database, self.media = database, Media(database, self.folder / "media")
+        self.database, self.media = database, MediaFiles(database, self.folder / "media")
+        self.generation += 1
 
     def _move_aside(self) -> None:
         aside = self.folder / f"damaged-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"

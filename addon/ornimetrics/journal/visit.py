@@ -39,7 +39,9 @@ class Visit:
     def from_evidence(cls, evidence: Sighting | Bout, *, test: bool = False) -> Self:
         answer = evidence.answer
         # A name given on arrival may yet be withdrawn, so it is neither shown nor counted.
-        species = None if isinstance(evidence, Sighting) and evidence.phase is Phase.ARRIVED else answer.species
+        arriving = isinstance(evidence, Sighting) and evidence.phase is Phase.ARRIVED
+        # Only wild birds have a species, so that a hen reaches neither the life list nor eBird.
+        species = answer.species if answer.kind is Kind.BIRD and not arriving else None
         common: dict[str, Any] = {
             "id": evidence.id,
             "started": evidence.started,
@@ -75,7 +77,7 @@ class Visit:
         flags = ("open", "vouched", "corrected", "first_record", "favourite", "test")
         fields: dict[str, Any] = {key: row[key] for key in plain} | {key: bool(row[key]) for key in flags}
         return cls(
-            answer=_read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
+            answer=read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
         )
 
     def is_private(self, privacy: Privacy) -> bool:
@@ -109,7 +111,7 @@ def write_answer(answer: Answer) -> str:
     return json.dumps(asdict(answer), separators=(",", ":"), default=lambda scalar: scalar.item())
 
 
-def _read_answer(text: str) -> Answer:
+def read_answer(text: str) -> Answer:
     fields = json.loads(text)
     fields["kind"], fields["reasons"] = Kind(fields["kind"]), tuple(fields["reasons"])
     fields["candidates"] = tuple(Candidate(**candidate) for candidate in fields["candidates"])

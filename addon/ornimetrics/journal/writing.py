@@ -1,4 +1,4 @@
-"""Puts evidence in a journal."""
+"""Adds, changes and deletes visits."""
 
 import json
 from dataclasses import asdict
@@ -7,9 +7,10 @@ import numpy as np
 
 from ornimetrics.evidence.sight import Clip, Sighting
 from ornimetrics.evidence.sound import Bout
-from ornimetrics.journal.counts import on_life_list
-from ornimetrics.journal.first_records import settle_first_records
+from ornimetrics.journal.features import to_blob
 from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.life_list import on_life_list, settle_first_records
+from ornimetrics.journal.media import BROWSER_CLIP
 from ornimetrics.journal.visit import Visit, files_of, write_answer
 from ornimetrics.kinds import Kind
 
@@ -21,31 +22,55 @@ ON CONFLICT (id) DO UPDATE SET
     open = :open,
     kind = iif(corrected, kind, :kind),
     species = iif(corrected, species, :species),
-    vouched = iif(corrected, vouched, max(vouched, :vouched)),
-    review = iif(corrected OR review = 'welfare', review, :review)
+    vouched = iif(corrected, vouched, :vouched OR (vouched AND species IS :species)),
+    first_record = first_record AND (corrected OR species IS :species),
+    review = CASE
+        WHEN corrected THEN review
+        WHEN :kind = 'bird' AND (review = 'welfare' OR EXISTS (
+            SELECT 1 FROM welfare_flags WHERE visit = number AND dismissed IS NULL)) THEN 'welfare'
+        ELSE :review END
 RETURNING number
+"""
+
+# Undoing a correction gives the answer that the sense has reached since.
+_UPDATE_UNDO = """
+UPDATE corrections SET
+    individual = iif(species IS :species, individual, NULL),
+    vouched = :vouched OR (vouched AND species IS :species),
+    kind = :kind, species = :species, review = :review
+WHERE visit = :number AND NOT corrected
 """
 
 
 def save(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
     """Adds or updates a visit, with its files. Returns whether that has put its species on the life list."""
+    with journal.database:
+        return write(journal, evidence, test=test)
+
+
+def write(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+    """As `save`, inside the caller's transaction."""
     visit, database = Visit.from_evidence(evidence, test=test), journal.database
     new_species = visit.species is not None and not on_life_list(journal, visit.species)
-    with database:
-        (number,) = database.execute(_UPSERT, asdict(visit) | {"review": _review(visit, new=new_species)}).fetchone()
-        path, still = "[]", 0.0
-        if isinstance(evidence, Sighting):
-            points = ((point.at - evidence.started, point.x, point.y) for point in evidence.path)
-            path = json.dumps([[round(float(part), 3) for part in point] for point in points], separators=(",", ":"))
-            still = float(evidence.longest_still)
-        database.execute(
-            "INSERT INTO observations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-            "answer = excluded.answer, path = excluded.path, longest_still = excluded.longest_still",
-            (number, write_answer(visit.answer), path, still, visit.withheld),
-        )
-        _save_crops_and_features(journal, number, evidence)
-        _save_files(journal, number, evidence)
-        return new_species and _mark_first_record(journal, number, visit.species)
+    before = database.execute("SELECT species FROM visits WHERE id = ?", (visit.id,)).fetchone()
+    values = asdict(visit) | {"review": _review(visit, new=new_species)}
+    (number,) = database.execute(_UPSERT, values).fetchone()
+    database.execute(_UPDATE_UNDO, values | {"number": number})
+    if before and before["species"] != visit.species:
+        settle_first_records(journal, [before["species"]])
+    path, still = "[]", 0.0
+    if isinstance(evidence, Sighting):
+        points = ((point.at - evidence.started, point.x, point.y) for point in evidence.path)
+        path = json.dumps([[round(float(part), 3) for part in point] for point in points], separators=(",", ":"))
+        still = float(evidence.longest_still)
+    database.execute(
+        "INSERT INTO observations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "answer = excluded.answer, path = excluded.path, longest_still = excluded.longest_still",
+        (number, write_answer(visit.answer), path, still, visit.withheld),
+    )
+    _save_crops_and_features(journal, number, evidence)
+    _save_files(journal, number, evidence)
+    return new_species and _mark_first_record(journal, number, visit.species)
 
 
 def _review(visit: Visit, *, new: bool) -> str | None:
@@ -73,7 +98,7 @@ def _save_crops_and_features(journal: Journal, number: int, evidence: Sighting |
             )
     database.executemany(
         "INSERT INTO features VALUES (?, ?, ?, ?)",
-        [(number, rank, model, vector.astype("<f2").tobytes()) for rank, (model, vector) in enumerate(vectors)],
+        [(number, rank, model, to_blob(vector)) for rank, (model, vector) in enumerate(vectors)],
     )
 
 
@@ -109,6 +134,21 @@ def confirm(journal: Journal, visit: Visit) -> bool:
         return new_species and _mark_first_record(journal, number, visit.species)
 
 
+def set_favourite(journal: Journal, visit: str, *, favourite: bool) -> None:
+    with journal.database as database:
+        database.execute("UPDATE visits SET favourite = ? WHERE id = ?", (favourite, visit))
+
+
+def delete(journal: Journal, visit: str) -> None:
+    """With its files. If it was a first record, another visit becomes that."""
+    with journal.database as database:
+        files = database.execute("SELECT visit, role FROM media JOIN visits ON number = visit WHERE id = ?", (visit,))
+        for number, role in files.fetchall():
+            journal.media.remove(number, role)
+        gone = database.execute("DELETE FROM visits WHERE id = ? RETURNING species", (visit,)).fetchall()
+        settle_first_records(journal, [species for (species,) in gone])
+
+
 def save_clip(journal: Journal, clip: Clip) -> None:
     with journal.database as database:
         if clip.mp4:
@@ -117,6 +157,11 @@ def save_clip(journal: Journal, clip: Clip) -> None:
             "UPDATE observations SET withheld = ? WHERE visit = (SELECT number FROM visits WHERE id = ?)",
             (clip.withheld, clip.visit),
         )
+
+
+def save_browser_clip(journal: Journal, visit: str, mp4: bytes) -> None:
+    with journal.database:
+        journal.media.put(visit, BROWSER_CLIP, mp4)
 
 
 def close_open_visits(journal: Journal) -> None:

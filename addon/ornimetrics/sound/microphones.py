@@ -10,6 +10,7 @@ from math import log10
 import numpy as np
 
 from ornimetrics.arrays import Floats
+from ornimetrics.backoff import Backoff
 from ornimetrics.capture.audio import Block
 from ornimetrics.capture.audio_live import listen
 from ornimetrics.errors import MediaError
@@ -18,7 +19,7 @@ from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Microphone
 
 _LOGGER = logging.getLogger(__name__)
-FIRST_RETRY, LONGEST_RETRY = 1.0, 30.0
+FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 30.0, 60.0  # seconds
 FULL_SCALE = 0.98  # G.711, which many cameras send, goes no higher
 TRIAL_SECONDS = 1.5
 
@@ -26,7 +27,7 @@ Deliver = Callable[[str, float, Floats, int], None]
 """Takes a microphone's id, the time of the first sample, mono samples and their rate."""
 
 
-class Meter:
+class LevelMeter:
     def __init__(self) -> None:
         self.seconds = self.dropped = 0.0
         self._count, self._energy, self._clipped = 0, 0.0, 0
@@ -43,7 +44,7 @@ class Meter:
 
 
 def try_microphone(request: TryMicrophone) -> MicrophoneReport:
-    meter = Meter()
+    meter = LevelMeter()
     with closing(listen(request.source, request.channel or 0)) as blocks:
         while meter.seconds < TRIAL_SECONDS:
             block = next(blocks)
@@ -51,13 +52,13 @@ def try_microphone(request: TryMicrophone) -> MicrophoneReport:
     return meter.report("")
 
 
-class Reader:
+class MicrophoneReader:
     """One thread a source. Microphones that are channels of one source share it, as a device opens only once."""
 
     def __init__(self, microphones: tuple[Microphone, ...], deliver: Deliver, send: Send) -> None:
         self._microphones, self._deliver, self._send = microphones, deliver, send
         self._stop = threading.Event()
-        self._told: dict[str, float] = {}
+        self._next_report: dict[str, float] = {}
         self.thread = threading.Thread(target=self._run, name=f"microphone {microphones[0].id}", daemon=True)
         self.thread.start()
 
@@ -65,20 +66,18 @@ class Reader:
         self._stop.set()
 
     def _run(self) -> None:
-        wait = FIRST_RETRY
+        backoff = Backoff(FIRST_RETRY, MAX_RETRY, reset_after=STEADY_AFTER)
         while not self._stop.is_set():
             opened = time.monotonic()
             try:
                 self._read()
             except MediaError as error:
-                if time.monotonic() - opened > 2 * LONGEST_RETRY:
-                    wait = FIRST_RETRY
-                if wait == FIRST_RETRY:
+                delay = backoff.fail(time.monotonic() - opened)
+                if backoff.failures == 1:
                     _LOGGER.warning("Microphone %s is offline. %s", self._microphones[0].name, error)
                 for microphone in self._microphones:
                     self._fail(microphone, error)
-                self._stop.wait(wait)
-                wait = min(wait * 2, LONGEST_RETRY)
+                self._stop.wait(delay)
 
     def _read(self) -> None:
         channels = max(microphone.channel or 0 for microphone in self._microphones)
@@ -93,8 +92,8 @@ class Reader:
         try:
             self._deliver(microphone.id, time.time() - block.seconds, block.channel(microphone.channel), block.rate)
         except MediaError as error:  # a channel that is not there must not silence the others
-            if time.monotonic() >= self._told.get(microphone.id, 0):
-                self._told[microphone.id] = time.monotonic() + LONGEST_RETRY
+            if time.monotonic() >= self._next_report.get(microphone.id, 0):
+                self._next_report[microphone.id] = time.monotonic() + MAX_RETRY
                 self._fail(microphone, error)
 
     def _fail(self, microphone: Microphone, error: MediaError) -> None:

@@ -10,9 +10,9 @@ from ornimetrics.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
-class Heard:
+class WindowPrediction:
     scores: Floats  # 0 to 1 for each of the model's labels
-    bird: float  # the chance that some bird is in the window
+    p_bird: float  # the chance that some bird is in the window
     features: Floats
 
 
@@ -24,10 +24,10 @@ class SoundModel(Protocol):
     samples: int  # in a window
     species: Sequence[str | None]  # for each label; None where it is not a bird
 
-    def hear(self, window: Floats) -> Heard: ...
+    def predict(self, window: Floats) -> WindowPrediction: ...
 
 
-def unit(features: Floats) -> Floats:
+def normalised(features: Floats) -> Floats:
     return features / max(float(np.linalg.norm(features)), 1e-12)
 
 

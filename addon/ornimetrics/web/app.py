@@ -1,7 +1,6 @@
 """The aiohttp application."""
 
 import asyncio
-import sqlite3
 
 import voluptuous as vol
 from aiohttp import web
@@ -9,15 +8,16 @@ from aiohttp.typedefs import Handler
 
 from ornimetrics.core.core import Core
 from ornimetrics.core.sense_process import SenseDownError
+from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.mqtt.board import Board
+from ornimetrics.journal.database import SqlError, is_storage_fault
 from ornimetrics.redaction import redact
-from ornimetrics.settings.text import explain
-from ornimetrics.web.access import guard
-from ornimetrics.web.context import BOARD, CONVERTING, CORE, STREAMS, RefusalError
+from ornimetrics.settings_file.text import explain
+from ornimetrics.web.auth import auth_middleware
+from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, ApiError
 from ornimetrics.web.routes import ROUTES, uploads
 
-LARGEST_REQUEST = 1 << 20
+MAX_REQUEST_BYTES = 1 << 20
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; frame-ancestors 'self'"
@@ -28,9 +28,12 @@ _HEADERS = {
 }
 
 
-def make_app(core: Core, board: Board, ingress: str | None = None) -> web.Application:
-    app = web.Application(middlewares=[_errors, guard(ingress)], client_max_size=LARGEST_REQUEST)
-    app[CORE], app[BOARD], app[STREAMS], app[CONVERTING] = core, board, set(), asyncio.Lock()
+def make_app(core: Core, state_store: StateStore, ingress: str | None = None) -> web.Application:
+    app = web.Application(middlewares=[_errors, auth_middleware(ingress)], client_max_size=MAX_REQUEST_BYTES)
+    app[CORE] = core
+    app[STATE_STORE] = state_store
+    app[STREAMS] = set()
+    app[CONVERTING] = asyncio.Lock()
     app.add_routes(ROUTES)
     app.on_response_prepare.append(_add_headers)
     app.on_startup.append(uploads.clear)  # what a power cut left
@@ -42,7 +45,7 @@ def make_app(core: Core, board: Board, ingress: str | None = None) -> web.Applic
 async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     try:
         return await handler(request)
-    except RefusalError as error:
+    except ApiError as error:
         status, message = error.status, str(error)
     except SenseDownError as error:
         status, message = 503, str(error)
@@ -50,9 +53,12 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
         status, message = 400, str(error)
     except vol.Invalid as error:
         status, message = 400, explain(error)
-    except sqlite3.DatabaseError as error:
-        request.app[CORE].records.failed(error)
-        status, message = 503, f"The journal cannot be used: {error}."
+    except SqlError as error:
+        request.app[CORE].visit_store.failed(error)
+        if is_storage_fault(error):
+            status, message = 503, f"The journal cannot be used: {error}."
+        else:
+            status, message = 500, "The station met an error of its own. Its log has the details."
     except web.HTTPClientError as error:
         status, message = error.status, f"{error.reason}."
     return web.json_response({"error": redact(message)}, status=status)

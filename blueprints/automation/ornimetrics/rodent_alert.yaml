@@ -16,13 +16,17 @@ blueprint:
         device: {filter: {integration: mobile_app}}
     kinds:
       name: Animals
-      description: Each must also be among the intruders in the station's settings, as all are by default.
+      description: Each must also be an intruder at the station, as all but rabbit and poultry are by default.
       default: [rodent]
       selector:
-        select: {multiple: true, options: [rodent, squirrel, cat, dog, raccoon, opossum, fox, deer, bear, hedgehog]}
+        select:
+          multiple: true
+          options:
+            [rodent, squirrel, rabbit, hedgehog, marten, badger, skunk, raccoon, opossum, possum, fox, coyote,
+             dog, cat, poultry, deer, bear]
     cool_down:
       name: Cool-down
-      description: No other alert is sent for this long.
+      description: No other visit's alert is sent for this long.
       default: {minutes: 10}
       selector: {duration: {}}
     snooze:
@@ -65,7 +69,10 @@ conditions:
       {% set visit = trigger.to_state.attributes %}
       {% set begin, end = today_at(quiet_from), today_at(quiet_until) %}
       {% set quiet = begin <= now() < end if begin <= end else not end <= now() < begin %}
-      {{ visit.test or not (visit.sample or quiet or this.attributes.current) }}
+      {# The visitor that has just been announced as another kind has proved to be a rodent. #}
+      {% set last, before = this.attributes.last_triggered, trigger.from_state.attributes %}
+      {% set again = before.get('visit') == visit.visit and last is not none and last >= as_datetime(visit.started) %}
+      {{ visit.test or not (visit.sample or quiet or (this.attributes.current and not again)) }}
     {% endif %}
 
 actions:

@@ -3,9 +3,9 @@
 import codecs
 from collections.abc import Callable, Iterator
 
-from ornimetrics.journal.exports.cells import line, local
-from ornimetrics.journal.reader import Reader
-from ornimetrics.journal.reading import Filter
+from ornimetrics.journal.exports.common import line, local
+from ornimetrics.journal.read_only import ReadOnlyJournal
+from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.settings.model import Settings
 
@@ -27,10 +27,11 @@ COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
     "first_record": lambda visit, _: visit.first_record,
     "favourite": lambda visit, _: visit.favourite,
     "visit": lambda visit, _: visit.id,
+    "intruder": lambda visit, settings: visit.kind in settings.intruders_at(visit.source),
 }
 
 
-def write(journal: Reader, wanted: Filter, settings: Settings) -> Iterator[bytes]:
+def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> Iterator[bytes]:
     yield codecs.BOM_UTF8 + line(COLUMNS)  # without the mark, Excel garbles accents
     for visit in journal.visits(wanted):
         yield line(cell(visit, settings) for cell in COLUMNS.values())

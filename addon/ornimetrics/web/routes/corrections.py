@@ -5,15 +5,16 @@ from aiohttp import web
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.journal.corrections import SupersededError
 from ornimetrics.kinds import Kind
-from ornimetrics.learning.corrections import SupersededError
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json
+from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json
 
 routes = web.RouteTableDef()
+ANSWER = {"species": vol.All(str, vol.Length(max=100)), "kind": vol.In([kind.value for kind in Kind])}
 
 
-def _answer(body: dict[str, str]) -> tuple[str, str | None]:
+def read_answer(body: dict[str, str]) -> tuple[str, str | None]:
     if "species" in body and body.get("kind") == Kind.BIRD:
         del body["kind"]
     if len(body) != 1:
@@ -28,27 +29,22 @@ def _answer(body: dict[str, str]) -> tuple[str, str | None]:
 @routes.post(f"{API}/corrections")
 async def correct(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    fields = {
-        vol.Required("visits"): VISITS,
-        "species": vol.All(str, vol.Length(max=100)),
-        "kind": vol.In([kind.value for kind in Kind]),
-        "not_an_animal": vol.In([True], msg="expected true"),
-    }
-    body = await read_json(request, fields)
+    fields = {vol.Required("visits"): VISITS, "not_an_animal": vol.In([True], msg="expected true")}
+    body = await read_json(request, fields | ANSWER)
     visits = body.pop("visits")
-    kind, species = _answer(body)
-    if missing := [visit for visit in visits if core.records.get(visit) is None]:
-        raise RefusalError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
-    return web.json_response({"id": core.studies.correct(visits, kind, species), "visits": visits}, status=201)
+    kind, species = read_answer(body)
+    if missing := [visit for visit in visits if core.visit_store.get(visit) is None]:
+        raise ApiError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
+    return web.json_response({"id": core.learning.correct(visits, kind, species), "visits": visits}, status=201)
 
 
 @routes.delete(f"{API}/corrections/{{id:[0-9]{{1,15}}}}")
 async def undo(request: web.Request) -> web.StreamResponse:
     batch = int(request.match_info["id"])
     try:
-        visits = request.app[CORE].studies.undo(batch)
+        visits = request.app[CORE].learning.undo(batch)
     except SupersededError as error:
-        raise RefusalError(409, str(error)) from None
+        raise ApiError(409, str(error)) from None
     if not visits:
-        raise RefusalError(404, "There is no such correction, or it has been undone.")
+        raise ApiError(404, "There is no such correction, or it has been undone.")
     return web.json_response({"id": batch, "visits": visits})

@@ -7,17 +7,17 @@ from aiohttp import web
 
 from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path
-from ornimetrics.learning import roster
+from ornimetrics.journal import individuals
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, VISITS, RefusalError, read_json, read_query
+from ornimetrics.web.context import API, CORE, PAGE_SIZE, VISITS, ApiError, read_json, read_query
 
 routes = web.RouteTableDef()
 _ONE = f"{API}/individuals/{{id:[0-9]{{1,15}}}}"
 _NUMBER = vol.All(vol.Coerce(int), vol.Range(0, 1 << 62))
-LONGEST_NAME = 60
+MAX_NAME_LENGTH = 60
 
 
-def _describe(bird: roster.Individual) -> dict[str, Any]:
+def _describe(bird: individuals.Individual) -> dict[str, Any]:
     return {
         "id": bird.id,
         "name": bird.name,
@@ -26,15 +26,15 @@ def _describe(bird: roster.Individual) -> dict[str, Any]:
         "visits": bird.visits,
         "first_seen": iso(bird.first_seen),
         "last_seen": iso(bird.last_seen),
-        "picture": bird.pictured and media_path(bird.pictured, "picture"),
+        "picture": bird.picture_visit and media_path(bird.picture_visit, "picture"),
     }
 
 
-def _requested(request: web.Request, individual: int | None = None) -> roster.Individual:
+def _requested(request: web.Request, individual: int | None = None) -> individuals.Individual:
     individual = int(request.match_info["id"]) if individual is None else individual
-    if bird := roster.get(request.app[CORE].records.journal, individual):
+    if bird := individuals.get(request.app[CORE].visit_store.journal, individual):
         return bird
-    raise RefusalError(404, f"There is no individual {individual}.")
+    raise ApiError(404, f"There is no individual {individual}.")
 
 
 @routes.get(f"{API}/individuals")
@@ -42,11 +42,11 @@ async def page(request: web.Request) -> web.StreamResponse:
     fields = {
         vol.Optional("species", default=""): lambda name: names.find(name) or name or None,
         vol.Optional("before", default=0): _NUMBER,
-        vol.Optional("limit", default=50): vol.All(vol.Coerce(int), vol.Range(1, 500)),
+        **PAGE_SIZE,
     }
     query = read_query(request, fields)
     skip, limit = query["before"], query["limit"]
-    found = roster.page(request.app[CORE].records.journal, query["species"], skip, limit + 1)
+    found = individuals.page(request.app[CORE].visit_store.journal, query["species"], skip, limit + 1)
     following = str(skip + limit) if len(found) > limit else None
     return web.json_response({"individuals": list(map(_describe, found[:limit])), "next": following})
 
@@ -58,21 +58,23 @@ async def one(request: web.Request) -> web.StreamResponse:
 
 @routes.patch(_ONE)
 async def rename(request: web.Request) -> web.StreamResponse:
-    body = await read_json(request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=LONGEST_NAME)), None)})
+    body = await read_json(
+        request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=MAX_NAME_LENGTH)), None)}
+    )
     name = " ".join((body["name"] or "").encode(errors="replace").decode().split())
-    request.app[CORE].studies.individuals.rename(_requested(request), name or None)
+    request.app[CORE].learning.individuals.rename(_requested(request), name or None)
     return await one(request)
 
 
 @routes.post(f"{API}/individuals/merge")
 async def merge(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("individuals"): vol.All([_NUMBER], vol.Unique(), vol.Length(2, 100))})
-    keeper = request.app[CORE].studies.individuals.merge([_requested(request, each) for each in body["individuals"]])
+    keeper = request.app[CORE].learning.individuals.merge([_requested(request, each) for each in body["individuals"]])
     return web.json_response(_describe(_requested(request, keeper)))
 
 
 @routes.post(f"{_ONE}/split")
 async def split(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("visits"): VISITS})
-    other = request.app[CORE].studies.individuals.split(_requested(request), body["visits"])
+    other = request.app[CORE].learning.individuals.split(_requested(request), body["visits"])
     return web.json_response(_describe(_requested(request, other)), status=201)

@@ -10,7 +10,7 @@ from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, read_query
 
 routes = web.RouteTableDef()
-MOST_NAMES = 12
+MAX_NAMES = 12
 
 
 @cache
@@ -22,7 +22,7 @@ def _keys(common: str, species: str) -> tuple[str, str]:
 async def search(request: web.Request) -> web.StreamResponse:
     """The very name first, then this feeder's own birds, then names with a word that starts as the text does."""
     text = read_query(request, {vol.Optional("q", default=""): vol.All(str, vol.Length(max=100))})["q"]
-    visits = counts.by_species(request.app[CORE].records.journal)
+    visits = counts.by_species(request.app[CORE].visit_store.journal)
     words, exact = [key for key in map(names.name_key, text.split()) if key], names.find(text)
     known = names.birds() if words else {}
     found = {
@@ -36,7 +36,7 @@ async def search(request: web.Request) -> web.StreamResponse:
         starts = f" {text.strip().lower()}" in f" {common.lower().replace('-', ' ')}"
         return species != exact, -visits.get(species, 0), not starts, len(common)
 
-    best = sorted(found, key=rank)[:MOST_NAMES]
+    best = sorted(found, key=rank)[:MAX_NAMES]
     return web.json_response(
         {"names": [{"species": one, "common_name": found[one], "visits": visits.get(one, 0)} for one in best]}
     )

@@ -8,10 +8,10 @@ from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import SettingsError
-from ornimetrics.settings import secrets
 from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
-from ornimetrics.settings.schema import Document
-from ornimetrics.settings.store import checked
+from ornimetrics.settings_file import secrets
+from ornimetrics.settings_file.schema import Document
+from ornimetrics.settings_file.store import checked
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, read_json
 
@@ -34,13 +34,13 @@ def refuse_files(document: Document, known: Document) -> None:
 
 
 def change(core: Core, changes: Document) -> None:
-    refuse_files(core.store.preview(changes), core.store.document)
+    refuse_files(core.settings_store.preview(changes), core.settings_store.document)
     core.update_settings(changes)
 
 
 @routes.get(f"{API}/settings")
 async def read(request: web.Request) -> web.StreamResponse:
-    store = request.app[CORE].store
+    store = request.app[CORE].settings_store
     rules = store.settings.species
     return web.json_response(
         {

@@ -10,11 +10,12 @@ from aiohttp import web
 
 from ornimetrics import __version__
 from ornimetrics.core.core import Core
-from ornimetrics.core.identity import Owner
+from ornimetrics.core.data_folder import Owner
 from ornimetrics.health.problems import Health
 from ornimetrics.inference.manifest import ModelSpec, known_models, manifest_problems
 from ornimetrics.inference.own import own_folders
 from ornimetrics.inference.store import locate
+from ornimetrics.journal.retention import used_bytes
 from ornimetrics.settings.model import Power
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
 
@@ -58,7 +59,6 @@ def _is_streaming(core: Core, camera: str) -> bool:
 async def status(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     cameras = core.settings.cameras
-    ears = {ear.id: ear.name for ear in core.settings.microphones} | {one.id: one.name for one in cameras if one.listen}
     return web.json_response(
         {
             "problems": core.problems(),
@@ -69,12 +69,12 @@ async def status(request: web.Request) -> web.StreamResponse:
                 for one in cameras
             },
             "microphones": {
-                ear: _source(name, core.health.microphone(ear), core.microphone_reports.get(ear), ("level", "clipped"))
-                for ear, name in ears.items()
+                key: _source(name, core.health.microphone(key), core.microphone_reports.get(key), ("level", "clipped"))
+                for key, name in core.settings.microphone_names().items()
             },
             "models": {role: asdict(model) for role, model in core.models.items()},
             "machine": asdict(core.health.readings),
-            "media_bytes": core.records.attempt(lambda: core.records.journal.media.total_bytes),
+            "media_bytes": core.visit_store.attempt(lambda: used_bytes(core.visit_store.journal)),
         }
     )
 

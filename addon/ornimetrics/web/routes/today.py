@@ -14,24 +14,28 @@ from ornimetrics.core import days
 from ornimetrics.core.core import Core
 from ornimetrics.core.describe import summary
 from ornimetrics.journal import counts, reading
+from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import common_name
-from ornimetrics.web.access import PANEL_PATH, panel_key
-from ornimetrics.web.context import API, CORE, open_stream, read_query, readable_journal
+from ornimetrics.web.auth import PANEL_PATH, panel_key
+from ornimetrics.web.context import API, CORE, SWITCH, open_stream, read_query, readable_journal
 
 routes = web.RouteTableDef()
 INTRUDER_HOURS = 16
+MAX_DRAWINGS = 4
 _SIDE = vol.All(vol.Coerce(int), vol.Range(32, 4096))
 _PICTURE = {
     vol.Optional("width", default=250): _SIDE,
     vol.Optional("height", default=122): _SIDE,
     vol.Optional("bits", default=8): vol.All(vol.Coerce(int), vol.In([1, 8])),
-    vol.Optional("invert", default=False): vol.Boolean("expected true or false"),
+    vol.Optional("invert", default=False): SWITCH,
 }
 
 
 def _today(core: Core) -> dict[str, Any]:
-    journal, now, zone = readable_journal(core), core.clock(), core.settings.time_zone
+    journal = readable_journal(core)
+    now = core.clock()
+    zone = core.settings.time_zone
     birds = [tally for tally in counts.tallies(journal, *days.today(now, zone)) if tally.kind == Kind.BIRD]
     night = counts.tallies(journal, *days.tonight(now, zone))
     by_species: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -59,21 +63,32 @@ def _today(core: Core) -> dict[str, Any]:
 
 def _intruders(core: Core) -> list[dict[str, Any]]:
     """The latest visit of each kind, newest first. Last evening's still matter at breakfast."""
-    lately = reading.Filter(since=core.clock() - INTRUDER_HOURS * 3600, until=core.horizon(), counted=True)
-    latest = [visit for kind in core.settings.intruders for visit in core.records.find(replace(lately, kind=kind), 1)]
-    latest.sort(key=lambda visit: -visit.started)
-    return [summary(visit, core.settings) | {"open": visit.open} for visit in latest]
+    since, until = core.clock() - INTRUDER_HOURS * 3600, core.horizon()
+    lately = reading.VisitFilter(since=since, until=until, counted=True)
+    seen = {
+        (tally.kind, tally.source)
+        for journal in core.visit_store.journals
+        for tally in counts.tallies(journal, since, until + counts.QUARTER)
+        if tally.kind in core.settings.intruders_at(tally.source)
+    }
+    found = (
+        visit for kind, source in seen for visit in core.visit_store.find(replace(lately, kind=kind, source=source), 1)
+    )
+    latest: dict[str, Visit] = {}
+    for visit in sorted(found, key=lambda visit: -visit.started):
+        latest.setdefault(visit.kind, visit)
+    return [summary(visit, core.settings) | {"open": visit.open} for visit in latest.values()]
 
 
 def _warning(core: Core) -> str | None:
     """A panel is read at a glance, and its zeros must not pass for a quiet day."""
-    if core.records.problem:
+    if core.visit_store.failing:
         return "Cannot store visits"
     if not core.settings.cameras and not core.settings.microphones:
         return "No camera yet"
     if not all(core.health.camera(camera.id).can_tell for camera in core.settings.cameras):
         return "Camera cannot see"
-    if not all(core.health.microphone(ear.id).can_tell for ear in core.settings.microphones):
+    if not all(core.health.microphone(one.id).can_tell for one in core.settings.microphones):
         return "Microphone is deaf"
     return None
 
@@ -89,7 +104,7 @@ async def picture(request: web.Request) -> web.StreamResponse:
     from ornimetrics.web.panel import draw  # noqa: PLC0415 - few stations have a panel, and Pillow takes memory
 
     core, options = request.app[CORE], read_query(request, _PICTURE)
-    open_stream(request, "panel pictures being drawn", 4)
+    open_stream(request, "panel pictures being drawn", MAX_DRAWINGS)
     png = await asyncio.to_thread(draw, _today(core), _warning(core), **options)
     return web.Response(body=png, content_type="image/png")
 

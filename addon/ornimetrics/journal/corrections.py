@@ -1,0 +1,99 @@
+"""Changes the answers of visits, in a way that can be undone. What the sense said is never touched."""
+
+import json
+from collections.abc import Sequence
+
+from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.life_list import on_life_list, settle_first_records
+
+_CHOSEN = "id IN (SELECT value FROM json_each(:visits))"
+
+_REMEMBER = f"""
+INSERT INTO corrections SELECT :batch, number, :at, kind, species, vouched, corrected, review, individual
+FROM visits WHERE {_CHOSEN}
+"""  # noqa: S608 - constants
+
+_CORRECT = f"""
+UPDATE visits SET
+    first_record = first_record AND species IS :species,
+    individual = iif(species IS :species, individual, NULL),
+    review = iif(review = 'welfare' AND :kind = 'bird', review, NULL),
+    kind = :kind, species = :species, vouched = :species IS NOT NULL, corrected = 1
+WHERE {_CHOSEN}
+"""  # noqa: S608 - constants
+
+# A visit that was corrected while it went on gets the answer that its sense has reached since.
+_RESTORE = """
+UPDATE visits SET
+    first_record = first_record AND visits.species IS was.species AND was.vouched,
+    individual = iif(visits.species IS was.species, visits.individual,
+        (SELECT id FROM individuals WHERE id = was.individual)),
+    review = CASE
+        WHEN was.kind = 'bird'
+            AND (visits.review = 'welfare' OR number IN (SELECT visit FROM welfare_flags WHERE dismissed IS NULL))
+        THEN 'welfare' ELSE nullif(was.review, 'welfare') END,
+    kind = was.kind, species = was.species, vouched = was.vouched AND was.species IS NOT NULL, corrected = was.corrected
+FROM (
+    SELECT old.visit, old.corrected, old.review, old.individual,
+        iif(old.corrected, old.kind, json_extract(answer, '$.kind')) AS kind,
+        CASE WHEN old.corrected OR open THEN old.species
+            WHEN json_extract(answer, '$.kind') = 'bird' THEN json_extract(answer, '$.species') END AS species,
+        old.vouched OR (NOT old.corrected AND NOT open AND json_extract(answer, '$.strong')) AS vouched
+    FROM corrections AS old JOIN observations USING (visit) JOIN visits ON number = visit WHERE batch = ?
+) AS was
+WHERE number = was.visit
+"""
+
+
+class SupersededError(OrnimetricsError):
+    """A later correction covers the same visit."""
+
+
+def new_batch(journal: Journal) -> int:
+    with journal.database as database:
+        return int(database.execute("INSERT INTO batches DEFAULT VALUES RETURNING id").fetchone()[0])
+
+
+def correct(journal: Journal, batch: int, visits: Sequence[str], kind: str, species: str | None, at: float) -> bool:
+    """Returns whether that has put the species on the life list."""
+    with journal.database:
+        return write(journal, batch, visits, kind, species, at)
+
+
+def write(journal: Journal, batch: int, visits: Sequence[str], kind: str, species: str | None, at: float) -> bool:
+    """As `correct`, inside the caller's transaction."""
+    values = {"batch": batch, "visits": json.dumps(visits), "kind": kind, "species": species, "at": at}
+    new_species = species is not None and not on_life_list(journal, species)
+    journal.database.execute(_REMEMBER, values)
+    journal.database.execute(_CORRECT, values)
+    settle_first_records(journal, {species, *_species_in(journal, batch)})
+    return new_species and on_life_list(journal, str(species))
+
+
+def visits_in(journal: Journal, batch: int) -> list[str]:
+    """Raises `SupersededError` if the batch cannot be undone yet."""
+    rows = journal.database.execute(
+        "SELECT id, (SELECT max(batch) FROM corrections WHERE visit = number) "
+        "FROM corrections JOIN visits ON number = visit WHERE batch = ?",
+        (batch,),
+    ).fetchall()
+    if (latest := max((row[1] for row in rows), default=batch)) != batch:
+        raise SupersededError(f"One of its visits has been corrected again. Undo correction {latest} first.")
+    return [row[0] for row in rows]
+
+
+def undo(journal: Journal, batch: int) -> None:
+    with journal.database as database:
+        before = _species_in(journal, batch)
+        database.execute(_RESTORE, (batch,))
+        settle_first_records(journal, before | _species_in(journal, batch))
+        database.execute("DELETE FROM corrections WHERE batch = ?", (batch,))
+
+
+def _species_in(journal: Journal, batch: int) -> set[str | None]:
+    rows = journal.database.execute(
+        "SELECT corrections.species, visits.species FROM corrections JOIN visits ON number = visit WHERE batch = ?",
+        (batch,),
+    )
+    return {species for row in rows for species in row}
