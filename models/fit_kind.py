@@ -28,7 +28,7 @@ from ornimetrics.sight.imaging import levelled
 from ornimetrics.sight.labels import LABELS
 
 Table = dict[str, np.ndarray]
-KIND_PENALTY, PRESENCE_PENALTY = 0.03, 0.03
+KIND_PENALTY, PRESENCE_PENALTY = 0.08, 0.03
 REAL_WEIGHT, PLACED_WEIGHT = 2.5, 0.5  # pictures from fixed cameras are the scarcest, and cut-outs the least like life
 ANIMAL_SHARE = 0.35  # of what moves
 RECOGNISABLE = 0.3
@@ -37,6 +37,7 @@ EXAMPLES = {
     "distant": kind_examples.distant_examples,
     "scene": scene_examples.examples,
     "fixed": scene_examples.fixed_camera_examples,
+    "views": scene_examples.trap_view_examples,
 }
 
 

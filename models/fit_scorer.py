@@ -28,8 +28,9 @@ from ornimetrics.sight.labels import LABELS
 from ornimetrics.sight.scorer import WEIGHTS, animal_features, kind_features, variant
 
 # Tracks from real cameras are the scarcest, and the most like use.
-ANIMAL_WEIGHTS = {"camera": 1.0, "still": 1.0, "generated": 1.0, "web": 0.2}
-KIND_WEIGHTS = {"camera": 1.0, "still": 1.0, "generated": 0.3, "web": 0.3}
+ANIMAL_WEIGHTS = {"clip": 2.0, "backlit": 0.3, "camera": 1.0, "still": 1.0, "generated": 1.0, "web": 0.2}
+KIND_WEIGHTS = {"clip": 2.0, "backlit": 0.3, "camera": 1.0, "still": 1.0, "generated": 0.3, "web": 0.3}
+FOOTAGE = {"clip", "backlit"}
 ANIMAL_PENALTY, KIND_PENALTY = 1.0, 1.0
 
 
@@ -59,7 +60,7 @@ def rows_of(examples: Sequence[Sequence[Example]], *, animal_detector: bool, sec
 def fit_animal(rows: Sequence[Row]) -> dict[str, float]:
     names = [name for name in rows[0].animal if name != "constant"]
     inputs = np.array([[row.animal[name] for name in names] for row in rows])
-    spread = inputs.std(axis=0) + 1e-6
+    spread = np.maximum(inputs.std(axis=0), 0.4)  # or a rare feature would hardly be penalised
     weight = [row.share * ANIMAL_WEIGHTS[row.origin] for row in rows]
     model = LogisticRegression(C=1 / ANIMAL_PENALTY, max_iter=1000)
     model.fit(inputs / spread, [row.label != NOTHING for row in rows], weight)
@@ -75,7 +76,8 @@ def fit_kind(rows: Sequence[Row]) -> dict[str, float]:
     for row, each in zip(rows, weight, strict=True):
         totals[row.label] += each
     balance = np.array([totals[row.label] ** -0.5 for row in rows])
-    weight = weight * balance * weight.sum() / (weight @ balance)
+    # Photos have each kind as often as it was collected, but footage has them as often as they come.
+    weight = weight * np.where([row.origin in FOOTAGE for row in rows], 1, balance * weight.sum() / (weight @ balance))
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         scores = softmax(np.einsum("rfk,f->rk", inputs, values))

@@ -50,13 +50,13 @@ def examples(in_fold: int) -> Iterator[Example]:
         yield from _photo(rng, label, grounds)
     for sprite in sprites(in_fold):
         for _ in range({Kind.BIRD: 4, Kind.RODENT: 7}.get(sprite.label.kind, 6)):
-            yield Example(_placed(rng, sprite.rgba, grounds), str(sprite.label.kind), "placed")
+            yield Example(placed(rng, sprite.rgba, grounds), str(sprite.label.kind), "placed")
     for _ in range(70):
         # Without these, any pasted patch would pass for an animal.
         blot = cv2.resize(rng.uniform(size=(4, 4)), (96, 96), interpolation=cv2.INTER_CUBIC)
         fade = cv2.circle(np.zeros((96, 96)), (48, 48), 44, 1, cv2.FILLED)
         texture = resized(grounds[rng.integers(len(grounds))], 96, 96)
-        yield Example(_placed(rng, np.dstack([texture, np.uint8(255 * (blot * fade > 0.4))]), grounds), NOTHING, "blot")
+        yield Example(placed(rng, np.dstack([texture, np.uint8(255 * (blot * fade > 0.4))]), grounds), NOTHING, "blot")
     for _ in range(130):
         yield Example(_weather(rng, grounds[rng.integers(len(grounds))]), NOTHING, "weather")
 
@@ -146,7 +146,7 @@ def _camera_trap(rng: Generator, label: Label, grounds: list[Pixels]) -> Iterato
             yield Example(degraded(rng, ground) if rng.random() < 0.3 else ground, NOTHING, "trap")
 
 
-def _placed(rng: Generator, rgba: Pixels, grounds: list[Pixels]) -> Pixels:
+def placed(rng: Generator, rgba: Pixels, grounds: list[Pixels]) -> Pixels:
     """An animal on another ground: lit by an infrared lamp, against the light, or plainly."""
     ground = resized(grounds[rng.integers(len(grounds))], 160, 160)
     animal = posed(

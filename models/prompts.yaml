@@ -1,4 +1,4 @@
-# What the second opinion is asked. Each subject is the mean of the templates; a label's score is its subjects' sum.
+# What the second opinion is asked. Each subject is the mean of the templates; a kind's score is its subjects' mean.
 # Look-alikes are listed so that they have somewhere to go. Text must be lower case.
 templates:
   - a photo of {}.

@@ -1,7 +1,10 @@
 """More training crops for the kind head: from the real clips, and from pictures of everything that is no animal."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +12,8 @@ from numpy.random import Generator
 
 from benchmarks.clips import EMPTY_AT, empty_view, frames
 from benchmarks.data import FOLDS, backbone, detector, fold, labels, of_camera, read
-from models.kind_examples import WHOLE, Example, degraded, detected_box, framed, patch
+from benchmarks.footage.sprites import sprites
+from models.kind_examples import WHOLE, Example, degraded, detected_box, framed, patch, placed
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.frames import PhotoFrame, whole
@@ -74,6 +78,29 @@ def fixed_camera_examples(in_fold: int) -> Iterator[Example]:
             yield Example(degraded(rng, framed(rng, picture, box, 1.0, 1.4), smallest=48), label.kind, "trap")
             if (ground := patch(rng, picture, rng.uniform(0.1, 0.3), (box,))) is not None:
                 yield Example(ground, NOTHING, "trap")
+
+
+def trap_view_examples(in_fold: int) -> Iterator[Example]:
+    """Each camera trap's empty view, and animals of every kind placed in it, so that a view tells nothing of a kind."""
+    rng, grounds = np.random.default_rng(400 + in_fold), []
+    bursts = groupby((one for one in labels("camera-traps") if fold(one) == in_fold), lambda one: one.path.parent)
+    for burst in (list(group) for _, group in bursts):
+        pictures = np.ma.array([read(label.path) for label in burst], np.float32)
+        for picture, label in zip(pictures, burst, strict=True):
+            for box in label.boxes:
+                picture[box.grown(1.3).scaled(picture.shape[1], picture.shape[0]).slices] = np.ma.masked
+        view = np.ma.median(pictures, axis=0)
+        # Where the animal never moved away, the view is not known.
+        unknown, view = np.ma.getmaskarray(view)[..., 0], view.filled(view.mean()).astype(np.uint8)
+        for share in (1, *np.exp(rng.uniform(np.log(0.08), 0, 45))):
+            box = Box.around(tuple(rng.uniform(share / 2, 1 - share / 2, 2)), share, share).scaled(*view.shape[1::-1])
+            if unknown[box.slices].mean() < 0.03:
+                yield Example(view[box.slices], NOTHING, "trap")
+                grounds += [view[box.slices]] * int(0.12 < share < 0.4)
+    counts = Counter(sprite.label.kind for sprite in sprites(in_fold))
+    for sprite in sprites(in_fold):
+        for _ in range(math.ceil(30 / counts[sprite.label.kind])):
+            yield Example(placed(rng, sprite.rgba, grounds), str(sprite.label.kind), "placed")
 
 
 def fixed_camera_box(label: Label) -> Box | None:

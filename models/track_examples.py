@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+import cv2
+import numpy as np
+
+from benchmarks.clips import EMPTY_AT
+from benchmarks.clips import empty_view as empty_view_of
 from benchmarks.data import (
+    CAMERAS,
     FOLDS,
     WORK,
     at_the_lens,
@@ -21,9 +27,11 @@ from benchmarks.data import (
 )
 from benchmarks.folds import models_without
 from benchmarks.footage.generate import SIZE, generate, scene_for
+from benchmarks.footage.sprites import posed, sprites
 from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.frames import PhotoFrame
 from ornimetrics.capture.photos import read_photo
+from ornimetrics.capture.sample import paste
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evidence.sense import NOTHING, Snapshot
 from ornimetrics.geometry import Box
@@ -34,12 +42,15 @@ from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.files.analyzer import FileAnalyzer
 from ornimetrics.sight.files.bursts import bursts, empty_view, same_view
 from ornimetrics.sight.frame_pair import FramePair
+from ornimetrics.sight.imaging import from_jpeg, resized, to_jpeg
+from ornimetrics.sight.labels import PERSON
 from ornimetrics.sight.pipeline import Pipeline
 from ornimetrics.sight.trace import Trace
 
 WEATHER_SEED, WEATHER_FILES = 1, 24
 WEATHER = WORK / f"weather-{WEATHER_SEED}"
 WALKERS = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
+WALKERS_FOLD = 3  # not that of the other camera with people
 PHOTOS_OF_A_KIND = 10  # in each fold
 Truth = Callable[[Cues], str | None]  # what a crop shows; None if that is not known
 
@@ -60,7 +71,7 @@ def generate_weather() -> None:
 
 def examples(in_fold: int) -> list[Example]:
     sight = FileAnalyzer(models_without(in_fold, fitted=False), Snapshot(), explain=True)
-    parts = (_clips, _bursts, _fixed_cameras, _web_photos, _weather)
+    parts = (_clips, _bursts, _fixed_cameras, _web_photos, _weather, _against_the_light)
     return [example for part in parts for example in part(sight, in_fold)]
 
 
@@ -71,8 +82,8 @@ def _of_fold(chosen: Iterable[Label], in_fold: int) -> list[Label]:
 def _clips(sight: FileAnalyzer, in_fold: int) -> Iterator[Example]:
     for label in _of_fold((*labels("clips"), *labels("fixed-cameras")), in_fold):
         if not is_photo(label.path):
-            yield from _unboxed(sight.analyze(label.path).traces, label, "camera")
-    if in_fold == 0:
+            yield from _unboxed(sight.analyze(label.path).traces, label, "clip")
+    if in_fold == WALKERS_FOLD:
         walkers = [
             trace for trace in sight.analyze(WALKERS).traces if any(_is_person(step.crops[-1]) for step in trace.steps)
         ]
@@ -85,10 +96,7 @@ def _bursts(sight: FileAnalyzer, in_fold: int) -> Iterator[Example]:
         burst = list(group)
         photos = [read_photo(label.path) for label in burst]
         frames, view = [photo.frame for photo in photos], empty_view(photos)
-        pipeline, context = (
-            Pipeline(empty_view=view),
-            CameraContext(Camera("", "", ""), models_without(in_fold, fitted=False)),
-        )
+        pipeline, context = Pipeline(empty_view=view), _context(in_fold)
         results = [each for at, frame in enumerate(frames) for each in pipeline.see(FramePair(at, frame), context)]
         traces = [trace for result in (*results, *pipeline.close()) for trace, _ in result.traces]
         traces += (trace for analysis in sight.burst(frames, view) for trace in analysis.traces)
@@ -140,6 +148,40 @@ def _weather(sight: FileAnalyzer, in_fold: int) -> Iterator[Example]:
         yield from _labelled(sight.analyze(path).traces, truth, "generated", path.name)
 
 
+def _against_the_light(_: FileAnalyzer, in_fold: int) -> Iterator[Example]:
+    """Small, dark and hunched, as a window feeder shows its visitors. Most are birds, as they are there."""
+    rng, context = np.random.default_rng(in_fold), _context(in_fold)
+    views = [name for name in EMPTY_AT if name.startswith(CAMERAS[in_fold]) and not name.startswith("night")]
+    for kind in (*[Kind.BIRD] * 8, Kind.SQUIRREL, Kind.RODENT) * 7:
+        view = resized(empty_view_of(rng.choice(views)), 320, 240)
+        cast = [sprite for sprite in sprites(in_fold) if sprite.label.kind is kind]
+        rgba, place = cast[rng.integers(len(cast))].rgba.copy(), rng.uniform((80, 70), (240, 170))
+        rgba[..., :3] = rgba[..., :3] * rng.uniform(0.04, 0.3)
+        pixels, hunch, pipeline, results = (
+            rng.uniform(45, 90),
+            rng.uniform(0.9, 1.7),
+            Pipeline(empty_view=PhotoFrame(view)),
+            [],
+        )
+        for index in range(6):
+            frame = view.copy()
+            paste(frame, posed(rgba, pixels, rng.normal(0, 30), hunch), tuple(place + rng.normal(0, 3, 2)))
+            frame = from_jpeg(to_jpeg(cv2.GaussianBlur(frame, (0, 0), 0.8), 60))
+            results += pipeline.see(FramePair(index * 0.4, PhotoFrame(frame)), context)
+        traces = [trace for result in (*results, *pipeline.close()) for trace, _ in result.traces]
+        animal = Box.around(tuple(place), pixels, pixels).scaled(1 / 320, 1 / 240)
+        yield from _labelled(
+            traces,
+            lambda crop, kind=kind, animal=animal: _by_overlap(crop.proposal.box, kind, animal),
+            "backlit",
+            "backlit",
+        )
+
+
+def _context(in_fold: int) -> CameraContext:
+    return CameraContext(Camera("", "", ""), models_without(in_fold, fitted=False))
+
+
 def _by_overlap(box: Box, kind: str, *animals: Box) -> str | None:
     if any(box.iou(animal) > 0.2 for animal in animals):
         return kind
@@ -147,9 +189,9 @@ def _by_overlap(box: Box, kind: str, *animals: Box) -> str | None:
 
 
 def _by_boxes(crop: Cues, label: Label) -> str | None:
-    """A frame without a box may still hold an animal, and so may a box that the labellers missed."""
+    """A frame without a box may still hold an animal, and the labellers missed or misplaced some boxes."""
     truth = _by_overlap(crop.proposal.box, label.kind, *label.boxes) if label.boxes else None
-    return None if truth == NOTHING and label.kind is Kind.BIRD else truth
+    return None if truth == NOTHING and (label.kind is Kind.BIRD or crop.proposal.animal_score > 0.5) else truth
 
 
 def _is_person(crop: Cues) -> bool:
@@ -160,7 +202,10 @@ def _unboxed(traces: Sequence[Trace], label: Label, origin: str) -> Iterator[Exa
     """Model-labelled: in a file of one animal, a track is that animal if any of its crops plainly shows one."""
 
     def is_plain(crop: Cues) -> bool:
-        return sum((crop.proposal.score > 0.5, crop.head[-1] < 0.1, crop.opinion[-1] < 0.1)) > 1
+        return (
+            sum((crop.proposal.score > 0.5, crop.head[-1] < 0.1 or crop.opinion[PERSON] > 0.5, crop.opinion[-1] < 0.1))
+            > 1
+        )
 
     if label.kind:
         traces = [trace for trace in traces if any(is_plain(step.crops[-1]) for step in trace.steps)]

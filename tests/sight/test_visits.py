@@ -29,7 +29,13 @@ def play(tracks):
     for at in range(52):
         observations = [
             Observation(
-                str(number), since, at, Box(x, 0, x + LENGTH, LENGTH), said[at - since], at - since == len(said) - 1
+                str(number),
+                f"{number} {at}",
+                since,
+                at,
+                Box(x, 0, x + LENGTH, LENGTH),
+                said[at - since],
+                at - since == len(said) - 1,
             )
             for number, (since, x, said) in enumerate(tracks)
             if 0 <= at - since < len(said)

@@ -54,7 +54,8 @@ def _fitted(part: Pixels, longest: int) -> tuple[int, int]:
 
 def _samples(plane: Pixels) -> Pixels:
     step = max(max(plane.shape[:2]) // 64, 1)
-    return plane[::step, ::step]
+    caption = len(plane) // 8  # cameras print their logo there, in colour
+    return plane[caption : len(plane) - caption : step, ::step]
 
 
 def _is_colourless(*chroma: Pixels) -> bool:

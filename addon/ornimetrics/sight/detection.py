@@ -18,6 +18,7 @@ WINDOW_LENGTHS, MIN_WINDOW_PIXELS = 2.5, 192
 WINDOW_INPUT_PIXELS, FRAME_INPUT_PIXELS = 256, 640  # what the animal detector is given
 TILE_SHARE = 0.58  # of the longer side: two tiles overlap enough to hold an animal between them
 MIN_SCORE = 0.3  # for a box that nothing else has proposed
+SURE_SCORE = 0.7  # for one to be trusted over a blob that it does not fit
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Proposal:
     box: Box
     animal_score: float = 0.0  # the animal detector's
     named: Detection | None = None  # the other detector's, which knows people and a few kinds
+    second_view: bool = False  # it has had a crop, so this one is wider and mirrored
 
     @property
     def score(self) -> float:

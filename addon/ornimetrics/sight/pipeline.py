@@ -1,5 +1,6 @@
 """Frames become visits. Cameras, videos, bursts and photos all go through this, on the media's own time."""
 
+import uuid
 from dataclasses import dataclass, field
 
 import cv2
@@ -101,7 +102,7 @@ class Pipeline:
 
     def _conclude(self, tracker: Tracker, turn: Turn) -> Result:
         tracks = {track.id: track for track in (*turn.ended, *tracker.tracks)}
-        observations = [_observation(track) for track in tracks.values() if self._may_visit(track, tracker, turn)]
+        observations = [self._observation(track) for track in tracks.values() if self._may_visit(track, tracker, turn)]
         before = self.stays
         present, messages = visits.advance(
             [stay.visit for stay in before.values()], observations, turn.at, turn.seconds
@@ -132,8 +133,12 @@ class Pipeline:
         if not track.is_animal or track.ending is Ending.JOINED:
             return False
         if track.id in self._visitors:
-            return True
+            # While it is out of sight, a newcomer may take up its visit.
+            has_visit = any(stay.visit.track == track.id for stay in self.stays.values())
+            return has_visit if track.ending else not track.has_left(turn.at)
         assert track.score
+        if track.answer.kind is Kind.ANIMAL and not _is_lasting(track, turn):
+            return False
         unmistakable = track.answer.kind is Kind.BIRD and track.score.p_kind >= policy.UNMOVED_BIRD
         counts = regions.counts(turn.context.camera, tracker.motion.fractions(track.box))
         return counts and (track.moved or unmistakable or turn.pair.photo)
@@ -144,7 +149,7 @@ class Pipeline:
         if not visited and why is Ending.LEFT:
             if not regions.counts(turn.context.camera, box):
                 why = Ending.IGNORED
-            elif track.is_animal:
+            elif track.is_animal and not track.moved:
                 why = Ending.UNMOVED
             else:
                 why = Ending.UNSURE if track.crops else Ending.NOTHING if track.steps else Ending.FAINT
@@ -153,7 +158,13 @@ class Pipeline:
             track.born, track.seen, box, track.frames, track.priority, track.moved, tuple(track.steps), answer, why
         )
 
+    def _observation(self, track: Track) -> Observation:
+        new_id = uuid.uuid4().hex if track.id in self._visitors else track.id
+        final = track.ending is not None or not wants_more_crops(track)
+        return Observation(track.id, new_id, track.born, track.seen, track.box, track.answer, final)
 
-def _observation(track: Track) -> Observation:
-    final = track.ending is not None or not wants_more_crops(track)
-    return Observation(track.id, track.born, track.seen, track.box, track.answer, final)
+
+def _is_lasting(track: Track, turn: Turn) -> bool:
+    """What has no kind gets a visit only if its crops go on showing an animal. A glimpse is a near miss."""
+    assert track.score
+    return track.score.p_animal >= policy.RECORD and (turn.slow or track.crops >= policy.UNSURE_CROPS)

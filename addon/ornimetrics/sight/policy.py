@@ -4,8 +4,9 @@
 RECORD = 0.8  # that it is an animal, for a visit
 ALERT = 0.8  # that it is an animal and of one kind, for the visit to have that kind
 UNMOVED_BIRD = 0.97  # for a bird that has not been seen to move: a feeder's port can look very like a head
+STILL_THERE = 0.5  # that a crop needs to keep up a visit, if it is like the earlier ones
 DOUBT = 0.15  # under this a crop shows nothing; over it, a track that gives no visit is a near miss
-SAME_KIND = 0.05  # that two tracks are of one kind; under this they are never joined
+SAME_KIND = 0.1  # that two tracks are of one kind; under this they are never joined
 OTHER_SPECIES = 0.8  # that each of two names needs, for them to be two birds
 
 # Time-outs, in seconds.
@@ -30,6 +31,7 @@ CROP_SECONDS = 0.35  # between crops of a track that is undecided
 CHECK_SECONDS, STILL_CHECK_SECONDS = 3.0, 30.0  # between checks of one that is decided, or has not stirred
 CROPS_A_FRAME = 3
 MAX_TRIES = 6  # crops, after which a track that is still no animal is given up
+UNSURE_CROPS = 4  # before a visit starts as "an animal"
 MAX_MISSES = 2  # crops in a row that show nothing
 TOKENS, TOKENS_A_SECOND = 10.0, 0.3  # each crop of nothing costs one, so that a storm costs little
 MIN_PRIORITY, MAX_PRIORITY = 3.0, 30.0  # of motion: what a full bucket asks for, and an empty one

@@ -15,7 +15,7 @@ from ornimetrics.sight.networks.tensors import DATA
 
 WEIGHTS = DATA / "track_scorer.json"
 SCORED_CROPS = 6  # the newest, so that a better view always tells
-FLOOR = 0.005  # probability; no one opinion is believed beyond it
+FLOOR = 0.003  # probability; no one opinion is believed beyond it
 MAX_PIXELS = 224  # a longer animal is no clearer to the networks
 
 
@@ -75,7 +75,7 @@ def _weighted(features: Mapping[str, Floats | float], weights: Mapping[str, floa
 
 def _weights(crops: Sequence[Cues]) -> Floats:
     """A crop that shows a blur or a tail says little of the animal."""
-    weights = np.array([(crop.top_score + crop.proposal.score) ** 2 + FLOOR for crop in crops])
+    weights = np.array([crop.top_score**2 + FLOOR for crop in crops])
     return np.asarray(weights / weights.sum())
 
 
@@ -98,9 +98,13 @@ def _crop_features(crop: Cues) -> dict[str, float]:
         "detector": named.score if named and not person else 0.0,
         "detector's person": named.score if named and person else 0.0,
         "second opinion's person": float(crop.opinion[PERSON]),
-        "moved": float(crop.moved),
+        "both see a person": float(crop.opinion[PERSON]) * (named.score if named and person else 0.0),
+        "head, of a person": float(logit(1 - crop.head[-1], FLOOR) * crop.opinion[PERSON] ** 2),  # it knows none
+        "moved": float(crop.moved is True),
+        "did not move": float(crop.moved is False),
         "like the empty spot": alike,
         "animal in the empty spot": empty.p_animal if empty else 0.0,
+        "like an animal in the empty spot": alike * empty.p_animal if empty else 0.0,
         "size": _size(crop),
         "infrared": float(crop.infrared),
     }
@@ -115,8 +119,7 @@ def kind_features(crops: Sequence[Cues]) -> dict[str, Floats]:
     weights = _weights(crops)
 
     def pooled(opinions: list[Floats]) -> Floats:
-        animals = np.array(opinions)[:, :-1]
-        return np.asarray(weights @ np.log(animals / (animals.sum(axis=1, keepdims=True) + FLOOR) + FLOOR))
+        return np.asarray(weights @ np.log(np.array(opinions)[:, :-1] + FLOOR))
 
     head, second = pooled([crop.head for crop in crops]), pooled([crop.opinion for crop in crops])
     votes, one = np.zeros(len(KINDS)), np.eye(len(KINDS))
@@ -127,14 +130,15 @@ def kind_features(crops: Sequence[Cues]) -> dict[str, Floats]:
     return {
         "head": head,
         "second opinion": second,
+        "second opinion, where the head sees nothing": second * (weights @ [crop.head[-1] for crop in crops]),
         "stock classes": pooled([crop.stock for crop in crops]),
-        "head in infrared": head * infrared,
-        "second opinion in infrared": second * infrared,
+        "infrared": both * infrared,
         "more crops": both * -np.log(weights @ weights),
-        "size": both * (weights @ [_size(crop) for crop in crops]),
+        "quality": both * (weights @ [crop.quality for crop in crops]),
         "detector": votes * (1 - one[PERSON]),
         "detector's person": votes * one[PERSON],
         "person": one[PERSON],
         "bird": one[BIRD],
         "bird by day": one[BIRD] * (1 - infrared),
+        "bird by day, moving": one[BIRD] * (1 - infrared) * (weights @ [bool(crop.moved) for crop in crops]),
     }

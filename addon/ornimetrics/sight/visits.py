@@ -1,6 +1,5 @@
 """Tracks become visits. A pure state machine: it holds nothing, and knows no clock, picture or network."""
 
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +15,7 @@ class Observation:
     """A track that is believed to be an animal."""
 
     track: str
+    new_id: str  # for a visit that it starts now
     since: float
     seen: float
     box: Box  # with square pixels
@@ -48,15 +48,14 @@ def advance(
         visit = following.get(each.track)
         if visit and _is_another_animal(visit, each):
             messages += _ended(visit)
-            second_id = uuid.uuid5(uuid.NAMESPACE_OID, f"{each.track} {at}").hex
-            messages.append(visit := _arrived(second_id, replace(each, since=each.seen)))
+            messages.append(visit := _arrived(replace(each, since=each.seen)))
         elif visit is None:
             if each.answer.kind is Kind.ANIMAL and not each.final and at - each.since < policy.UNSURE_SECONDS:
                 continue
             if visit := _nearest(away, each, crowded=len(visits) > 1):
                 away.remove(visit)
             else:
-                messages.append(visit := _arrived(each.track, each))
+                messages.append(visit := _arrived(each))
         visit, news = _followed(visit, each, at)
         present.append(visit)
         messages += news
@@ -80,8 +79,8 @@ def are_two_animals(a: Answer, b: Answer) -> bool:
     return len(kinds) > 1 or len(species) > 1
 
 
-def _arrived(visit_id: str, first: Observation) -> Visit:
-    return Visit(visit_id, first.track, first.since, first.seen, first.box, first.answer, first.track)
+def _arrived(first: Observation) -> Visit:
+    return Visit(first.new_id, first.track, first.since, first.seen, first.box, first.answer, first.track)
 
 
 def _is_another_animal(visit: Visit, observation: Observation) -> bool:
@@ -104,7 +103,7 @@ def _nearest(away: Sequence[Visit], observation: Observation, *, crowded: bool) 
 
 def _followed(visit: Visit, observation: Observation, at: float) -> tuple[Visit, list[Visit]]:
     before = visit.answer
-    answer = _better(before, observation.answer)
+    answer = better(before, observation.answer)
     visit = replace(
         visit,
         track=observation.track,
@@ -124,10 +123,12 @@ def _followed(visit: Visit, observation: Observation, at: float) -> tuple[Visit,
     return (visit := replace(visit, phase=phase)), [visit]
 
 
-def _better(old: Answer, new: Answer) -> Answer:
+def better(old: Answer, new: Answer) -> Answer:
     """A poor view takes nothing back."""
     if new.kind is not old.kind:
         return old if new.kind is Kind.ANIMAL else new
+    if new.kind is Kind.ANIMAL:
+        return new
     return max(old, new, key=lambda each: (each.strong, bool(each.species), bool(each.group), each.confidence))
 
 

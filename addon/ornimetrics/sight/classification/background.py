@@ -8,6 +8,7 @@ from ornimetrics.geometry import SAME_PLACE, Box
 from ornimetrics.sight import policy
 from ornimetrics.sight.classification.classifier import PLAIN, Classifier
 from ornimetrics.sight.classification.prediction import EmptySpot, Prediction
+from ornimetrics.sight.detection import SURE_SCORE
 from ornimetrics.sight.labels import BIRD
 
 EMPTY_FRAME_SECONDS = 5.0  # between the two that are kept
@@ -26,7 +27,7 @@ class BackgroundCheck:
         """None where it would change nothing, or the spot was not seen empty before `since`."""
         cues = prediction.cues
         frame = next((frame for at, frame in self._frames if at < since), None)
-        plain_bird = min(cues.head[BIRD] / PLAIN, cues.proposal.score / SAME_PLACE) >= 1
+        plain_bird = cues.head[BIRD] >= PLAIN and cues.proposal.score >= SURE_SCORE
         plain_nothing = 1 - min(cues.head[-1], cues.opinion[-1]) < policy.DOUBT
         if plain_bird or plain_nothing or frame is None or frame.infrared != cues.infrared:
             return None

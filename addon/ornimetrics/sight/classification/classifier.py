@@ -8,7 +8,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.capture.frames import Frame
-from ornimetrics.geometry import Box, Polygon
+from ornimetrics.geometry import SAME_PLACE, Box, Polygon
 from ornimetrics.sight import policy
 from ornimetrics.sight.classification.kind_head import KindHead, stock_kinds
 from ornimetrics.sight.classification.prediction import BirdScores, Cues, Prediction
@@ -22,6 +22,8 @@ from ornimetrics.sight.regions import polygon_pixels
 from ornimetrics.sight.species.bird_classes import bird_probabilities
 
 CROP_LENGTHS, MIN_CROP_PIXELS, MAX_CROP_PIXELS = 1.2, 32, 448
+SECOND_OPINION_LENGTHS = 2.0  # it knows an animal better in its surroundings
+SECOND_VIEW = 1.3  # times as wide
 PLAIN = 0.9  # the head's probability for one kind, which needs no closer look, nor for a bird a second opinion
 
 
@@ -35,15 +37,19 @@ class Classifier:
     def classify(self, frame: Frame, at: float, proposal: Proposal, hidden: Sequence[Polygon] = ()) -> Prediction:
         """`hidden` parts of the frame are painted out, so that a neighbour is not taken for what is proposed."""
         prediction, encoding = self._first_opinion(frame, at, proposal, hidden)
-        loose = not proposal.score and prediction.cues.pixels > 2 * MIN_CROP_PIXELS
+        loose = not proposal.second_view and proposal.score < MIN_SCORE and prediction.cues.pixels > 2 * MIN_CROP_PIXELS
         if loose and prediction.cues.top_score < PLAIN and (spot := self.head.spot(encoding)):
             closer = self._first_opinion(frame, at, Proposal(spot.within(prediction.window)), hidden)
             prediction, encoding = max((prediction, encoding), closer, key=lambda each: each[0].cues.top_score)
-        cues, crop = prediction.cues, levelled(prediction.crop)
+        cues, crop = prediction.cues, _prepared(prediction.crop, proposal)
         plain_bird = cues.head[BIRD] >= PLAIN and not cues.infrared
-        plain_nothing = 1 - cues.head[-1] < policy.DOUBT and proposal.score < MIN_SCORE
+        # The head has never seen a person, so it cannot rule out what is large.
+        plain_nothing = (
+            1 - cues.head[-1] < policy.DOUBT and proposal.score < MIN_SCORE and proposal.box.size < SAME_PLACE
+        )
         if self.second_opinion and not (plain_bird or plain_nothing):
-            cues = replace(cues, second_opinion=self.second_opinion.classify(crop))
+            wider, _ = crop_of(frame, prediction.box, SECOND_OPINION_LENGTHS * _widening(proposal), hidden)
+            cues = replace(cues, second_opinion=self.second_opinion.classify(_prepared(wider, proposal)))
         may_be_bird = max(cues.head[BIRD], cues.opinion[BIRD]) > policy.DOUBT
         return replace(prediction, cues=cues, bird=self.bird_scores(crop, encoding) if may_be_bird else None)
 
@@ -60,11 +66,20 @@ class Classifier:
         self, frame: Frame, at: float, proposal: Proposal, hidden: Sequence[Polygon]
     ) -> tuple[Prediction, Encoding]:
         pixels = proposal.box.scaled(frame.width, frame.height).size
-        crop, window = crop_of(frame, proposal.box, hidden=hidden)
-        encoding = self.backbone.encode(levelled(crop))
+        crop, window = crop_of(frame, proposal.box, CROP_LENGTHS * _widening(proposal), hidden)
+        encoding = self.backbone.encode(_prepared(crop, proposal))
         stock = stock_kinds(encoding)
-        cues = Cues(at, proposal, round(pixels), frame.infrared, self.head.score(encoding.features, stock), stock)
-        return Prediction(cues, crop, window, encoding.features, None, quality_of(crop, proposal.box, pixels)), encoding
+        head, quality = self.head.score(encoding.features, stock), quality_of(crop, proposal.box, pixels)
+        cues = Cues(at, proposal, round(pixels), quality, frame.infrared, head, stock)
+        return Prediction(cues, crop, window, encoding.features, None), encoding
+
+
+def _widening(proposal: Proposal) -> float:
+    return SECOND_VIEW if proposal.second_view else 1
+
+
+def _prepared(crop: Pixels, proposal: Proposal) -> Pixels:
+    return levelled(cv2.flip(crop, 1) if proposal.second_view else crop)
 
 
 def crop_of(

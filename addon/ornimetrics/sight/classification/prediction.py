@@ -26,11 +26,12 @@ class Cues:
     at: float
     proposal: Proposal
     pixels: int  # the animal's length
+    quality: float
     infrared: bool
     head: Floats
     stock: Floats
     second_opinion: Floats | None = None  # None if it was not asked
-    moved: bool = False
+    moved: bool | None = None  # None where the view was never seen without it
     empty_spot: EmptySpot | None = None
 
     @property
@@ -58,7 +59,6 @@ class Prediction:
     window: Box  # the part of the frame that the crop shows
     features: Floats = field(repr=False)
     bird: BirdScores | None = field(repr=False)
-    quality: float
 
     @property
     def at(self) -> float:
@@ -71,7 +71,7 @@ class Prediction:
     @property
     def rank(self) -> float:
         """For choosing the best pictures."""
-        return self.cues.top_score * (1 + 2 * self.quality) * (2 + self.cues.proposal.score)
+        return self.cues.top_score * (1 + 2 * self.cues.quality) * (2 + self.cues.proposal.score)
 
     def similarity(self, features: Floats) -> float:
         return float(self.features @ features / np.linalg.norm(self.features) / np.linalg.norm(features))

@@ -45,6 +45,4 @@ def stored_crop(prediction: Prediction, people: People, context: CameraContext) 
     if people.forbid(cues.at, cues.at, context):
         pixels = pixels[prediction.box.relative_to(prediction.window).scaled(pixels.shape[1], pixels.shape[0]).slices]
     jpeg, model = to_jpeg(pixels, 92), context.models.classifier.backbone.id
-    return Crop(
-        jpeg, cues.at, prediction.box, cues.pixels, prediction.quality, cues.infrared, prediction.features, model
-    )
+    return Crop(jpeg, cues.at, prediction.box, cues.pixels, cues.quality, cues.infrared, prediction.features, model)

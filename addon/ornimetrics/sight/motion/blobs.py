@@ -1,6 +1,7 @@
 """Finds what has moved, on a small copy of the luma plane. Boxes are in that copy's pixels."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -72,7 +73,7 @@ class Motion:
         self._change, self._limit = np.zeros_like(first), np.full_like(first, LEAST_CHANGE)
         self._restless = np.zeros_like(first)
         self._steady = np.zeros_like(first)  # the signed change, averaged: wind, rain and moths cancel out
-        self._bored = np.zeros((self.height // 8 + 1, self.width // 8 + 1), np.float32)
+        self._dismissed: deque[tuple[float, Box, float]] = deque(maxlen=64)  # age, box and priority
         self._age, self._infrared = 0.0, False
 
     def fractions(self, box: Box) -> Box:
@@ -115,19 +116,19 @@ class Motion:
         cv2.accumulateWeighted(self.image, self.background, max(seconds / BACKGROUND_SECONDS, quick / 2), free)
         capped = cv2.min(self._change, self._limit * 1.5)
         cv2.accumulateWeighted(capped, self._restless, max(seconds / RESTLESS_SECONDS, quick), free)
-        self._bored *= 1 - seconds / BORED_SECONDS
 
     def absorb(self, box: Box) -> None:
         area = box.grown(1.2).slices
         self.background[area], self._steady[area] = self.image[area], 0
 
     def dismiss(self, box: Box, priority: float) -> None:
-        """It was nothing, so it takes more than this to be looked at here for a while."""
-        area = self._bored[box.grown(1.3).scaled(1 / 8, 1 / 8).slices]
-        np.maximum(area, min(priority, 50) * 1.1, out=area)
+        """It was nothing, so for a while it takes more than this for such a blob to be looked at here."""
+        self._dismissed.append((self._age, box, min(priority, 50) * 1.1))
 
     def is_news(self, box: Box, priority: float) -> bool:
-        return priority > float(self._bored[box.scaled(1 / 8, 1 / 8).slices].mean())
+        """A gust that was nothing says nothing of a small, solid thing in the same place."""
+        alike = ((age, least) for age, other, least in self._dismissed if other.iou(box) > 0.3)
+        return all(priority > least * math.exp((age - self._age) / BORED_SECONDS) for age, least in alike)
 
     def differs(self, box: Box) -> bool:
         """Whether what is in a box is not the background: a good part has changed, and not only in its light."""

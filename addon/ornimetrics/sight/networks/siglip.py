@@ -29,7 +29,9 @@ class Siglip:
         self._network = OnnxNetwork(GRAPH, _read_weights(path))
         with np.load(PROMPTS) as prompts:
             self._prompts = prompts["vectors"].astype(np.float32)
-            self._labels = [LABELS.index(label) for label in prompts["labels"]]
+            self._labels = np.array([LABELS.index(label) for label in prompts["labels"]])
+        # A kind is no likelier for having many prompts. Nothing is, as it has so many forms.
+        self._priors = -np.log([*np.bincount(self._labels)[:-1], 1])[self._labels]
 
     def embed(self, crop: Pixels) -> Floats:
         features = self._network.run(signed_tensor(crop, SIDE))[0][0]
@@ -37,7 +39,8 @@ class Siglip:
 
     def classify(self, crop: Pixels) -> Floats:
         """A probability for each of `LABELS`."""
-        return np.bincount(self._labels, softmax(self._prompts @ self.embed(crop)), len(LABELS))
+        logits = self._prompts @ self.embed(crop) + self._priors
+        return np.bincount(self._labels, softmax(logits), len(LABELS))
 
 
 def is_matrix(name: str, shape: Sequence[int]) -> bool:

@@ -6,7 +6,7 @@ from ornimetrics.sight.motion.blobs import Blob, Motion
 from ornimetrics.sight.tracking.track import Track
 
 TOUCHING = 0.25  # share of the smaller box
-GROWTH = 2.0  # in area, that an animal's blob shows from one frame to the next; twice that in a jump
+GROWTH = 2.0  # by which an animal's blob may change from one frame to the next: in area, or in a jump in length
 
 
 def follow(tracks: list[Track], blobs: list[Blob], motion: Motion, at: float, seconds: float) -> list[Blob]:
@@ -32,16 +32,17 @@ def follow(tracks: list[Track], blobs: list[Blob], motion: Motion, at: float, se
         elif own:
             rivals = (theirs for other, theirs in claims.items() if other.is_animal and other is not track)
             _settle(track, own, motion, at, shared=any(blob in theirs for theirs in rivals for blob in own))
-        elif jump := _jump(track, free, seconds):
+        elif not track.is_animal and (jump := _jump(track, free, seconds)):
             free.remove(jump)
-            track.blob, track.doubtful = jump, True
+            track.blob = jump
             track.move_to(jump.box, at)
     return free
 
 
 def is_within_reach(track: Track, box: Box, seconds: float) -> bool:
-    """From one frame to the next, which is `seconds` later."""
-    return track.box.gap(box) < 1 + policy.LENGTHS_A_SECOND * min(seconds, 1)
+    """Whether it can be in this box in the next frame, which is `seconds` later."""
+    alike = 1 / GROWTH < box.size / max(track.box.size, 1) < GROWTH
+    return alike and track.box.gap(box) < 1 + policy.LENGTHS_A_SECOND * min(seconds, 1)
 
 
 def _touches(track: Track, blob: Blob) -> bool:
@@ -50,10 +51,9 @@ def _touches(track: Track, blob: Blob) -> bool:
 
 
 def _jump(track: Track, blobs: list[Blob], seconds: float) -> Blob | None:
-    """A hop or a dash."""
-    alike = (blob for blob in blobs if 1 / (2 * GROWTH) < blob.box.area / max(track.box.area, 1) < 2 * GROWTH)
-    nearest = min(alike, key=lambda blob: track.box.gap(blob.box), default=None)
-    return nearest if nearest and is_within_reach(track, nearest.box, seconds) else None
+    """A hop or a dash. An animal is not moved so far on a guess: its new blob gets a crop first."""
+    near = (blob for blob in blobs if is_within_reach(track, blob.box, seconds))
+    return min(near, key=lambda blob: track.box.gap(blob.box), default=None)
 
 
 def _settle(track: Track, blobs: list[Blob], motion: Motion, at: float, *, shared: bool) -> None:

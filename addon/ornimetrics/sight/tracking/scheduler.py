@@ -1,6 +1,7 @@
 """Decides which tracks are worth a network's time."""
 
 import math
+from collections import deque
 
 from ornimetrics.kinds import Kind
 from ornimetrics.sight import policy
@@ -18,12 +19,13 @@ class Scheduler:
     def __init__(self) -> None:
         self._tokens = policy.TOKENS
         self._detected = -math.inf
+        self._detected_for: deque[str] = deque(maxlen=policy.CROPS_A_FRAME)
 
     def refill(self, seconds: float) -> None:
         self._tokens = min(self._tokens + policy.TOKENS_A_SECOND * seconds, policy.TOKENS)
 
-    def charge(self) -> None:
-        self._tokens -= 1
+    def charge(self, crops: int) -> None:
+        self._tokens = max(self._tokens - crops, -1)
 
     def choose(self, tracks: list[Track], motion: Motion, turn: Turn) -> list[Track]:
         at, slow, hurried = turn.at, turn.slow, turn.pair.hurried
@@ -35,7 +37,7 @@ class Scheduler:
             for track in ready
             if not (track.is_animal or track.is_promising)
             and (track.frames > 1 or slow)
-            and spent < 2
+            and self._tokens > 0
             and _priority(track, tracks) >= least
             and motion.is_news(track.box, track.priority)
         ]
@@ -44,10 +46,15 @@ class Scheduler:
             for track in ready
             if track.is_animal and at - track.checked >= _wait(track, motion, at, hurried=hurried)
         ]
+        # One that was there from the start, or is the colour of the ground, may show no blob and not have left.
+        lost = [
+            track for track in tracks if track.is_animal and track.checked <= track.seen <= at - policy.CROP_SECONDS
+        ]
         return [
             *(track for track in ready if track.is_promising),
             *sorted(unknown, key=lambda track: -_priority(track, tracks))[: policy.CROPS_A_FRAME - 1 + slow],
             *sorted(animals, key=lambda track: track.checked),
+            *([] if hurried else lost),
         ][: policy.CROPS_A_FRAME + slow]
 
     def choose_to_detect(self, tracks: list[Track], turn: Turn) -> Track | None:
@@ -57,10 +64,12 @@ class Scheduler:
             return None
         waiting = (track for track in tracks if not track.is_animal and track.seen == at and track.frames > 2)
         waiting = (track for track in waiting if at - track.checked >= policy.DETECT_ONLY_SECONDS)
-        best = max(waiting, key=lambda track: track.priority, default=None)
-        if best is None or best.priority < policy.MIN_PRIORITY / 2:
-            return None
-        self._detected = at
+        waiting = (track for track in waiting if track.priority >= policy.MIN_PRIORITY / 2)
+        # In turn, so that one restless bush does not take them all.
+        best = max(waiting, key=lambda track: (track.id not in self._detected_for, track.priority), default=None)
+        if best:
+            self._detected = at
+            self._detected_for.append(best.id)
         return best
 
 

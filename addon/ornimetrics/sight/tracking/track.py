@@ -31,7 +31,7 @@ class Track:
     calm_frames: int = 0  # in a row with much the same box, as a body has and a moth or a gust has not
     moved: bool = False  # it is known to differ from the background, so it may raise an alert
     stirred: float = 0.0  # seconds of motion, while it is not yet known to have moved
-    doubtful: bool = False  # it has jumped, or its blob has outgrown it, so it may be another animal now
+    doubtful: bool = False  # its blob has outgrown it, so another animal may have joined it
     patch: Patch | None = None  # how it looked when a network last saw it
     pose: Patch | None = None  # how it has looked since it last moved
     still_since: float = 0.0
@@ -90,7 +90,7 @@ class Track:
         self.misses, self.doubtful, self.patch = 0, False, Patch.of(box, motion)
 
     def add(self, prediction: Prediction, frame: Frame) -> None:
-        self.crops, self.moved = self.crops + 1, prediction.cues.moved
+        self.crops, self.moved = self.crops + 1, bool(prediction.cues.moved)
         self.recent.append(prediction)
         self.best = best_of([*self.best, prediction])
         if self.best[0] is prediction:

@@ -12,7 +12,7 @@ from ornimetrics.sight import policy, regions
 from ornimetrics.sight.classification.background import BackgroundCheck
 from ornimetrics.sight.classification.classifier import CROP_LENGTHS
 from ornimetrics.sight.classification.prediction import Prediction
-from ornimetrics.sight.detection import MIN_SCORE, Proposal
+from ornimetrics.sight.detection import MIN_SCORE, SURE_SCORE, Proposal
 from ornimetrics.sight.motion.blobs import Motion
 from ornimetrics.sight.scorer import Score
 from ornimetrics.sight.trace import Ending, Step
@@ -23,6 +23,7 @@ from ornimetrics.sight.tracking.scheduler import Scheduler, wants_more_crops
 from ornimetrics.sight.tracking.static_objects import StaticObjects
 from ornimetrics.sight.tracking.track import Track
 from ornimetrics.sight.tracking.turn import Turn
+from ornimetrics.sight.visits import better
 
 MAX_TRACKS = 24
 
@@ -50,16 +51,23 @@ class Tracker:
         """`image` is the frame's small luma."""
         pair, motion, camera = turn.pair, self.motion, turn.context.camera
         self._follow(turn, image)
-        searching, self._is_new = self._is_new or pair.photo, False
-        if searching:
-            found = turn.context.models.detectors.in_frame(pair.full, tiled=not self._knows_view)
-            self._classify_all(found, turn, unmoved_too=True)
+        found = (
+            turn.context.models.detectors.in_frame(pair.full, tiled=not self._knows_view)
+            if self._is_new or pair.photo
+            else []
+        )
+        self._classify_all([each for each in found if each.score >= SURE_SCORE], turn, unmoved_too=True)
         wanted = [each for each in self.tracks if each.is_animal or regions.counts(camera, motion.fractions(each.box))]
         for track in self._scheduler.choose(wanted, motion, turn):
             if not track.ending and track.checked < turn.at:
                 self._examine(track, turn)
-        if searching and not any(track.is_animal for track in self.tracks):  # it may fill the frame
-            self._classify(self._track_for(WHOLE, turn), Proposal(WHOLE), [], turn)
+        self._classify_all(found, turn, unmoved_too=True)
+        if (self._is_new or (pair.photo and not self._knows_view)) and not any(each.is_animal for each in self.tracks):
+            self.tracks.append(track := Track(motion.bounds, turn.at, turn.at))  # an animal may fill the frame
+            self._classify(track, Proposal(WHOLE), [], turn)
+        self._is_new = False
+        if pair.photo:
+            self._look_again(turn)
         if passed_over := self._scheduler.choose_to_detect(wanted, turn):
             self._classify_all(turn.detect(motion.fractions(passed_over.box), quick=True), turn)
         for track in list(self.tracks):
@@ -99,6 +107,14 @@ class Tracker:
             self._classify(track, match or Proposal(box), found, turn)
         self._classify_all(found, turn)
 
+    def _look_again(self, turn: Turn) -> None:
+        """A photo may be all that there is, so an undecided animal gets a second crop of it, cut another way."""
+        for track in [each for each in self.tracks if each.crops == 1 and each.checked == turn.at and not each.misses]:
+            if not track.ending and wants_more_crops(track):
+                first = track.recent[-1]
+                proposal = replace(first.cues.proposal, second_view=True)
+                self._classify(track, proposal, [], turn)
+
     def _classify_all(self, found: list[Proposal], turn: Turn, *, unmoved_too: bool = False) -> None:
         """Each detection that is not accounted for gets a crop."""
         for each in found[: MAX_TRACKS // 2]:
@@ -106,7 +122,7 @@ class Tracker:
             known = (one for one in self.tracks if one.checked == turn.at or (one.is_animal and not turn.pair.photo))
             if (
                 each.score >= MIN_SCORE
-                and all(box.iou(one.box) < TOUCHING and one.box.inside(box) < SAME_PLACE for one in known)
+                and all(box.iou(one.box) < TOUCHING for one in known)
                 and all(each.box.iou(other) < SAME_PLACE for other in self.refuted(turn.at))
                 and (unmoved_too or self.motion.differs(box))
             ):
@@ -137,9 +153,11 @@ class Tracker:
             self._reject(track, proposal, Ending.STATIC, turn)
             return
         empty_spot = self._background.check(crop, track.born, classifier) if moved else None
-        crop = replace(crop, cues=replace(crop.cues, moved=moved, empty_spot=empty_spot))
+        crop = replace(
+            crop, cues=replace(crop.cues, moved=moved or (False if self._knows_view else None), empty_spot=empty_spot)
+        )
         alone = score_of([crop], turn.context)
-        if alone.p_animal < (policy.RECORD if track.is_animal and identity.is_unlike(track, crop) else policy.DOUBT):
+        if alone.p_animal < identity.least_p_animal(track, crop):
             self._miss(track, crop, alone, turn)
             return
         if identity.is_replaced(track, crop, alone, turn):
@@ -152,19 +170,19 @@ class Tracker:
         track.add(crop, turn.pair.full)
         score = _rescore(track, turn)
         track.steps.append(Step(tuple(each.cues for each in track.recent), score))
-        if track.is_animal:
-            for other in [other for other in self.tracks if other is not track]:
-                if identity.are_one_animal(track, other, turn):
-                    track = self._join(track, other, turn)
-        elif track.crops < policy.MAX_TRIES:
-            self._scheduler.charge()
-        else:
+        animals = [other for other in self.tracks if other.is_animal and other is not track]
+        if track.believed == turn.at and len(animals) == 1 and animals[0].checked < turn.at:
+            self._examine(animals[0], turn)  # it may have come here, and left only its outline in the background
+        for other in [other for other in self.tracks if other is not track]:
+            if not track.ending and identity.are_one_animal(track, other, turn, crowded=len(animals) > 1):
+                track = self._join(track, other, turn)
+        if not track.is_animal and track.crops >= policy.MAX_TRIES:
             self._reject(track, crop.cues.proposal, Ending.UNSURE, turn)
 
     def _miss(self, track: Track, crop: Prediction, alone: Score, turn: Turn) -> None:
         track.misses += 1
         track.steps.append(Step((crop.cues,), alone))
-        self._scheduler.charge()
+        self._scheduler.charge(0 if track.is_animal else 1)
         if crop.cues.proposal.score:
             self._refuted.append((turn.at, crop.box))
         if not track.crops:
@@ -177,7 +195,7 @@ class Tracker:
         kept, gone = sorted((other, track), key=lambda each: each.believed)
         self._end(gone, Ending.JOINED, turn)
         if gone.crops:
-            whole = track.is_detected or other.has_left(turn.at)
+            whole = track.is_detected or other.has_left(turn.at) or other.box == self.motion.bounds
             kept.confirm(track.box if whole else track.box.union(other.box), turn.at, self.motion)
             kept.take_over(gone)
             _rescore(kept, turn)
@@ -198,7 +216,7 @@ class Tracker:
                 self._absorb(track, Ending.STILL, turn)
 
     def _reject(self, track: Track, proposal: Proposal, why: Ending, turn: Turn) -> None:
-        self._scheduler.charge()
+        self._scheduler.charge(1)
         if why is not Ending.UNSURE:
             self._refuted.append((turn.at, proposal.box))
         self._absorb(track, why, turn)
@@ -212,8 +230,9 @@ class Tracker:
 
     def _end(self, track: Track, why: Ending, turn: Turn) -> None:
         track.ending = why
+        self._scheduler.charge(0 if track.is_animal or why is Ending.JOINED else track.crops)
         if track.is_animal and track.score and turn.slow:
-            track.answer = answer_of(track.score, track.best, turn.context, last_chance=True)
+            track.answer = better(track.answer, answer_of(track.score, track.best, turn.context, last_chance=True))
         self.tracks.remove(track)
         turn.ended.append(track)
 
@@ -223,5 +242,5 @@ def _rescore(track: Track, turn: Turn) -> Score:
     if score.p_animal >= policy.RECORD:
         track.believed = min(track.believed, turn.at)
     if track.is_animal:
-        track.answer = answer_of(score, track.best, turn.context, last_chance=False)
+        track.answer = better(track.answer, answer_of(score, track.best, turn.context, last_chance=False))
     return score
