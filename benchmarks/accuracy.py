@@ -40,10 +40,10 @@ from ornimetrics.evaluation.labels import Label, read_labels
 from ornimetrics.evaluation.report import HEADINGS, markdown_table, percent, row, summary, write_sheets
 from ornimetrics.evaluation.scoring import Case, Scores, Seen, score
 from ornimetrics.evaluation.viewing import describe, view_all
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Settings, SpeciesRules
 from ornimetrics.sight.classification.classifier import Classifier
 from ornimetrics.sight.classification.prediction import BirdScores
@@ -61,7 +61,7 @@ def ours(chosen: Sequence[Label], *, second_opinion: bool = True) -> dict[Path, 
 
 
 def _view_fold(chosen: Sequence[Label], in_fold: int, *, second_opinion: bool) -> dict[Path, Seen]:
-    batch = Batch(Snapshot(), print, models=models_without(in_fold, second_opinion=second_opinion))
+    batch = Batch(WorkerConfig(), print, models=models_without(in_fold, second_opinion=second_opinion))
     return view_all([label for label in chosen if fold(label) == in_fold], batch)[0]
 
 
@@ -86,7 +86,7 @@ def in_photo(label: Label, photo: Pixels, *, taken_out: bool = False, placed: bo
         models = replace(models, classifier=_without(label.species)(**vars(models.classifier)))
         rules = SpeciesRules(block=frozenset({label.species}))
     settings = Settings(place=label.place if placed else None, species=rules)
-    return FileAnalyzer(models, Snapshot(settings)).burst([PhotoFrame(photo)])[0].findings
+    return FileAnalyzer(models, WorkerConfig(settings)).burst([PhotoFrame(photo)])[0].findings
 
 
 @cache

@@ -8,14 +8,14 @@ from benchmarks.data import WORK
 from models.fit_kind import fold_head
 from ornimetrics.settings.model import Place, Settings
 from ornimetrics.sight.classification.kind_head import KindHead
-from ornimetrics.sight.loading import ModelLoader
+from ornimetrics.sight.loading import SightModelLoader
 from ornimetrics.sight.models import Models
 from ornimetrics.sight.scorer import WEIGHTS, TrackScorer
 
 
 @cache
 def shipped() -> Models:
-    return ModelLoader(lambda _: None).refresh(Settings(place=Place(0, 0)))
+    return SightModelLoader(lambda _: None).refresh(Settings(place=Place(0, 0)))
 
 
 def scorer_path(without: int) -> Path:

@@ -17,10 +17,10 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 
-from ornimetrics.evidence.answer import Answer, Candidate
 from ornimetrics.journal.journal import FILE, Journal
 from ornimetrics.journal.visit import write_answer
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer, Candidate
 from ornimetrics.station import Options, run_station
 from ornimetrics.taxonomy import names
 from tests.support.process import free_port

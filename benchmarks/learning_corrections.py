@@ -10,23 +10,23 @@ from benchmarks.data import backbone
 from benchmarks.learning_data import seeded
 from benchmarks.learning_photos import night_spots, pots, recordings, small_photos, trapped
 from ornimetrics.arrays import Floats
-from ornimetrics.evidence.sense import NOTHING, Scores
 from ornimetrics.kinds import Kind
-from ornimetrics.learning.lessons import Example, Lessons
+from ornimetrics.learning.lessons import Example, FittedLessons
 from ornimetrics.learning.training import NAMED
+from ornimetrics.messages.sense import NOTHING, Scores
 
 DRAWS, CORRECTIONS = 10, 5
 Photo = tuple[str, Scores, Floats]
 
 
-def taught(photos: Sequence[Photo], model: str, species: str | None = None) -> Lessons:
+def taught(photos: Sequence[Photo], model: str, species: str | None = None) -> FittedLessons:
     def example(name: str, scores: Scores, features: Floats) -> Example:
         return Example(Kind.BIRD, name, features[None], model, name in sorted(scores, key=scores.get)[-3:])
 
-    return Lessons.fit([example(species or name, scores, features) for name, scores, features in photos])
+    return FittedLessons.fit([example(species or name, scores, features) for name, scores, features in photos])
 
 
-def errors(photos: Sequence[Photo], lessons: Lessons, model: str) -> Floats:
+def errors(photos: Sequence[Photo], lessons: FittedLessons, model: str) -> Floats:
     """Per cent: wrong at the top, not rightly named, and wrongly named."""
     rows = []
     for species, scores, features in photos:
@@ -41,8 +41,8 @@ def experiment(photos: Sequence[Photo], others: Sequence[Photo], model: str) -> 
     """For each trial, the errors before and after."""
     rng, names, results = seeded("corrections"), sorted({photo[0] for photo in photos}), defaultdict(list)
 
-    def note(trial: str, tested: Sequence[Photo], lessons: Lessons) -> None:
-        results[trial].append([errors(tested, each, model) for each in (Lessons({}), lessons)])
+    def note(trial: str, tested: Sequence[Photo], lessons: FittedLessons) -> None:
+        results[trial].append([errors(tested, each, model) for each in (FittedLessons({}), lessons)])
 
     for draw in range(DRAWS):
         mixed = [photos[index] for index in rng.permutation(len(photos))]
@@ -81,7 +81,7 @@ def static_objects(name: str, places: Sequence[dict[str, list[tuple[Scores, Floa
     """Two crops of each place are marked "not an animal". Its other crops are given a rodent's scores, to be undone."""
     model, stopped, hidden = backbone().id, [], []
     for place in places:
-        lessons = Lessons.fit([Example(NOTHING, None, np.stack([crop for _, crop in place["alone"][:2]]), model)])
+        lessons = FittedLessons.fit([Example(NOTHING, None, np.stack([crop for _, crop in place["alone"][:2]]), model)])
         for _, features in place["alone"][2:]:
             stopped.append(
                 lessons.adjust_kinds({Kind.RODENT: 0.95, NOTHING: 0.05}, features[None], model)[NOTHING] > 0.2
@@ -100,7 +100,9 @@ def kinds() -> None:
     animals = [(label, scores, crop[None]) for label, scores, crop in trapped() if scores[NOTHING] < 0.2]
     for burst, kind in {label.path.parent: label.kind for label, _, _ in animals}.items():
         own = [one for one in animals if one[0].path.parent == burst]
-        lessons = Lessons.fit([Example(Kind.HEDGEHOG, None, crop, model, foreseen=False) for _, _, crop in own[:5]])
+        lessons = FittedLessons.fit(
+            [Example(Kind.HEDGEHOG, None, crop, model, foreseen=False) for _, _, crop in own[:5]]
+        )
         for trial, tested in (("its other crops", own[5:]), ("other kinds", [a for a in animals if a[0].kind != kind])):
             called[trial] += (lessons.adjust_kinds(was, crop, model)[Kind.HEDGEHOG] > NAMED for _, was, crop in tested)
     for trial, rows in called.items():

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import journal
 from benchmarks.learning_data import flock, species_of
 from ornimetrics.core.core import Core
-from ornimetrics.evidence.sight import Sighting
+from ornimetrics.messages.sight import Sighting
 from ornimetrics.station import Options, run_station
 from tests.learning.fixtures import visit_by
 from tests.support.process import free_port
@@ -39,7 +39,7 @@ async def measure(core: Core, species: str) -> None:
 
     async def arrive() -> None:
         for visit in visits:
-            core.sight.evidence.send(visit)
+            core.sight.messages.send(visit)
             while not is_in_gallery(visit):
                 updated.clear()
                 await updated.wait()

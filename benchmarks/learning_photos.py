@@ -11,18 +11,18 @@ from benchmarks.footage.sprites import sprites
 from benchmarks.learning_data import Backdrop, encoded, photos_of, seeded, stored
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.capture.frames import PhotoFrame
-from ornimetrics.cli.studying import ScoreRecorder, heard_in
+from ornimetrics.cli.example_builder import ScoreRecorder, heard_in
 from ornimetrics.evaluation.labels import Label
-from ornimetrics.evidence.sense import Scores, Snapshot
 from ornimetrics.geometry import WHOLE, Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import Scores, WorkerConfig
 from ornimetrics.settings.model import Settings
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.detection import Proposal
 from ornimetrics.sight.species.naming import Priors
 from ornimetrics.sound.files import RecordingAnalyzer
 
-SIDE, MOST_OF_A_SPECIES = 66, 60
+SIDE, MAX_OF_A_SPECIES = 66, 60
 
 
 def _classified(picture: Pixels, box: Box = WHOLE) -> Prediction:
@@ -35,7 +35,7 @@ def small_photos(part: str) -> list[tuple[str, Scores, Floats]]:
     found, taken = [], Counter()
     for label in photos_of(part)[:: 2 if part == "fit" else 1]:
         taken[label.species] += 1
-        if taken[label.species] <= MOST_OF_A_SPECIES:
+        if taken[label.species] <= MAX_OF_A_SPECIES:
             picture, heard = made_small(read(label.path), SIDE), ScoreRecorder()
             prediction = _classified(picture)
             if prediction.bird is None:
@@ -45,7 +45,7 @@ def small_photos(part: str) -> list[tuple[str, Scores, Floats]]:
                         prediction.crop, shipped().classifier.backbone.encode(prediction.crop)
                     ),
                 )
-            shipped().namer.name([prediction], 1, Priors(Snapshot(Settings(place=label.place), lessons=heard)))
+            shipped().namer.name([prediction], 1, Priors(WorkerConfig(Settings(place=label.place), lessons=heard)))
             found.append((label.species, heard.scores, prediction.features))
     return found
 
@@ -112,5 +112,7 @@ def _kinds(picture: Pixels, box: Box = WHOLE) -> tuple[Scores, Floats]:
 @stored
 def recordings() -> list[tuple[Label, Scores, Floats]]:
     """Each recording, the best confidence of each species that sound hears in it, and its features."""
-    ears = RecordingAnalyzer(Snapshot(), lambda _: None)
-    return [(one, heard_in(ears, one.path), ears.features(one.path)[0]) for one in labels("sounds") if one.species]
+    analyzer = RecordingAnalyzer(WorkerConfig(), lambda _: None)
+    return [
+        (one, heard_in(analyzer, one.path), analyzer.features(one.path)[0]) for one in labels("sounds") if one.species
+    ]

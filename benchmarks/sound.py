@@ -19,11 +19,11 @@ from benchmarks.sound_data import FLATTERING, RATE, Recording, hum, noise, read_
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.audio import Resampler
 from ornimetrics.evaluation.recordings import best_guesses
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.runtimes import open_network
 from ornimetrics.inference.store import fetch
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sound.files import RecordingAnalyzer
 from ornimetrics.sound.model import sigmoid
@@ -34,10 +34,11 @@ WINDOW = 3 * RATE
 SHUFFLES = 10
 _MEMORY_PROBE = """
 import re, sys, time
-from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Microphone, Place, Settings
 from ornimetrics.sound.sense import Sound
-sound = Sound(Snapshot(Settings(Place(42.4, -76.5), microphones=(Microphone("m", "M", sys.argv[1]),))), lambda _: None)
+settings = Settings(Place(42.4, -76.5), microphones=(Microphone("m", "M", sys.argv[1]),))
+sound = Sound(WorkerConfig(settings), lambda _: None)
 time.sleep(20)
 sound.close()
 print(*(int(n) * 1024 // 10**6 for n in re.findall(r"Vm(?:HWM|RSS):\\s+(\\d+)", open("/proc/self/status").read())))
@@ -60,7 +61,7 @@ class Stock:
 
 class Ours:
     def __init__(self) -> None:
-        self._analyzer = RecordingAnalyzer(Snapshot(), lambda _: None)
+        self._analyzer = RecordingAnalyzer(WorkerConfig(), lambda _: None)
 
     def findings(self, samples: Floats, rate: int = RATE, *, keep: bool = False) -> list[Finding]:
         detector = self._analyzer.detector()

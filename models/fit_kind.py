@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.data import FOLDS, WORK, backbone
 from models import kind_examples, scene_examples
 from ornimetrics.arrays import softmax
-from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.sight.classification.kind_head import (
     FITTED,
     HEAD,

@@ -20,16 +20,16 @@ from benchmarks.data import FOLDS
 from benchmarks.folds import scorer_path
 from models import track_examples
 from models.fit_kind import fold_head
-from models.track_examples import Example
+from models.track_labels import TrackExample
 from ornimetrics.arrays import softmax
-from ornimetrics.evidence.sense import NOTHING
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.sight.classification.prediction import Cues
 from ornimetrics.sight.labels import LABELS
 from ornimetrics.sight.scorer import WEIGHTS, animal_features, kind_features, variant
 
 # Tracks from real cameras are the scarcest, and the most like use.
 ANIMAL_WEIGHTS = {"clip": 2.0, "backlit": 0.3, "camera": 1.0, "still": 1.0, "generated": 1.0, "web": 0.2}
-KIND_WEIGHTS = {"clip": 2.0, "backlit": 0.3, "camera": 1.0, "still": 1.0, "generated": 0.3, "web": 0.3}
+KIND_WEIGHTS = {"clip": 2.0, "backlit": 0.2, "camera": 1.0, "still": 1.0, "generated": 0.2, "web": 0.15}
 FOOTAGE = {"clip", "backlit"}
 ANIMAL_PENALTY, KIND_PENALTY = 1.0, 1.0
 
@@ -44,7 +44,7 @@ class Row:
     kind: dict[str, np.ndarray]
 
 
-def rows_of(examples: Sequence[Sequence[Example]], *, animal_detector: bool, second_opinion: bool) -> list[Row]:
+def rows_of(examples: Sequence[Sequence[TrackExample]], *, animal_detector: bool, second_opinion: bool) -> list[Row]:
     def told(crop: Cues) -> Cues:
         crop = crop if second_opinion else replace(crop, second_opinion=None)
         return crop if animal_detector else replace(crop, proposal=replace(crop.proposal, animal_score=0.0))
@@ -87,7 +87,7 @@ def fit_kind(rows: Sequence[Row]) -> dict[str, float]:
     return dict(zip(names, minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x, strict=True))
 
 
-def collect() -> list[list[Example]]:
+def collect() -> list[list[TrackExample]]:
     """A part for each fold."""
     track_examples.generate_weather()
     fold_head(0)  # the crops are encoded once, before the workers need them
@@ -95,7 +95,7 @@ def collect() -> list[list[Example]]:
         return list(pool.map(track_examples.examples, range(FOLDS)))
 
 
-def fit(examples: Sequence[Sequence[Example]], *, ship: bool = True) -> None:
+def fit(examples: Sequence[Sequence[TrackExample]], *, ship: bool = True) -> None:
     files: dict[Path, dict] = {}
     for animal_detector, second_opinion in product((True, False), repeat=2):
         models = {"animal_detector": animal_detector, "second_opinion": second_opinion}

@@ -18,9 +18,9 @@ from ornimetrics.arrays import Pixels
 from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.frames import PhotoFrame, whole
 from ornimetrics.evaluation.labels import Label
-from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.sight.classification.kind_head import stock_kinds, stock_p_animal
 from ornimetrics.sight.imaging import grey, levelled
 from ornimetrics.sight.motion.blobs import Motion, small_luma
@@ -83,15 +83,7 @@ def fixed_camera_examples(in_fold: int) -> Iterator[Example]:
 def trap_view_examples(in_fold: int) -> Iterator[Example]:
     """Each camera trap's empty view, and animals of every kind placed in it, so that a view tells nothing of a kind."""
     rng, grounds = np.random.default_rng(400 + in_fold), []
-    bursts = groupby((one for one in labels("camera-traps") if fold(one) == in_fold), lambda one: one.path.parent)
-    for burst in (list(group) for _, group in bursts):
-        pictures = np.ma.array([read(label.path) for label in burst], np.float32)
-        for picture, label in zip(pictures, burst, strict=True):
-            for box in label.boxes:
-                picture[box.grown(1.3).scaled(picture.shape[1], picture.shape[0]).slices] = np.ma.masked
-        view = np.ma.median(pictures, axis=0)
-        # Where the animal never moved away, the view is not known.
-        unknown, view = np.ma.getmaskarray(view)[..., 0], view.filled(view.mean()).astype(np.uint8)
+    for view, unknown in trap_views(in_fold):
         for share in (1, *np.exp(rng.uniform(np.log(0.08), 0, 45))):
             box = Box.around(tuple(rng.uniform(share / 2, 1 - share / 2, 2)), share, share).scaled(*view.shape[1::-1])
             if unknown[box.slices].mean() < 0.03:
@@ -101,6 +93,18 @@ def trap_view_examples(in_fold: int) -> Iterator[Example]:
     for sprite in sprites(in_fold):
         for _ in range(math.ceil(30 / counts[sprite.label.kind])):
             yield Example(placed(rng, sprite.rgba, grounds), str(sprite.label.kind), "placed")
+
+
+def trap_views(in_fold: int) -> Iterator[tuple[Pixels, Pixels]]:
+    """Each burst's view without its animal, and where that is not known because the animal never moved away."""
+    bursts = groupby((one for one in labels("camera-traps") if fold(one) == in_fold), lambda one: one.path.parent)
+    for burst in (list(group) for _, group in bursts):
+        pictures = np.ma.array([read(label.path) for label in burst], np.float32)
+        for picture, label in zip(pictures, burst, strict=True):
+            for box in label.boxes or [box for other in burst for box in other.boxes]:  # it may be there unlabelled
+                picture[box.grown(1.3).scaled(picture.shape[1], picture.shape[0]).slices] = np.ma.masked
+        view = np.ma.median(pictures, axis=0)
+        yield view.filled(view.mean()).astype(np.uint8), np.ma.getmaskarray(view)[..., 0]
 
 
 def fixed_camera_box(label: Label) -> Box | None:

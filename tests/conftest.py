@@ -1,12 +1,10 @@
 import os
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from ornimetrics.inference import manifest
-from ornimetrics.inference.manifest import ModelSpec, known_models
+from ornimetrics.inference.manifest import known_models
 from ornimetrics.inference.store import locate
 from tests.support.broker import Mosquitto
 from tests.support.home_assistant import HomeAssistant
@@ -45,16 +43,6 @@ def default_models():
     files = (file for spec in known_models().values() if spec.default for file in spec.files.values())
     if missing := [file.name for file in files if not locate(file)]:
         pytest.skip(f"needs {', '.join(missing)}, by download or in ../shared/models")
-
-
-@pytest.fixture
-def optional_role(monkeypatch):
-    """The role `second_opinion`, with models that need no files. Returns what it costs to turn it off."""
-    cost = "Animals at night are told apart less well."
-    spec = ModelSpec("siglip2", "sight", "second_opinion", "SigLIP 2", "Apache-2.0", {}, cost, default=True)
-    models = manifest._packed() | {"siglip2": spec, "off": replace(spec, id="off", title="None", default=False)}
-    monkeypatch.setattr(manifest, "_packed", lambda: models)
-    return cost
 
 
 @pytest.fixture

@@ -11,15 +11,15 @@ import numpy as np
 from benchmarks.baselines.common import classify, detect, square_crop
 from ornimetrics.capture.decoding import Timed
 from ornimetrics.capture.frames import Frame
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.finding import Finding
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.finding import Finding
 from ornimetrics.sight.networks.detector import Detection
 
 RATE = 5
 MOTION_HEIGHT, MOTION_LEVEL, MOTION_AREA, LEARNING = 100, 30, 10, 0.01
-LEAST_REGION, LEAST_SCORE, COUNTS, NAMES = 320, 0.5, 0.7, 0.9
+MIN_REGION, MIN_SCORE, COUNTS, NAMES = 320, 0.5, 0.7, 0.9
 STATIONARY, GONE = 10.0, 5.0
 
 
@@ -69,8 +69,8 @@ def run(frames: Iterable[Timed]) -> list[Finding]:
         wanted = [(each.box, 1.35) for each in awake] + [(box, 2) for box in sorted(moving, key=lambda box: -box.area)]
         for box, factor in wanted:
             if not any(box.inside(region) > 0.9 for region in regions):
-                regions.append(box.window(max(box.size * factor, LEAST_REGION), frame.width, frame.height))
-        found = [each for region in regions for each in detect(frame, region, LEAST_SCORE)]
+                regions.append(box.window(max(box.size * factor, MIN_REGION), frame.width, frame.height))
+        found = [each for region in regions for each in detect(frame, region, MIN_SCORE)]
         everyone += _update(tracked, found, frame, at)
         for each in awake:
             if each.seen < at:

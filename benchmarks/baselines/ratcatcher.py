@@ -8,14 +8,14 @@ import numpy as np
 from benchmarks.baselines.common import classify, detect, square_crop
 from ornimetrics.capture.decoding import Timed
 from ornimetrics.capture.frames import whole
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.finding import Finding
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.finding import Finding
 
 RATE = 9.3
 PREVIEW, MOTION, GRID = (1920, 1080), (320, 240), (8, 6)
-COOL_DOWN, WINDOW, LEAST_SCORE, NAMES = 2.0, 640, 0.45, 0.7
+COOL_DOWN, WINDOW, MIN_SCORE, NAMES = 2.0, 640, 0.45, 0.7
 
 
 def run(frames: Iterable[Timed]) -> list[Finding]:
@@ -39,7 +39,7 @@ def run(frames: Iterable[Timed]) -> list[Finding]:
             if cool and 0.005 <= cv2.contourArea(outline) / moving.size <= 0.5 and len(windows) < 2:
                 fired[cell] = at
                 windows.append(box.scaled(frame.width, frame.height).window(WINDOW, frame.width, frame.height))
-        for each in (each for window in windows for each in detect(frame, window, LEAST_SCORE)):
+        for each in (each for window in windows for each in detect(frame, window, MIN_SCORE)):
             species = classify(square_crop(frame, each.box), NAMES)[0] if each.kind is Kind.BIRD else None
             rows.append(Finding("sight", Answer(each.kind, each.score, species), at, at))
     return rows

@@ -16,7 +16,7 @@ from benchmarks.footage.streams import SECONDS, TWELVE_MEGAPIXELS, full_hd, scen
 from benchmarks.speed.cameras import DAY, SEED
 from ornimetrics.capture.frames import VideoFrame
 from ornimetrics.evaluation.report import markdown_table
-from ornimetrics.evidence.sight import Phase
+from ornimetrics.messages.sight import Phase
 from ornimetrics.settings.model import Camera
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
@@ -59,7 +59,7 @@ def day() -> Iterator[str]:
     streams = {name: [packets(full_hd(name, SEED)[form]) for form in ("constant", "sub")] for name in DAY}
     formats, ended = [stream[0].format for stream in streams["quiet"]], Counter()
     context = CameraContext(Camera("yard", "Yard", "main", "sub"), shipped())
-    pipeline = CameraPipeline(context, lambda evidence: ended.update([getattr(evidence, "phase", None)]))
+    pipeline = CameraPipeline(context, lambda message: ended.update([getattr(message, "phase", None)]))
     rng, passes = np.random.default_rng(SEED), HOURS * 3600 // SECONDS
     for number in range(passes):
         main, substream = streams[rng.choice(list(DAY), p=list(DAY.values()))]

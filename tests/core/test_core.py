@@ -13,10 +13,10 @@ import pytest
 
 from ornimetrics.core import core as core_module
 from ornimetrics.core import days, sense_process, visit_store
-from ornimetrics.evidence.sight import CameraAudio, CameraReport, Clip, Phase
 from ornimetrics.journal import retention
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
+from ornimetrics.messages.sight import CameraAudio, CameraReport, Clip, Phase
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
 
@@ -99,7 +99,7 @@ async def test_the_senses_meet_through_the_core(tmp_path, capsys):
         while (audio := await core.sound.ask(("get", "audio")))[-1:] != [19]:
             pass
         assert audio == list(range(20))
-        assert (await core.sight.ask(("get", "snapshot"))).heard == {TIT: now + 8, "Parus major": now + 13}
+        assert (await core.sight.ask(("get", "config"))).heard == {TIT: now + 8, "Parus major": now + 13}
         assert announced(station).count(("heard", "heard")) == 2
         assert await station.value("station", "species_heard_today") == 2
         assert await station.value("station", "last_heard") == "Eurasian Blue Tit"

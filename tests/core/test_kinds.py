@@ -1,8 +1,8 @@
 import time
 from dataclasses import replace
 
-from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import CameraReport, Motionless, Phase
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 

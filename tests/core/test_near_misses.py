@@ -5,9 +5,9 @@ import time
 import pytest
 
 from ornimetrics.core import core as core_module
-from ornimetrics.evidence.sight import CameraReport, Clip
 from ornimetrics.journal import media, near_misses, retention
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import CameraReport, Clip
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, near_miss, scripted_station, sighting
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sight import CameraReport, Motionless, Phase
 from tests.support.scripted import TIT, scripted_station, sighting
 
 GREAT_TIT = "Parus major"

@@ -7,10 +7,10 @@ from ornimetrics.core import core as core_module
 from ornimetrics.entities import catalogue
 from ornimetrics.entities.definitions import ENTITIES
 from ornimetrics.entities.description import State
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraReport, Phase
 from ornimetrics.journal import counts, individuals
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import CameraReport, Phase
 from ornimetrics.taxonomy import names
 from tests.support.broker import Subscriber
 from tests.support.process import ROOT, eventually

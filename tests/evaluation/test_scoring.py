@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evaluation.scoring import Seen, score
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.finding import Finding
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.finding import Finding
 
 CLIP = Path("clip.mp4")
 stays = st.lists(st.tuples(st.sampled_from(Kind), st.integers(0, 100), st.integers(0, 9)), min_size=1, max_size=8)

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraMoved, CameraReport, Crop, Phase, Sighting
-from ornimetrics.evidence.sound import MicrophoneReport
 from ornimetrics.geometry import Box
 from ornimetrics.health.cross_check import BirdRecord
 from ornimetrics.health.monitor import HealthMonitor
 from ornimetrics.health.problems import Debouncer
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import CameraMoved, CameraReport, Crop, Phase, Sighting
+from ornimetrics.messages.sound import MicrophoneReport
 from ornimetrics.settings.model import Camera, Microphone, Place, Power, Settings
 
 HOUR, DAY = 3600, 86_400
@@ -74,6 +74,7 @@ def test_it_cannot_tell_until_reports_come(station):
         ({"camera": {"luma": BLACK + 230}}, "cam washed_out", False),
         ({"camera": {"frame_rate": 4, "infrared": True}}, "cam smeared", True),
         ({"camera": {"dropped": 30}}, "cam overloaded", True),
+        ({"camera": {"decode_errors": 3}}, "cam damaged_video", True),
         ({"microphone": {"problem": "It did not answer."}}, "mic offline", False),
         ({"microphone": {"level": -120}}, "mic silent", False),
         ({"microphone": {"clipped": 0.1}}, "mic clipping", True),

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file
 
-from ornimetrics.inference import chip
+from ornimetrics.inference import hailo_probe
 from ornimetrics.sight.networks.backbone import class_table
-from tests.inference.material import default_file, write_efficientnet
+from tests.inference.fixtures import default_file, write_efficientnet
 
 STAND_IN = Path(__file__).parent / "stand_in"
 
@@ -54,7 +54,7 @@ def hailo(tmp_path, monkeypatch):
     plugged = Chip(tmp_path / "root")
     for name, text in {"dev/hailo0": "", "sys/module/hailo_pci/version": "4.21.0\n", "architecture": "HAILO8L"}.items():
         plugged.set(name, text)
-    monkeypatch.setattr(chip, "ROOT", plugged.root)
+    monkeypatch.setattr(hailo_probe, "ROOT", plugged.root)
     monkeypatch.syspath_prepend(STAND_IN)
     monkeypatch.setenv("HAILO_ROOT", str(plugged.root))
     monkeypatch.setenv("PYTHONPATH", str(STAND_IN), prepend=os.pathsep)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.io import wavfile
 
-from tests.inference.material import default_file, manifest, ornimetrics, write_hef, write_yolov8
+from tests.inference.fixtures import default_file, manifest, ornimetrics, write_hef, write_yolov8
 from tests.support.broker import Subscriber
 from tests.support.process import free_port
 

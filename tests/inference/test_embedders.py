@@ -10,7 +10,7 @@ from ornimetrics.learning.baseline import Baseline
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.sight.live.camera import resolve
 from ornimetrics.sight.networks.embedder import Embedder
-from tests.inference.material import chickadee, load, write_efficientnet
+from tests.inference.fixtures import chickadee, load, write_efficientnet
 from tests.support.process import until
 from tests.support.scripted import TIT, scripted_station, sighting
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from ornimetrics.errors import ModelError
-from ornimetrics.inference import slot
+from ornimetrics.inference.loader import Loader
 from ornimetrics.inference.manifest import choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
-from ornimetrics.sight.loading import ModelLoader
+from ornimetrics.sight.loading import SightModelLoader
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.species import SpeciesModel
-from tests.inference.material import chickadee, load, manifest, ornimetrics, write_hef
+from tests.inference.fixtures import chickadee, load, manifest, ornimetrics, write_hef
 from tests.support.process import until
 
 pytestmark = pytest.mark.usefixtures("default_models")
@@ -100,18 +100,18 @@ def test_a_chip_that_cannot_be_used_says_why_and_is_not_kept(hailo, folder, monk
         case "garbage":
             (folder / "chip.hef").write_text("<html>")
     sent = []
-    place = slot.Slot(Detector, sent.append)
-    assert place.fill(choose("detector", {"detector": name})) is None
+    loader = Loader(Detector, sent.append)
+    assert loader.fill(choose("detector", {"detector": name})) is None
     assert cause in sent[-1].problem
     assert fault == "unplugged" or hailo.is_free()
 
 
 @pytest.mark.parametrize(("fault", "cause"), [("error", "HAILO_DRIVER_OPERATION_FAILED"), ("hang", "timeout")])
 def test_a_failure_at_work_loses_no_frame_and_is_tried_again(hailo, folder, nabirds, monkeypatch, fault, cause):
-    monkeypatch.setattr(slot, "FIRST_RETRY", 0)
+    monkeypatch.setattr("ornimetrics.inference.loader.FIRST_RETRY", 0)
     write_hef(nabirds.with_suffix(".hef"), "classifier", 256, onnx=nabirds)
     sent, choices = [], {"detector": own_hef(folder), "species": "edge-nabirds-hailo"}
-    loader = ModelLoader(sent.append, live=True)
+    loader = SightModelLoader(sent.append, live=True)
     models = settled(loader, **choices)
     hailo.set("fault", fault)
     for _ in range(2):
@@ -131,7 +131,7 @@ def test_a_failure_at_work_loses_no_frame_and_is_tried_again(hailo, folder, nabi
 
 def test_files_are_never_judged_by_another_model_than_the_one_asked_for(hailo, folder):
     with hailo.claim(), pytest.raises(ModelError, match="such as Frigate"):
-        ModelLoader(lambda _: None).refresh(Settings(models={"detector": own_hef(folder)}))
+        SightModelLoader(lambda _: None).refresh(Settings(models={"detector": own_hef(folder)}))
 
 
 def test_no_hailo_model_is_listed_without_a_chip():

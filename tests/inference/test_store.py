@@ -7,16 +7,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import ModelStatus, Snapshot
-from ornimetrics.evidence.sight import Encode
-from ornimetrics.inference import slot
+from ornimetrics.inference import loader
 from ornimetrics.inference.manifest import ModelFile, choose
 from ornimetrics.inference.store import fetch, locate
+from ornimetrics.messages.sense import ModelStatus, WorkerConfig
+from ornimetrics.messages.sight import Encode
 from ornimetrics.settings.model import Settings
 from ornimetrics.sight import loading
 from ornimetrics.sight.imaging import to_jpeg
 from ornimetrics.sight.sense import Sight
-from tests.inference.material import chickadee, default_file
+from tests.inference.fixtures import chickadee, default_file
 from tests.support.process import until
 
 pytestmark = pytest.mark.usefixtures("default_models")
@@ -128,7 +128,7 @@ def test_two_at_once_download_it_once(host):
 
 def test_a_second_opinion_that_is_off_is_not_downloaded_and_its_cost_is_told(host):
     sent = []
-    models = loading.ModelLoader(sent.append).refresh(Settings(models={"second_opinion": "off"}))
+    models = loading.SightModelLoader(sent.append).refresh(Settings(models={"second_opinion": "off"}))
     assert (models.classifier.second_opinion, host.asked) == (None, 0)
     assert (sent[-1].model, sent[-1].state, sent[-1].problem) == ("off", "ready", None)
     assert "an animal" in sent[-1].cost
@@ -136,10 +136,10 @@ def test_a_second_opinion_that_is_off_is_not_downloaded_and_its_cost_is_told(hos
 
 def test_a_missing_model_is_tried_again_but_not_at_once(host, monkeypatch):
     host.fault, sent = "gone", []
-    place = slot.Slot(lambda _, files: files["model"].read_bytes(), sent.append)
+    place = loader.Loader(lambda _, files: files["model"].read_bytes(), sent.append)
     assert (place.fill(spec_of()), place.fill(spec_of()), host.asked) == (None, None, 1)
-    host.fault, now = None, slot.time.monotonic()
-    monkeypatch.setattr(slot.time, "monotonic", lambda: now + slot.FIRST_RETRY)
+    host.fault, now = None, loader.time.monotonic()
+    monkeypatch.setattr(loader.time, "monotonic", lambda: now + loader.FIRST_RETRY)
     assert place.fill(spec_of()) == WEIGHTS
     assert [sent[0].state, sent[1].state, sent[-1].state] == ["missing", "downloading", "ready"]
 
@@ -152,7 +152,7 @@ def test_neither_a_stalled_download_nor_an_unknown_model_holds_up_sight(host, mo
         if isinstance(status, ModelStatus):
             statuses[status.role] = status
 
-    sight = Sight(Snapshot(Settings(models={"species": "edge-nabirds", "detector": "deleted"})), note)
+    sight = Sight(WorkerConfig(Settings(models={"species": "edge-nabirds", "detector": "deleted"})), note)
     try:
         until(lambda: statuses.keys() >= {"backbone", "detector", "species"})
         assert sight.answer(Encode((to_jpeg(chickadee()),))).features.shape == (1, 1280)

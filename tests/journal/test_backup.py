@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sight import Clip
 from ornimetrics.journal.backup import back_up
+from ornimetrics.messages.sight import Clip
 from tests.support.scripted import TIT, near_miss, scripted_station, sighting
 
 FORMAT_1 = Path(__file__).with_name("format-1")

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.evidence.sight import Clip, Phase
 from ornimetrics.journal import counts, reading, retention, writing
 from ornimetrics.journal.database import NewerJournalError
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import on_life_list
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Clip, Phase
 from ornimetrics.settings.model import Storage
 from tests.support.scripted import TIT, sighting
 

@@ -5,11 +5,11 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ornimetrics.evidence.sight import Crop
 from ornimetrics.geometry import Box
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
 from ornimetrics.learning.projection import normalised, projection_for
+from ornimetrics.messages.sight import Crop
 from ornimetrics.sight.imaging import levelled, resized
 from ornimetrics.sight.networks.backbone import Backbone
 from tests.support.scripted import sighting

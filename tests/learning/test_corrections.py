@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.evidence.sight import CapturedWindow, Phase
 from ornimetrics.geometry import Box
 from ornimetrics.journal import corrections, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import CapturedWindow, Phase
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 
 GREAT_TIT = "Parus major"

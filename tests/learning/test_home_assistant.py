@@ -3,8 +3,8 @@ import time
 
 import numpy as np
 
-from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Motionless, Phase
 from tests.learning.fixtures import CARDINAL, scattered, visit_by
 from tests.support.scripted import FEEDER, TIT, scripted_station, sighting
 

@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ornimetrics.evaluation.labels import read_labels
-from ornimetrics.evidence.sense import NOTHING, ModelStatus
-from ornimetrics.evidence.sight import Encoded
 from ornimetrics.kinds import Kind
 from ornimetrics.learning import examples
-from ornimetrics.learning.lessons import Example, Lessons
+from ornimetrics.learning.lessons import Example, FittedLessons
 from ornimetrics.learning.training import TrainingCase, cross_validate
+from ornimetrics.messages.sense import NOTHING, ModelStatus
+from ornimetrics.messages.sight import Encoded
+from ornimetrics.sight import policy
 from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, features_of, visit_by
 from tests.support.process import eventually
 from tests.support.scripted import scripted_station
@@ -62,7 +63,9 @@ async def test_a_running_station_takes_up_trained_examples_and_reports_damage(tm
 
 
 def test_one_wrong_correction_leaves_other_birds_alone(photos):
-    lessons = Lessons.fit([Example(Kind.BIRD, SPARROW, photos.features(CARDINAL, 0)[None], MODEL, foreseen=False)])
+    lessons = FittedLessons.fit(
+        [Example(Kind.BIRD, SPARROW, photos.features(CARDINAL, 0)[None], MODEL, foreseen=False)]
+    )
     assert {named(lessons, photos.features(CARDINAL, index), {CARDINAL: 0.95}) for index in range(1, 6)} == {CARDINAL}
 
 
@@ -77,7 +80,10 @@ def test_not_an_animal_hides_the_spot_but_not_a_rat_there(shared_data):
         frame = cv2.imread(str(label.path), cv2.IMREAD_COLOR_RGB)
         return features_of(frame[box.scaled(frame.shape[1], frame.shape[0]).slices])[None]
 
-    lessons, alarm = Lessons.fit([Example(NOTHING, None, spot(away[0]), MODEL)]), {Kind.RODENT: 0.95, NOTHING: 0.05}
+    lessons, alarm = (
+        FittedLessons.fit([Example(NOTHING, None, spot(away[0]), MODEL)]),
+        {Kind.RODENT: 0.95, NOTHING: 0.05},
+    )
     assert lessons.adjust_kinds(alarm, spot(away[1]), MODEL)[Kind.RODENT] < 0.1
     assert lessons.adjust_kinds(alarm, spot(rat), MODEL) == pytest.approx(alarm)
 
@@ -89,7 +95,7 @@ def test_adjusted_scores_are_shares_and_never_make_an_animal(seed, presence, nea
     rows = rng.random((6, 1, 1280)) ** 8
     labels = [(Kind.BIRD, SPARROW), (Kind.CAT, None), (NOTHING, None)]
     taught = [Example(*labels[rng.integers(3)], row, model, bool(rng.integers(2))) for row in rows[1:]]
-    lessons, crop = pickle.loads(pickle.dumps(Lessons.fit(taught))), rows[0] * (1 - nearness) + rows[1] * nearness
+    lessons, crop = pickle.loads(pickle.dumps(FittedLessons.fit(taught))), rows[0] * (1 - nearness) + rows[1] * nearness
     kinds = lessons.adjust_kinds({Kind.RODENT: presence, NOTHING: 1 - presence}, crop, model)
     species = lessons.adjust_species({CARDINAL: presence}, crop, model)
     assert sum(kinds.values()) == pytest.approx(1)
@@ -98,11 +104,27 @@ def test_adjusted_scores_are_shares_and_never_make_an_animal(seed, presence, nea
     assert sum(species.values()) <= 1 + 1e-9
 
 
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.integers(0, 1000), st.floats(0, 1), st.floats(0, 1))
+def test_a_near_miss_tips_what_is_like_it_but_makes_no_rat_of_nothing(seed, p_rodent, nearness):
+    rows = np.random.default_rng(seed).random((2, 1, 1280)) ** 8
+    lessons = FittedLessons.fit([Example(Kind.RODENT, None, rows[0], MODEL, near_miss=True)])
+
+    def taught(p_rodent, crop):
+        return lessons.adjust_kinds({Kind.RODENT: p_rodent, NOTHING: 1 - p_rodent}, crop, MODEL)
+
+    scores = taught(p_rodent, rows[0] * nearness + rows[1] * (1 - nearness))
+    assert sum(scores.values()) == pytest.approx(1)
+    assert scores[Kind.RODENT] >= p_rodent - 1e-9
+    assert taught(0.5, rows[0])[Kind.RODENT] > policy.ALERT
+    assert taught(policy.DOUBT, rows[0])[Kind.RODENT] < policy.RECORD
+
+
 def test_cross_validation_never_tests_a_group_on_itself():
     rows = np.random.default_rng(0).normal(size=(4, 1, 1280))
 
     def right(group_of):
-        taught = [Example(Kind.BIRD, f"Species {n // 3}", rows[n // 3], MODEL, False, str(n)) for n in range(12)]
+        taught = [Example(Kind.BIRD, f"Species {n // 3}", rows[n // 3], MODEL, False, key=str(n)) for n in range(12)]
         cases = [TrainingCase(one, {Kind.BIRD: 1.0}, {}, str(group_of(int(one.key)))) for one in taught]
         return cross_validate([], cases)[1].right
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ornimetrics.evidence.answer import Answer, Candidate
-from ornimetrics.evidence.sight import CameraMoved, Motionless, Phase
 from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
+from ornimetrics.messages.answer import Answer, Candidate
+from ornimetrics.messages.sight import CameraMoved, Motionless, Phase
 from ornimetrics.mqtt import publisher
 from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, features_of, scattered, visit_by
 from tests.support.broker import Subscriber
@@ -71,8 +71,8 @@ async def test_a_species_that_rests_here_is_given_longer(tmp_path):
 
 def test_a_likely_dove_gets_a_doves_time():
     unsure = Answer(Kind.BIRD, 0.9, candidates=(Candidate(DOVE, 0.4),))
-    assert stillness.default_limit(Visit.from_evidence(replace(sighting(), answer=unsure))) == 1200
-    assert stillness.default_limit(Visit.from_evidence(sighting())) == 180
+    assert stillness.default_limit(Visit.from_message(replace(sighting(), answer=unsure))) == 1200
+    assert stillness.default_limit(Visit.from_message(sighting())) == 180
 
 
 async def test_a_flag_outlasts_a_full_disk_and_a_broker_outage(tmp_path, broker, monkeypatch):

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Motionless, Phase
 from ornimetrics.mqtt import publisher
 from tests.support.broker import Mosquitto, Subscriber
 from tests.support.process import ENVIRONMENTS, eventually

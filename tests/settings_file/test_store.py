@@ -75,7 +75,7 @@ def test_a_bad_file_gives_one_line_with_the_cause(tmp_path, content, message):
 
 
 @pytest.mark.parametrize("word", ["off", "Off", "'off'", "false", "False", "no", "NO"])
-def test_any_of_yamls_words_turns_a_model_off(tmp_path, optional_role, word):
+def test_any_of_yamls_words_turns_a_model_off(tmp_path, word):
     (path := tmp_path / "s.yaml").write_text(f"models: {{second_opinion: {word}}}")
     store = SettingsStore(path)
     assert store.settings.models == {"second_opinion": "off"}

@@ -16,11 +16,11 @@ from ornimetrics.capture.packets import read_packets, video_stream
 from ornimetrics.capture.sample import paste, sample_bird
 from ornimetrics.capture.sources import open_media
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import Snapshot
-from ornimetrics.evidence.sight import Phase, Sighting
 from ornimetrics.geometry import Box
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
+from ornimetrics.messages.sense import WorkerConfig
+from ornimetrics.messages.sight import Phase, Sighting
 from ornimetrics.settings.model import Camera, Place, Settings
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.detection import Detectors
@@ -60,8 +60,8 @@ def frames_of(path):
         return [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
 
 
-def in_photo(models, photo, snapshot=None, day=None):
-    return FileAnalyzer(models, snapshot or Snapshot(), day).burst([PhotoFrame(photo)])[0].findings
+def in_photo(models, photo, config=None, day=None):
+    return FileAnalyzer(models, config or WorkerConfig(), day).burst([PhotoFrame(photo)])[0].findings
 
 
 def without(models, *, detectors=False, species=False, second_opinion=False):
@@ -113,13 +113,13 @@ def packets(path):
 
 
 class Replay:
-    """A camera's whole pipeline on files or their packets, and all the evidence that it sent."""
+    """A camera's whole pipeline on files or their packets, and all the messages that it sent."""
 
     def __init__(self, models, main, substream=None, *, data=None, camera=None, lessons=None, **settings):
-        self.evidence = []
+        self.messages = []
         camera = Camera("yard", "Yard", "main", substream and "substream", **(camera or {}))
-        snapshot = Snapshot(Settings(place=ITHACA, **settings), data, lessons)
-        pipeline = CameraPipeline(CameraContext(camera, models, snapshot), self.evidence.append)
+        config = WorkerConfig(Settings(place=ITHACA, **settings), data, lessons)
+        pipeline = CameraPipeline(CameraContext(camera, models, config), self.messages.append)
         streams = [[(packet, pipeline.main) for packet in packets(main)]]
         if substream:
             streams.append([(packet, pipeline.substream) for packet in packets(substream)])
@@ -128,7 +128,7 @@ class Replay:
         pipeline.finish()
 
     def of(self, kind):
-        return [each for each in self.evidence if isinstance(each, kind)]
+        return [each for each in self.messages if isinstance(each, kind)]
 
     @property
     def visits(self):

@@ -11,7 +11,7 @@ from benchmarks.data import bird_photos, labels, made_small, read
 from ornimetrics.evaluation.batch import Batch
 from ornimetrics.evaluation.scoring import Seen, score
 from ornimetrics.evaluation.viewing import view_all
-from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Settings
 from tests.sight.footage import in_photo
 
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("shared_data")
 
 
 def scored(models, chosen):
-    seen, errors = view_all(chosen, Batch(Snapshot(), print, models=models))
+    seen, errors = view_all(chosen, Batch(WorkerConfig(), print, models=models))
     assert errors == []
     return score(chosen, seen)
 
@@ -31,7 +31,7 @@ def test_garden_birds_are_named(models, side, least_named, least_precision):
     seen = {}
     for label in chosen:
         seen[label.path] = Seen(
-            in_photo(models, made_small(read(label.path), side), Snapshot(Settings(place=label.place)))
+            in_photo(models, made_small(read(label.path), side), WorkerConfig(Settings(place=label.place)))
         )
     scores = score(chosen, seen)
     assert scores.named_share >= least_named

@@ -11,8 +11,8 @@ import pytest
 
 from ornimetrics.capture import feed, sources
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.sense import Snapshot
-from ornimetrics.evidence.sight import CameraReport, Clip, Phase, Sighting, TakeStill, TryCamera
+from ornimetrics.messages.sense import WorkerConfig
+from ornimetrics.messages.sight import CameraReport, Clip, Phase, Sighting, TakeStill, TryCamera
 from ornimetrics.settings.model import Camera, Power, Settings
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
 from ornimetrics.sight.live import camera as live
@@ -29,32 +29,32 @@ def no_camera_runs():
 
 
 class Watching:
-    def __init__(self, sight, evidence):
-        self.sight, self.evidence = sight, evidence
+    def __init__(self, sight, messages):
+        self.sight, self.messages = sight, messages
 
     def watch(self, *cameras, **settings):
-        self.sight.apply(Snapshot(Settings(place=ITHACA, cameras=cameras, **settings)))
+        self.sight.apply(WorkerConfig(Settings(place=ITHACA, cameras=cameras, **settings)))
 
     def wait(self, kind, test=lambda _: True):
-        """For the next such evidence, forgetting all before it."""
+        """For the next such message, forgetting all before it."""
         found = until(
-            lambda: next((each for each in list(self.evidence) if isinstance(each, kind) and test(each)), None)
+            lambda: next((each for each in list(self.messages) if isinstance(each, kind) and test(each)), None)
         )
-        del self.evidence[: next(index for index, each in enumerate(self.evidence) if each is found) + 1]
+        del self.messages[: next(index for index, each in enumerate(self.messages) if each is found) + 1]
         return found
 
 
 @pytest.fixture(scope="module")
 def sense(models):
-    evidence = []
-    with contextlib.closing(Sight(Snapshot(), evidence.append)) as sight:
-        yield Watching(sight, evidence)
+    messages = []
+    with contextlib.closing(Sight(WorkerConfig(), messages.append)) as sight:
+        yield Watching(sight, messages)
 
 
 @pytest.fixture
 def watching(sense, monkeypatch):
     monkeypatch.setattr(live, "REPORT_SECONDS", 0.5)
-    sense.evidence.clear()
+    sense.messages.clear()
     yield sense
     sense.watch()
     until(no_camera_runs)
@@ -176,7 +176,7 @@ def test_retries_back_off_and_log_once(monkeypatch, caplog):
 
 
 def test_the_sample_camera_shows_a_chickadee_marked_as_a_sample(watching):
-    watching.sight.apply(Snapshot(Settings(cameras=(Camera("sample", "Sample", "sample"),))))
+    watching.sight.apply(WorkerConfig(Settings(cameras=(Camera("sample", "Sample", "sample"),))))
     sighting = watching.wait(Sighting, lambda sighting: sighting.phase is Phase.IDENTIFIED)
     assert (sighting.sample, sighting.answer.species) == (True, "Poecile atricapillus")
 

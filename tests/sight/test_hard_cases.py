@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.data import labels, read
-from ornimetrics.evidence.sight import CapturedWindow, Clip, Sighting
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import CapturedWindow, Clip, Sighting
 from tests.sight.footage import Replay, chickadee, film, frames_of, in_photo, packets, perching, rat, without
 
 

@@ -5,9 +5,9 @@ import cv2
 import pytest
 
 from ornimetrics.capture.frames import PhotoFrame
-from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.geometry import WHOLE
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Place, Settings, SpeciesRules
 from ornimetrics.sight.detection import Proposal
 from ornimetrics.sight.species.naming import Priors
@@ -18,13 +18,13 @@ CAMBRIDGE, AUSTIN = Place(52.2, 0.12), Place(30.27, -97.74)
 
 
 def answer(models, photo, place, heard=None, **rules):
-    snapshot = Snapshot(Settings(place=place, species=SpeciesRules(**rules)), heard=heard or {})
+    config = WorkerConfig(Settings(place=place, species=SpeciesRules(**rules)), heard=heard or {})
     frame = PhotoFrame(photo)
     crops = [
         models.classifier.classify(frame, 0, each)
         for each in (*models.detectors.in_frame(frame, tiled=False)[:1], Proposal(WHOLE))
     ]
-    return models.namer.name(crops, 1, Priors(snapshot, date(2027, 1, 2), 1000))
+    return models.namer.name(crops, 1, Priors(config, date(2027, 1, 2), 1000))
 
 
 @pytest.fixture

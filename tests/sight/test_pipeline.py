@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from ornimetrics.capture.decoding import PacketRing
-from ornimetrics.evidence.sight import CameraMoved, CapturedWindow, Clip, Motionless, Phase, Sighting
 from ornimetrics.inference.runtimes import OnnxNetwork
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.messages.sight import CameraMoved, CapturedWindow, Clip, Motionless, Phase, Sighting
 from ornimetrics.settings.model import Power
 from ornimetrics.sight import policy
 from ornimetrics.sight.imaging import from_jpeg
@@ -60,7 +60,7 @@ def test_no_network_runs_on_a_still_scene(models, tmp_path):
     calls = []
     for seconds in (1, 30):
         with counting(OnnxNetwork, "run") as networks:
-            assert Replay(models, film(tmp_path / "still.mp4", seconds)).evidence == []
+            assert Replay(models, film(tmp_path / "still.mp4", seconds)).messages == []
         calls.append(networks.call_count)
     assert calls[0] == calls[1], "only the first frame is looked at"
 
@@ -212,7 +212,7 @@ def test_a_turned_camera_is_noticed_and_raises_nothing(models, tmp_path):
             frame[:] = other
 
     replay = Replay(models, film(tmp_path / "turned.mp4", 130, turn, rate=2))
-    assert [type(each) for each in replay.evidence] == [CameraMoved]
+    assert [type(each) for each in replay.messages] == [CameraMoved]
 
 
 def test_a_rodent_of_forty_pixels_is_found_in_full_hd(models, tmp_path, shared_data):

@@ -4,8 +4,8 @@ import av
 import cv2
 import pytest
 
-from ornimetrics.evidence.sight import CapturedWindow, Clip, Sighting
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.messages.sight import CapturedWindow, Clip, Sighting
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sight.imaging import from_jpeg
 from tests.sight.footage import Replay, chickadee, film, lawn, perching

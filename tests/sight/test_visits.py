@@ -6,10 +6,10 @@ from itertools import pairwise
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import Phase
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sight import Phase
 from ornimetrics.sight import policy
 from ornimetrics.sight.visits import Observation, advance, end_all
 
@@ -35,7 +35,8 @@ def play(tracks):
                 at,
                 Box(x, 0, x + LENGTH, LENGTH),
                 said[at - since],
-                at - since == len(said) - 1,
+                since,
+                ended=at - since == len(said) - 1,
             )
             for number, (since, x, said) in enumerate(tracks)
             if 0 <= at - since < len(said)
@@ -64,18 +65,20 @@ def test_a_visit_arrives_is_identified_and_ends_once_and_tells_of_each_change(tr
 
 @seeded
 @given(scenes)
-def test_a_sure_animal_has_a_visit_of_its_own_kind_at_once_whatever_else_is_or_was_there(tracks):
+def test_one_animal_never_suppresses_another(tracks):
+    """Its kind is told at once, and it has a visit of its own as soon as it cannot be a part of a neighbour."""
     seconds, messages = play(tracks)
-    for observations, visits in seconds:
+    for at, (observations, visits) in enumerate(seconds):
         for each in (each for each in observations if each.answer.kind is not Kind.ANIMAL):
-            (visit,) = (visit for visit in visits if visit.track == each.track)
-            assert visit.answer.kind is each.answer.kind
-    told = {(visit.track, visit.answer.kind) for each in messages for visit in each}
-    for _, visits in seconds:
-        for visit in (visit for visit in visits if visit.answer.kind is not Kind.ANIMAL):
-            assert any(
-                (one.track, visit.answer.kind) in told for _, some in seconds for one in some if one.id == visit.id
+            alike = [visit for visit in visits if visit.answer.kind is each.answer.kind]
+            changing = (
+                len({one.answer.kind for some, _ in seconds[: at + 1] for one in some if one.track != each.track}) > 1
             )
+            assert alike or changing
+            if each.ended or at - each.believed >= policy.UNSURE_SECONDS:
+                assert [visit.track for visit in alike].count(each.track) == 1
+    told = {(visit.id, visit.answer.kind) for each in messages for visit in each}
+    assert all((visit.id, visit.answer.kind) in told for _, visits in seconds for visit in visits)
 
 
 @seeded

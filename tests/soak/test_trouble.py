@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from ornimetrics.evidence.sight import Motionless, Phase
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Motionless, Phase
 from tests.station.test_power_cut import kill_and_check
 from tests.station.test_serve import COUNT_ALERTS
 from tests.support.process import eventually, until
@@ -70,8 +70,8 @@ async def test_visits_are_recorded_while_the_classifier_falls_behind(tmp_path):
 async def test_the_clock_jumps_in_the_middle_of_visits(tmp_path):
     error, sight = 0, "tests.soak.senses:SightWithSettableClock"
     async with scripted_station(tmp_path, SAMPLE, lambda: time.time() + error, sight) as station:
-        evidence = []
-        station.core.evidence.listen(evidence.append)
+        messages = []
+        station.core.messages.listen(messages.append)
         for jump in (400 * 86400, 0, None):
             await eventually(lambda: station.core.visits.present, 120)
             (visit, *_) = station.core.visits.present.values()
@@ -80,5 +80,5 @@ async def test_the_clock_jumps_in_the_middle_of_visits(tmp_path):
                 await station.core.sight.ask(error := jump)
                 await eventually(lambda visit=visit: visit.id not in station.core.visits.present)
         assert all(0 <= visit["duration"] < 3600 for visit in visits(station, "ended"))
-        assert all(one.seconds < 3600 for one in evidence if isinstance(one, Motionless))
+        assert all(one.seconds < 3600 for one in messages if isinstance(one, Motionless))
         assert {visit["kind"] for visit in visits(station, "arrived")} <= {"bird", "animal"}

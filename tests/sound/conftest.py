@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.sound_data import read_samples
 from ornimetrics.evaluation.labels import read_labels
-from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.files import RecordingAnalyzer
 from ornimetrics.sound.loading import SoundModelLoader
@@ -37,7 +37,7 @@ def speech(shared_data):
 @pytest.fixture
 def analyze(loader):
     def run(path, day=None, lessons=None, **settings):
-        snapshot = Snapshot(Settings(**settings), lessons=lessons)
-        return list(RecordingAnalyzer(snapshot, lambda _: None, loader).analyze(path, day))
+        config = WorkerConfig(Settings(**settings), lessons=lessons)
+        return list(RecordingAnalyzer(config, lambda _: None, loader).analyze(path, day))
 
     return run

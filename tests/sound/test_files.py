@@ -10,7 +10,7 @@ from benchmarks.sound import Stock
 from benchmarks.sound_data import hum, noise
 from ornimetrics.errors import MediaError
 from ornimetrics.evaluation.recordings import score_recordings
-from ornimetrics.evidence.sense import NOTHING, Snapshot
+from ornimetrics.messages.sense import NOTHING, WorkerConfig
 from ornimetrics.settings.model import Place, Power, Settings, SpeciesRules
 from ornimetrics.sound.files import RecordingAnalyzer
 from tests.sound.fixtures import CUCKOO, RATE, WREN, write
@@ -105,7 +105,7 @@ def test_lessons_rename_and_dismiss(analyze, recordings):
 def test_a_long_recording_takes_little_memory_and_shows_progress(loader, cuckoo, tmp_path):
     path = write(tmp_path / "a.wav", np.concatenate([cuckoo, np.zeros(600 * RATE, np.float32), cuckoo]), 8000)
     shares = []
-    found = RecordingAnalyzer(Snapshot(), print, loader).analyze(path, progress=shares.append)
+    found = RecordingAnalyzer(WorkerConfig(), print, loader).analyze(path, progress=shares.append)
     tracemalloc.start()
     heard = species(found)
     _, peak = tracemalloc.get_traced_memory()
@@ -128,7 +128,7 @@ def test_damaged_files(analyze, recordings, shared_data, tmp_path):
 
 
 def test_features_follow_the_singer(loader, cuckoo, wren, tmp_path):
-    analyzer = RecordingAnalyzer(Snapshot(), print, loader)
+    analyzer = RecordingAnalyzer(WorkerConfig(), print, loader)
     halves = (cuckoo[: 6 * RATE], cuckoo[6 * RATE :], wren)
     first, second, other = (analyzer.features(write(tmp_path / "a.wav", half))[0] for half in halves)
     assert np.linalg.norm(first - second) < np.linalg.norm(first - other)
@@ -138,6 +138,6 @@ def test_scoring_a_folder(cuckoo, wren, speech, tmp_path):
     for name, samples in {"a": cuckoo, "mislabelled": wren, "b": speech, "c": hum(15)}.items():
         write(tmp_path / f"{name}.wav", samples)
     (tmp_path / "labels.csv").write_text(f"file,species\na.wav,{CUCKOO}\nmislabelled.wav,{CUCKOO}\nb.wav,\nc.wav,\n")
-    scores = score_recordings(tmp_path, Snapshot())
+    scores = score_recordings(tmp_path, WorkerConfig())
     assert (scores.birds, scores.top_1, scores.named_right, scores.auc, scores.false_species) == (2, 1, 1, 1, 0)
     assert "| Top-1 | 50.0% | 1 of 2 recordings |" in scores.markdown()

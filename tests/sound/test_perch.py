@@ -14,7 +14,7 @@ import pytest
 
 from models.convert_bird_finder import convert, read_state
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.files import RecordingAnalyzer
 from tests.sound.fixtures import RATE, WREN, tone, write
@@ -44,7 +44,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def analyze(folder, model):
-    return list(RecordingAnalyzer(Snapshot(Settings(models={"sound": model})), print).analyze(folder / "calls.wav"))
+    return list(RecordingAnalyzer(WorkerConfig(Settings(models={"sound": model})), print).analyze(folder / "calls.wav"))
 
 
 @pytest.fixture

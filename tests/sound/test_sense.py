@@ -11,10 +11,10 @@ from PIL import Image
 
 from ornimetrics.capture.audio import to_frame
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.finding import AnalyzeFile
-from ornimetrics.evidence.sense import ModelStatus, Snapshot
-from ornimetrics.evidence.sight import CameraAudio
-from ornimetrics.evidence.sound import Bout, MicrophoneReport, TryMicrophone
+from ornimetrics.messages.finding import AnalyzeFile
+from ornimetrics.messages.sense import ModelStatus, WorkerConfig
+from ornimetrics.messages.sight import CameraAudio
+from ornimetrics.messages.sound import Bout, MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Camera, Microphone, Power, Privacy, Settings
 from ornimetrics.sound import analysis, sense
 from ornimetrics.sound.sense import Sound
@@ -27,7 +27,7 @@ LISTENING = Settings(cameras=(Camera("yard", "Yard", "unused", listen=True),))
 class RunningSound:
     def __init__(self, settings, lessons=None):
         self.sent = []
-        self.sound = Sound(Snapshot(settings, lessons=lessons), self.sent.append)
+        self.sound = Sound(WorkerConfig(settings, lessons=lessons), self.sent.append)
 
     def __enter__(self):
         return self
@@ -81,7 +81,7 @@ def test_pausing_ends_the_bout_and_the_listening(wren, monkeypatch):
     with RunningSound(LISTENING, CountedWindows()) as running:
         running.play(wren)
         until(lambda: len(windows) >= 2)
-        running.sound.apply(Snapshot(replace(LISTENING, power=Power.PAUSED)))
+        running.sound.apply(WorkerConfig(replace(LISTENING, power=Power.PAUSED)))
         until(lambda: running.all(Bout))
         before = len(running.sent)
         running.play(wren, at=2000)

@@ -9,8 +9,8 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from ornimetrics import __version__, supervisor
-from ornimetrics.evidence.sight import Clip
-from tests.inference.material import ornimetrics
+from ornimetrics.messages.sight import Clip
+from tests.inference.fixtures import ornimetrics
 from tests.support.broker import Subscriber
 from tests.support.process import ROOT, eventually
 from tests.support.scripted import TIT, scripted_station, sighting

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from aiohttp import web
 
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraReport, Clip, Motionless, Phase
 from ornimetrics.journal import individuals
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import CameraReport, Clip, Motionless, Phase
 from ornimetrics.station import Options, run_station
 from tests.support.scripted import Emit, bout, sighting
 
@@ -37,8 +37,8 @@ class Controls:
         self._stop.set()
         await self._running
 
-    async def _emit(self, *evidence):
-        await self.core.sight.ask(Emit(evidence))
+    async def _emit(self, *messages):
+        await self.core.sight.ask(Emit(messages))
 
     async def see(self, kind="bird", species=None, ago=0, phases=("arrived", "identified", "ended"), **fields):
         """Its picture is "picture of ID"."""

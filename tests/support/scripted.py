@@ -10,8 +10,10 @@ import numpy as np
 import yaml
 
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import (
+from ornimetrics.geometry import Box
+from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sight import (
     CameraAudio,
     Crop,
     Encode,
@@ -23,9 +25,7 @@ from ornimetrics.evidence.sight import (
     TakeStill,
     TryCamera,
 )
-from ornimetrics.evidence.sound import Bout
-from ornimetrics.geometry import Box
-from ornimetrics.kinds import Kind
+from ornimetrics.messages.sound import Bout
 from ornimetrics.station import Options, run_station
 from tests.support.process import eventually, free_port
 
@@ -53,21 +53,21 @@ def bout(species, at):
 
 @dataclass(frozen=True)
 class Emit:
-    evidence: tuple
+    messages: tuple
 
 
 class ScriptedSense:
-    def __init__(self, snapshot, send):
-        self.snapshot, self.send, self.stuck, self.audio = snapshot, send, False, []
+    def __init__(self, config, send):
+        self.config, self.send, self.stuck, self.audio = config, send, False, []
         self.encoded = {}  # answers to `Encode`, by the first crop
 
-    def apply(self, snapshot):
-        self.snapshot = snapshot
+    def apply(self, config):
+        self.config = config
 
     def answer(self, request):
         match request:
-            case Emit(evidence):
-                for item in evidence:
+            case Emit(messages):
+                for item in messages:
                     self.send(item)
             case TryCamera(source) if "wrong" in source:
                 raise MediaError(f"{source}: there is no stream at that path.")
@@ -97,8 +97,8 @@ class ScriptedStation:
         self.core, self.http, self.url, self.events = core, http, url, []
         core.events.listen(self.events.append)
 
-    async def emit(self, *evidence):
-        await self.core.sight.ask(Emit(evidence))
+    async def emit(self, *messages):
+        await self.core.sight.ask(Emit(messages))
 
     async def api(self, method, path, body=None, status=200):
         async with self.http.request(method, path, json=body) as reply:
@@ -134,7 +134,7 @@ class ScriptedStation:
         """Waits until sight has been sent lessons that pass the check, and returns them."""
 
         async def check():
-            lessons = (await self.core.sight.ask(("get", "snapshot"))).lessons
+            lessons = (await self.core.sight.ask(("get", "config"))).lessons
             return [lessons] if wanted(lessons) else []
 
         return (await eventually(check))[0]

@@ -9,7 +9,7 @@ import pytest
 from yarl import URL
 
 from ornimetrics import supervisor
-from ornimetrics.evidence.sight import Clip, Phase
+from ornimetrics.messages.sight import Clip, Phase
 from ornimetrics.web.routes import ROUTES
 from ornimetrics.web.routes.cameras import MAX_VIEWERS
 from tests.support.scripted import TIT, sighting

@@ -1,8 +1,8 @@
 import time
 
-from ornimetrics.evidence.sight import Clip, Phase
 from ornimetrics.journal import retention
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Clip, Phase
 from ornimetrics.settings.model import Privacy
 from tests.support.scripted import TIT, sighting
 

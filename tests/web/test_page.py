@@ -5,11 +5,12 @@ import time
 
 from playwright.async_api import expect
 
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraReport, Motionless, Phase
-from ornimetrics.inference import chip
+from ornimetrics.inference import hailo_probe
+from ornimetrics.inference.manifest import choose
 from ornimetrics.journal import individuals
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import CameraReport, Motionless, Phase
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
@@ -176,7 +177,7 @@ async def test_settings_are_checked_and_only_changes_are_stored(api, page):
 
 
 async def test_a_hailo_is_offered_with_its_licence_and_never_taken_unasked(api, page, monkeypatch):
-    monkeypatch.setattr(chip, "is_present", lambda: True)
+    monkeypatch.setattr(hailo_probe, "is_present", lambda: True)
     await show(page, api, "setup")
     offer = page.locator(".notice", has_text="Hailo")
     await expect(offer).to_contain_text("AGPL-3.0")
@@ -242,8 +243,8 @@ async def test_near_misses_become_visits_with_one_tap_and_go_back(api, page):
     assert (await kinds(), len((await api.get("near-misses"))["near_misses"])) == (["poultry"], 1)
 
 
-async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_off(api, page, optional_role):
-    cost = optional_role
+async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_off(api, page):
+    cost = choose("second_opinion", {}).without
     await api.emit(ModelStatus("second_opinion", "siglip2", "downloading", 0.3, cost=cost))
     await show(page, api, "system")
     await expect(page.locator(".notice", has_text="Downloading the second opinion model: 30%")).to_contain_text(cost)

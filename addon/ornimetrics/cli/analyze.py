@@ -30,11 +30,11 @@ def analyze(
 ) -> None:
     """Say what is in videos, photos and recordings. Nothing is stored."""
     from ornimetrics.cli.findings import print_findings
-    from ornimetrics.evidence.sense import Snapshot
     from ornimetrics.logs import set_up_logging
+    from ornimetrics.messages.sense import WorkerConfig
     from ornimetrics.settings.model import Power, Settings
 
     set_up_logging("%(message)s")
-    snapshot = Snapshot(Settings(place=place_of(lat, lon), power=Power(power), models=models_of(model, data)))
-    if not print_findings(paths, snapshot, date.date() if date else None, as_json=as_json, explain=explain):
+    config = WorkerConfig(Settings(place=place_of(lat, lon), power=Power(power), models=models_of(model, data)))
+    if not print_findings(paths, config, date.date() if date else None, as_json=as_json, explain=explain):
         raise typer.Exit(1)

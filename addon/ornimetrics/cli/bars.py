@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import Progress, TaskID
 
-from ornimetrics.evidence.sense import ModelStatus
+from ornimetrics.messages.sense import ModelStatus
 
 
 class Bars(Progress):
@@ -18,7 +18,7 @@ class Bars(Progress):
             return
         if status.state == "downloading":
             if status.role not in self._downloads:
-                self.say(f"Downloading the {status.role} model, {status.model}.")
+                self.say(f"Downloading the {status.role_in_words} model, {status.model}.")
                 self._downloads[status.role] = self.add_task(escape(status.model), total=1)
             self.update(self._downloads[status.role], completed=status.progress)
         elif status.role in self._downloads:

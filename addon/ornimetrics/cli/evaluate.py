@@ -33,13 +33,13 @@ def evaluate(
     from ornimetrics.evaluation.report import summary, write_sheets
     from ornimetrics.evaluation.scoring import score
     from ornimetrics.evaluation.viewing import view_all
-    from ornimetrics.evidence.sense import Snapshot
     from ornimetrics.logs import set_up_logging
+    from ornimetrics.messages.sense import WorkerConfig
     from ornimetrics.settings.model import Settings
 
     set_up_logging("%(message)s")
     choices = models_of(model, data)
-    snapshot, labels = Snapshot(Settings(place=place_of(lat, lon), models=choices)), read_labels(folder)
+    config, labels = WorkerConfig(Settings(place=place_of(lat, lon), models=choices)), read_labels(folder)
     pictures = [label for label in labels if not is_recording(label.path)]
     tables, sheets = [f"The {role} model is `{name}`." for role, name in choices.items()], ""
     errors: Sequence[object] = ()
@@ -54,12 +54,12 @@ def evaluate(
             bars.update(task, completed=share)
 
         if pictures:
-            seen, errors = view_all(pictures, Batch(snapshot, bars.show_download), progress)
+            seen, errors = view_all(pictures, Batch(config, bars.show_download), progress)
             scores = score(pictures, seen)
             tables.append(summary(scores))
             sheets = write_sheets(scores, report)
         if len(pictures) < len(labels):
-            tables.append(score_recordings(folder, snapshot, progress).markdown())
+            tables.append(score_recordings(folder, config, progress).markdown())
         for unread in errors:
             bars.say(str(unread))
     text = "\n\n".join(tables) + (f"\n\n{len(errors)} files could not be read, and are left out." if errors else "")

@@ -16,14 +16,18 @@ from ornimetrics.capture.sources import is_stream
 from ornimetrics.cli.bars import Bars
 from ornimetrics.cli.explain import trace_lines, trace_record
 from ornimetrics.evaluation.batch import Batch, Outcome
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.redaction import redact
 from ornimetrics.taxonomy.names import common_name
 
+MIN_GUESS = 0.01  # a lesser one would be printed as 0%
 
-def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *, as_json: bool, explain: bool) -> bool:
+
+def print_findings(
+    paths: Sequence[str], config: WorkerConfig, day: date | None, *, as_json: bool, explain: bool
+) -> bool:
     """Whether every file could be read."""
     table = Table("File", "When", "What", "Confidence", "Best guesses", box=box.SIMPLE_HEAD)
     table.columns[0].overflow = "fold"
@@ -43,7 +47,7 @@ def print_findings(paths: Sequence[str], snapshot: Snapshot, day: date | None, *
             sources |= found
         task = bars.add_task("Analysing", total=len(sources), visible=not as_json)
         done: list[Path] = []
-        batch = Batch(snapshot, bars.show_download, day, explain=explain)
+        batch = Batch(config, bars.show_download, day, explain=explain)
         for outcome in batch.run(sources, lambda share: bars.update(task, completed=len(done) + share)):
             done.append(outcome.path)
             bars.update(task, completed=len(done))
@@ -108,7 +112,9 @@ def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
         answer = finding.answer
         when = "" if is_photo(outcome.path) else f"{_clock(finding.start)} to {_clock(finding.end)}"
         guesses = (
-            f"{common_name(one.species)} {one.confidence:.0%}" for one in answer.candidates if one.confidence >= 0.01
+            f"{common_name(one.species)} {one.confidence:.0%}"
+            for one in answer.candidates
+            if one.confidence >= MIN_GUESS
         )
         confidence = " ".join(filter(None, (f"{answer.confidence:.0%}", answer.certainty, answer.detail)))
         yield "" if index else source, when, _what(finding), confidence, ", ".join(guesses)
@@ -117,7 +123,7 @@ def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
 def _what(finding: Finding) -> str:
     answer = finding.answer
     if answer.species:
-        return common_name(answer.species) + " (unusual here)" * answer.unusual
+        return common_name(answer.species) + (" (unusual here)" if answer.unusual else "")
     if finding.sense == "sound" and answer.kind is Kind.BIRD:
         return "unknown bird"
     if answer.kind is Kind.POULTRY:

@@ -21,7 +21,7 @@ def _list_by_default(context: typer.Context, data: Data = None) -> None:
 @models.command("list")
 def list_models(context: typer.Context, data: Data = None) -> None:
     """Show every model, with its size and licence."""
-    from ornimetrics.cli.shelf import print_models
+    from ornimetrics.cli.model_listing import print_models
 
     data_folder(data or context.obj)
     print_models()
@@ -35,7 +35,7 @@ def download(
     data: Data = None,
 ) -> None:
     """Get the default models, and any others that are named."""
-    from ornimetrics.cli.shelf import download_models
+    from ornimetrics.cli.model_listing import download_models
 
     data_folder(data or context.obj)
     if not download_models(ids or [], to):
@@ -45,7 +45,7 @@ def download(
 @models.command()
 def verify(context: typer.Context, data: Data = None) -> None:
     """Check the models that are here: their checksums, and that they load and run."""
-    from ornimetrics.cli.shelf import verify_models
+    from ornimetrics.cli.model_listing import verify_models
 
     data_folder(data or context.obj)
     if not verify_models():

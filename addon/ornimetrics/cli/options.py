@@ -20,7 +20,7 @@ ModelChoices = Annotated[
 
 def data_folder(data: Path | None) -> Path:
     """Models and manifests are then looked for in it too."""
-    from ornimetrics.inference.own import use_data_folder
+    from ornimetrics.inference.custom_models import use_data_folder
 
     folder = (data or platformdirs.user_data_path("ornimetrics")).absolute()
     use_data_folder(folder)

@@ -9,7 +9,7 @@ from ornimetrics import __version__, supervisor
 from ornimetrics.cli.bars import Bars
 from ornimetrics.core.core import Core
 from ornimetrics.core.signals import Event
-from ornimetrics.evidence.sight import Phase
+from ornimetrics.messages.sight import Phase
 from ornimetrics.station import Options, run_station
 
 _LOGGER = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ async def run_in_terminal(options: Options) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with run_station(options) as core:
         _greet(core, options)
-        core.evidence.listen(partial(_show_download, bars))
+        core.messages.listen(partial(_show_download, bars))
         core.events.listen(_log_visit)
         await stop.wait()
         bars.stop()
@@ -39,12 +39,12 @@ def _greet(core: Core, options: Options) -> None:
 
 
 def _log_visit(event: Event) -> None:
-    if event.type == Phase.IDENTIFIED or event.entity == "heard":
+    if event.type in {Phase.IDENTIFIED, Phase.REVISED} or event.entity == "heard":
         _LOGGER.info("%(source_name)s: %(label)s", event.data)
 
 
-def _show_download(bars: Bars, evidence: object) -> None:
-    bars.show_download(evidence)
+def _show_download(bars: Bars, message: object) -> None:
+    bars.show_download(message)
     # Shown bars are redrawn all the time, which an idle station should not pay for.
     if bars.tasks:
         bars.start()

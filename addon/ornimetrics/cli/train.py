@@ -18,7 +18,7 @@ def train(
 ) -> None:
     """Teach a station from a labelled folder. The result is installed only if it beats what the station has."""
     from ornimetrics.cli.bars import Bars
-    from ornimetrics.cli.studying import Student
+    from ornimetrics.cli.example_builder import ExampleBuilder
     from ornimetrics.core.data_folder import open_settings
     from ornimetrics.errors import MediaError
     from ornimetrics.evaluation.labels import read_labels
@@ -32,10 +32,10 @@ def train(
     cases: list[training.TrainingCase] = []
     failed = False
     with Bars() as bars:
-        student = Student(settings, bars.show_download)
+        builder = ExampleBuilder(settings, bars.show_download)
         for label in bars.track(labels, description="Reading"):
             try:
-                cases += student.study(label)
+                cases += builder.build(label)
             except MediaError as error:
                 bars.say(str(error))
                 failed = True

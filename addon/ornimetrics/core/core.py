@@ -1,4 +1,4 @@
-"""The core's parts, and the routes that evidence and settings take between them."""
+"""The core's parts, and the routes that messages and settings take between them."""
 
 import asyncio
 import time
@@ -17,13 +17,13 @@ from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.core.visits import VisitService
-from ornimetrics.evidence.sense import Lessons, ModelStatus, Snapshot
-from ornimetrics.evidence.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
-from ornimetrics.evidence.sound import Bout, MicrophoneReport
 from ornimetrics.health.cross_check import HISTORY_DAYS, BirdRecord, SenseName
 from ornimetrics.health.monitor import HealthMonitor
 from ornimetrics.journal import reading, retention
 from ornimetrics.journal.captures import Captures
+from ornimetrics.messages.sense import Lessons, ModelStatus, WorkerConfig
+from ornimetrics.messages.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
+from ornimetrics.messages.sound import Bout, MicrophoneReport
 from ornimetrics.settings.model import Settings
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import SettingsStore
@@ -44,7 +44,7 @@ class Core:
         self.identity = Identity.load(data / IDENTITY_FILE)
         self.refreshed: Signal[None] = Signal()  # sent by `refresh`, so at least every tick
         self.events: Signal[Event] = Signal()
-        self.evidence: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
+        self.messages: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
         self.errors = InternalErrors()
         self.visit_store = VisitStore(data, self.errors)
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
@@ -73,7 +73,7 @@ class Core:
             ask_sight=self.sight.ask,
         )
         self.learning = LearningService(context, data)
-        self.evidence.listen(self.learning.observe)
+        self.messages.listen(self.learning.observe)
         self._connect("sight", self.sight)
         self._connect("sound", self.sound)
         self.sight.died.listen(lambda _: self.visits.abandon())
@@ -118,8 +118,10 @@ class Core:
             self.near_misses.trim()
             self.visits.publish_all(self.visits.present)  # an animal in view may have become an intruder
         listening = bool(settings.microphone_names())
-        self.sight.apply(Snapshot(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras))
-        self.sound.apply(Snapshot(settings, self.data, self.lessons), needed=listening)
+        self.sight.apply(
+            WorkerConfig(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras)
+        )
+        self.sound.apply(WorkerConfig(settings, self.data, self.lessons), needed=listening)
         self.refreshed.send(None)
 
     def problems(self) -> dict[str, str]:
@@ -157,37 +159,37 @@ class Core:
         self.visits.abandon()
 
     def _connect(self, name: SenseName, sense: SenseProcess) -> None:
-        sense.evidence.listen(self._record)
-        sense.evidence.listen(self.health.observe)
-        sense.evidence.listen(self.evidence.send)
-        sense.evidence.listen(self._follow_health)
+        sense.messages.listen(self._record)
+        sense.messages.listen(self.health.observe)
+        sense.messages.listen(self.messages.send)
+        sense.messages.listen(self._follow_health)
         sense.died.listen(partial(self.health.sense_died, name))
         sense.died.listen(lambda _: self.refresh())
         sense.returned.listen(lambda _: self.health.sense_returned(name))
 
-    def _record(self, evidence: object) -> None:
-        match evidence:
+    def _record(self, message: object) -> None:
+        match message:
             case Sighting():
-                self.visits.sighting(evidence)
+                self.visits.sighting(message)
             case Bout():
-                self.visits.bout(evidence)
+                self.visits.bout(message)
             case Clip():
-                self.visits.clip(evidence)
+                self.visits.clip(message)
             case NearMiss():
-                self.near_misses.add(evidence)
+                self.near_misses.add(message)
             case CapturedWindow():
-                self.visit_store.attempt(lambda: self.captures.add(evidence, self.settings.storage))
+                self.visit_store.attempt(lambda: self.captures.add(message, self.settings.storage))
             case CameraAudio():
-                self.sound.tell(evidence)
+                self.sound.tell(message)
             case CameraReport():
-                self.camera_reports[evidence.camera] = evidence
+                self.camera_reports[message.camera] = message
             case MicrophoneReport():
-                self.microphone_reports[evidence.microphone] = evidence
+                self.microphone_reports[message.microphone] = message
             case ModelStatus():
-                self._note_model(evidence)
+                self._note_model(message)
 
-    def _follow_health(self, evidence: object) -> None:
-        if isinstance(evidence, CameraReport | MicrophoneReport | ModelStatus):
+    def _follow_health(self, message: object) -> None:
+        if isinstance(message, CameraReport | MicrophoneReport | ModelStatus):
             self.refresh()
 
     def _note_model(self, status: ModelStatus) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 from urllib.parse import quote
 
 from ornimetrics.core.days import iso
-from ornimetrics.evidence.answer import Answer
 from ornimetrics.journal.visit import Visit
+from ornimetrics.messages.answer import Answer
 from ornimetrics.settings.model import Settings
 from ornimetrics.taxonomy.names import common_name
 

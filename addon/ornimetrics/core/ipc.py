@@ -1,4 +1,4 @@
-"""What the core and a sense's runner say to each other, beside snapshots and evidence.
+"""What the core and a sense's runner say to each other, beside its config and messages.
 
 Each message is a length and a pickle, on a socket pair that only the two processes hold.
 """

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from ornimetrics.core.days import Clock
 from ornimetrics.core.visit_store import VisitStore
-from ornimetrics.evidence.sight import NearMiss
 from ornimetrics.journal import near_misses, retention
+from ornimetrics.messages.sight import NearMiss
 from ornimetrics.settings.model import Settings
 
 

@@ -12,7 +12,7 @@ from ornimetrics.backoff import Backoff
 from ornimetrics.core.ipc import LENGTH, Heartbeat, Reply, Request, pack, unpack
 from ornimetrics.core.signals import Signal
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import Snapshot
+from ornimetrics.messages.sense import WorkerConfig
 
 _LOGGER = logging.getLogger(__name__)
 START_TIMEOUT, HEARTBEAT_TIMEOUT, CLOSE_TIMEOUT = 120.0, 30.0, 8.0
@@ -29,11 +29,11 @@ class SenseProcess:
 
     def __init__(self, name: str, sense_class: str) -> None:
         self.name, self._class = name, sense_class
-        self.evidence: Signal[object] = Signal()
+        self.messages: Signal[object] = Signal()
         self.died: Signal[str] = Signal()  # with the cause
         self.returned: Signal[None] = Signal()
         self.pid: int | None = None
-        self._snapshot = Snapshot()
+        self._config = WorkerConfig()
         self._task: asyncio.Task[None] | None = None
         self._writer: asyncio.StreamWriter | None = None
         self._up, self._closing = asyncio.Event(), False
@@ -44,10 +44,10 @@ class SenseProcess:
     def running(self) -> bool:
         return self._up.is_set()
 
-    def apply(self, snapshot: Snapshot, *, needed: bool) -> None:
-        if snapshot != self._snapshot:
-            self._snapshot = snapshot
-            self._send(snapshot)
+    def apply(self, config: WorkerConfig, *, needed: bool) -> None:
+        if config != self._config:
+            self._config = config
+            self._send(config)
         if needed:
             self._start()
 
@@ -124,7 +124,7 @@ class SenseProcess:
             self.pid, relay = process.pid, asyncio.create_task(self._relay_log(process.stdout))
             try:
                 reader, self._writer = await asyncio.open_connection(sock=ours)
-                self._send(self._snapshot)
+                self._send(self._config)
                 if not (hung := await self._listen(reader)):
                     self._hang_up()
                     with contextlib.suppress(TimeoutError):  # its own exit status says more than our signal
@@ -156,8 +156,8 @@ class SenseProcess:
                                 self.returned.send(None)
                         case Reply(number, body):
                             self._resolve(number, body)
-                        case evidence:
-                            self.evidence.send(evidence)
+                        case message:
+                            self.messages.send(message)
         except (asyncio.IncompleteReadError, ConnectionError):
             return False
         except TimeoutError:

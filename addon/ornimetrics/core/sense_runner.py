@@ -16,8 +16,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ornimetrics.core.ipc import HEARTBEAT_EVERY, LENGTH, Heartbeat, Reply, Request, pack, unpack
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import Sense, Snapshot
 from ornimetrics.logs import set_up_logging
+from ornimetrics.messages.sense import Sense, WorkerConfig
 
 _LOGGER = logging.getLogger(__name__)
 CLOSE_TIMEOUT = 15.0
@@ -33,7 +33,7 @@ class SenseRunner:
         threading.Thread(target=self._beat, args=(sense,), daemon=True).start()
         requests, in_order = ThreadPoolExecutor(8), ThreadPoolExecutor(1)
         for message in messages:
-            if isinstance(message, Snapshot):
+            if isinstance(message, WorkerConfig):
                 sense.apply(message)
             elif isinstance(message, Request):
                 (in_order if message.number is None else requests).submit(self._answer, sense, message)

@@ -6,9 +6,9 @@ import uuid
 from dataclasses import replace
 
 from ornimetrics.core.core import Core
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import Phase, Sighting
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sight import Phase, Sighting
 
 
 def send_test_visit(core: Core, camera: str, kind: Kind, species: str | None, seconds: float) -> str:

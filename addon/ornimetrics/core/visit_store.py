@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ornimetrics.core.internal_errors import InternalErrors
-from ornimetrics.evidence.sight import Clip, Sighting
-from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal import reading, retention, writing
 from ornimetrics.journal.database import JOURNAL_ERRORS, is_damage, is_storage_fault
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit, files_of
+from ornimetrics.messages.sight import Clip, Sighting
+from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Storage
 
 _LOGGER = logging.getLogger(__name__)
@@ -100,13 +100,13 @@ class VisitStore:
         result: Result | None = self._cache[key]
         return result
 
-    def save(self, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+    def save(self, message: Sighting | Bout, *, test: bool = False) -> bool:
         """Never fails. Returns whether the visit is its species' first record."""
-        self._stripped.pop(evidence.id, None)
-        self._unsaved[evidence.id] = evidence, test
-        first = self._write(evidence, test=test)
+        self._stripped.pop(message.id, None)
+        self._unsaved[message.id] = message, test
+        first = self._write(message, test=test)
         if first is not None:
-            del self._unsaved[evidence.id]
+            del self._unsaved[message.id]
         elif len(self._unsaved) > MAX_UNSAVED:
             self._strip_oldest()
         return bool(first)
@@ -119,8 +119,8 @@ class VisitStore:
 
     def get(self, visit: str) -> Visit | None:
         if visit in self._unsaved:
-            evidence, test = self._unsaved[visit]
-            return Visit.from_evidence(evidence, test=test)
+            message, test = self._unsaved[visit]
+            return Visit.from_message(message, test=test)
         return self.attempt(lambda: reading.get(self.journal_of(visit), visit))
 
     def read(self, visit: str, role: str) -> bytes | None:
@@ -141,7 +141,7 @@ class VisitStore:
         return sorted(found, key=lambda visit: (visit.started, visit.id), reverse=True)[:limit]
 
     def unsaved(self) -> list[Visit]:
-        return [Visit.from_evidence(evidence, test=test) for evidence, test in self._unsaved.values()]
+        return [Visit.from_message(message, test=test) for message, test in self._unsaved.values()]
 
     def maintain(self, storage: Storage) -> list[str]:
         """Makes room, then tries again what could not be stored. Returns the visits that became first records."""
@@ -155,9 +155,9 @@ class VisitStore:
             self.attempt(partial(retention.trim_media, journal, SAMPLE_STORAGE if journal.sample else storage))
         firsts = []
         for waiting in (self._stripped, self._unsaved):
-            for visit, (evidence, test) in list(islice(waiting.items(), SAVED_AT_ONCE)):
+            for visit, (message, test) in list(islice(waiting.items(), SAVED_AT_ONCE)):
                 failures_before = self._failures
-                first = self._write(evidence, test=test)
+                first = self._write(message, test=test)
                 if self._failures > failures_before or self.journal.failure:
                     break
                 if first is not None:  # else it has met an internal error, which must not hold back the others
@@ -174,24 +174,24 @@ class VisitStore:
         if self._sample_folder:
             self._sample_folder.cleanup()
 
-    def _write(self, evidence: Sighting | Bout, *, test: bool) -> bool | None:
+    def _write(self, message: Sighting | Bout, *, test: bool) -> bool | None:
         """Whether the visit is a first record, or None if it could not be stored."""
-        if isinstance(evidence, Sighting) and evidence.sample:
-            saved = self.attempt(lambda: writing.save(self._sample_journal(), evidence, test=test))
+        if isinstance(message, Sighting) and message.sample:
+            saved = self.attempt(lambda: writing.save(self._sample_journal(), message, test=test))
             return None if saved is None else False
-        return None if self.journal.failure else self.attempt(lambda: writing.save(self.journal, evidence, test=test))
+        return None if self.journal.failure else self.attempt(lambda: writing.save(self.journal, message, test=test))
 
     def _report_unopened(self) -> None:
         if self.journal.failure and not is_storage_fault(self.journal.failure):
             self._errors.report("the journal", self.journal.failure)
 
     def _strip_oldest(self) -> None:
-        evidence, test = self._unsaved.pop(next(iter(self._unsaved)))
-        if isinstance(evidence, Bout):
-            evidence = replace(evidence, recording=b"", spectrogram=b"", features=evidence.features[:0].copy())
+        message, test = self._unsaved.pop(next(iter(self._unsaved)))
+        if isinstance(message, Bout):
+            message = replace(message, recording=b"", spectrogram=b"", features=message.features[:0].copy())
         else:
-            evidence = replace(evidence, picture=None, frame=None, crops=(), path=())
-        self._stripped[evidence.id] = evidence, test
+            message = replace(message, picture=None, frame=None, crops=(), path=())
+        self._stripped[message.id] = message, test
         if len(self._stripped) > MAX_STRIPPED:
             del self._stripped[next(iter(self._stripped))]
 

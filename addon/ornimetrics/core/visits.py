@@ -9,12 +9,12 @@ from ornimetrics.core.describe import summary
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sight import Clip, Phase, Sighting
-from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal import near_misses, writing
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Clip, Phase, Sighting
+from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Settings
 
 HEARD_AGAIN_AFTER = 300.0
@@ -45,7 +45,7 @@ class VisitService:
         self._store, self._settings, self._events = visit_store, settings, events
         self.updated: Signal[Visit] = Signal()  # sent before the visit's events
         self.deleted: Signal[Sequence[Visit]] = Signal()
-        self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as snapshots share it
+        self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as worker configs share it
         self._announced_heard: dict[str, float] = {}
         self._open: dict[str, OpenVisit] = {}
         self._awaited_clips: dict[str, asyncio.Event] = {}
@@ -145,9 +145,9 @@ class VisitService:
         state = self._open.get(visit.id)
         self._announce_first_record(visit, state.first_records if state else set())
 
-    def _save(self, evidence: Sighting | Bout, *, test: bool) -> tuple[Visit, bool]:
-        first = self._store.save(evidence, test=test)
-        return self._store.get(evidence.id) or Visit.from_evidence(evidence, test=test), first
+    def _save(self, message: Sighting | Bout, *, test: bool) -> tuple[Visit, bool]:
+        first = self._store.save(message, test=test)
+        return self._store.get(message.id) or Visit.from_message(message, test=test), first
 
     def _announce_phase(self, state: OpenVisit) -> None:
         visit, phase = state.visit, state.sighting.phase

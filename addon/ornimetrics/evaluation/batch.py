@@ -16,11 +16,11 @@ from ornimetrics.capture.files import is_photo, is_recording
 from ornimetrics.capture.photos import Photo, read_photo
 from ornimetrics.capture.sources import open_media
 from ornimetrics.errors import MediaError, ModelError
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Send, Snapshot
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.sight.files.analyzer import Analysis, FileAnalyzer
 from ornimetrics.sight.files.bursts import same_view
-from ornimetrics.sight.loading import ModelLoader
+from ornimetrics.sight.loading import SightModelLoader
 from ornimetrics.sight.models import Models
 from ornimetrics.sight.trace import Trace
 from ornimetrics.sound.files import RecordingAnalyzer
@@ -46,7 +46,7 @@ class Batch:
 
     def __init__(
         self,
-        snapshot: Snapshot,
+        config: WorkerConfig,
         send: Send,
         day: date | None = None,
         models: Models | None = None,
@@ -54,8 +54,8 @@ class Batch:
         explain: bool = False,
     ) -> None:
         cv2.setNumThreads(1)
-        self.snapshot, self._send, self._day = snapshot, send, day
-        self._loader, self._models, self._explain = ModelLoader(send), models, explain
+        self.config, self._send, self._day = config, send, day
+        self._loader, self._models, self._explain = SightModelLoader(send), models, explain
 
     def run(self, paths: Iterable[Path], progress: Progress | None = None) -> Iterator[Outcome]:
         """`progress` is told how far the present video or recording has got."""
@@ -71,14 +71,14 @@ class Batch:
 
     @property
     def _sight(self) -> FileAnalyzer:
-        models = self._models or self._loader.refresh(self.snapshot.settings)
+        models = self._models or self._loader.refresh(self.config.settings)
         if models is None:
             raise ModelError("Photos and videos cannot be analysed without the backbone model.")
-        return FileAnalyzer(models, self.snapshot, self._day, explain=self._explain)
+        return FileAnalyzer(models, self.config, self._day, explain=self._explain)
 
     @cached_property
     def _sound(self) -> RecordingAnalyzer:
-        return RecordingAnalyzer(self.snapshot, self._send)
+        return RecordingAnalyzer(self.config, self._send)
 
     def _timed_media(self, path: Path, progress: Progress | None) -> Outcome:
         with open_media(str(path)) as container:

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from pathlib import Path
 
 from ornimetrics.capture.files import media_files
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.geometry import Box
+from ornimetrics.geometry import WHOLE, Box
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Place
 from ornimetrics.taxonomy import names
@@ -26,6 +27,7 @@ _KINDS = {f"{kind}{plural}": kind for kind in Kind for plural in ("", "s")} | {
     "people": Kind.PERSON,
 }
 _COLUMNS = {"filename": "file", "path": "file", "latitude": "lat", "longitude": "lon", "scientificname": "species"}
+BOX_SLACK = 0.05  # of the frame: labelling tools let a box stick out a little
 
 
 class LabelError(OrnimetricsError):
@@ -141,8 +143,7 @@ def _number(row: Mapping[str, str], column: str, limit: float = math.inf) -> flo
         number = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         raise ValueError(f"{column} '{text}' is not a number") from None
-    whole, comma, decimals = text.partition(",")
-    if limit == math.inf and comma and len(decimals) == 3 and whole != "0":
+    if limit == math.inf and re.fullmatch(r"(?!0,)[^,]*,\d{3}", text):
         raise ValueError(f"{column} '{text}' could be thousands or a fraction; write it without the comma")
     if not abs(number) <= limit:
         raise ValueError(f"{column} '{text}' is out of range")
@@ -151,6 +152,6 @@ def _number(row: Mapping[str, str], column: str, limit: float = math.inf) -> flo
 
 def _box(text: str) -> Box:
     corners = [float(number) for number in text.replace(",", ".").split()]
-    if len(corners) != 4 or not all(-0.05 <= corner <= 1.05 for corner in corners):
+    if len(corners) != len(WHOLE) or not all(-BOX_SLACK <= corner <= 1 + BOX_SLACK for corner in corners):
         raise ValueError(f"the box '{text}' is not four numbers from 0 to 1")
     return Box(*corners)

@@ -9,9 +9,9 @@ import numpy as np
 
 from ornimetrics.capture.files import is_recording
 from ornimetrics.evaluation.labels import Label, LabelError, read_labels
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Snapshot
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.sound.files import RecordingAnalyzer, findings
 from ornimetrics.sound.loading import SoundModelLoader
 
@@ -59,7 +59,7 @@ class _Analyzed:
 
 
 def score_recordings(
-    folder: Path, snapshot: Snapshot, progress: Callable[[float], None] | None = None
+    folder: Path, config: WorkerConfig, progress: Callable[[float], None] | None = None
 ) -> RecordingScores:
     """A label's place, if it has one, is used for its file. `progress` takes a share from 0 to 1."""
     files: defaultdict[Path, list[Label]] = defaultdict(list)
@@ -71,7 +71,7 @@ def score_recordings(
     loader = SoundModelLoader(_ignore)
     results = []
     for path, labels in files.items():
-        results.append(_analyze(path, labels, snapshot, loader))
+        results.append(_analyze(path, labels, config, loader))
         if progress:
             progress(len(results) / len(files))
     birds = [one for one in results if one.species]
@@ -89,9 +89,9 @@ def score_recordings(
     )
 
 
-def _analyze(path: Path, labels: Sequence[Label], snapshot: Snapshot, loader: SoundModelLoader) -> _Analyzed:
-    settings = replace(snapshot.settings, place=labels[0].place or snapshot.settings.place)
-    detector = RecordingAnalyzer(replace(snapshot, settings=settings), _ignore, loader).detector()
+def _analyze(path: Path, labels: Sequence[Label], config: WorkerConfig, loader: SoundModelLoader) -> _Analyzed:
+    settings = replace(config.settings, place=labels[0].place or config.settings.place)
+    detector = RecordingAnalyzer(replace(config, settings=settings), _ignore, loader).detector()
     found = list(findings(detector, path))
     answers = sorted((finding.answer for finding in found), key=lambda answer: -answer.confidence)
     return _Analyzed(

@@ -16,7 +16,7 @@ from ornimetrics.taxonomy.names import common_name
 
 SIZES = (0, 50, 100, 200, math.inf)
 MISTAKES = ("false alert", "missed", "false visit", "wrong kind", "wrong species")
-TILE, CAPTION, COLUMNS, MOST_TILES = 200, 48, 6, 60
+TILE, CAPTION, COLUMNS, MAX_TILES = 200, 48, 6, 60
 HEADINGS = (
     "",
     "Animals",
@@ -84,8 +84,8 @@ def write_sheets(scores: Scores, folder: Path) -> str:
         path = folder / f"{mistake.replace(' ', '-')}.jpg"
         path.unlink(missing_ok=True)
         if cases := mistakes[mistake]:
-            _sheet(cases[:MOST_TILES]).save(path, quality=88)
-            shown = f", the first {MOST_TILES} shown" if len(cases) > MOST_TILES else ""
+            _sheet(cases[:MAX_TILES]).save(path, quality=88)
+            shown = f", the first {MAX_TILES} shown" if len(cases) > MAX_TILES else ""
             sections.append(f"## {mistake.capitalize()}: {len(cases)}{shown}\n\n![{mistake}]({path.name})")
     return "\n\n".join(sections)
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ornimetrics.capture.files import is_photo
 from ornimetrics.evaluation.labels import Label
-from ornimetrics.evidence.finding import Finding
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.messages.finding import Finding
 
 SLACK = 1.0  # seconds, between a label's times and a visit's
 

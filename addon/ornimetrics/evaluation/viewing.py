@@ -17,18 +17,18 @@ from ornimetrics.errors import MediaError
 from ornimetrics.evaluation.batch import Batch
 from ornimetrics.evaluation.labels import Label
 from ornimetrics.evaluation.scoring import Seen
-from ornimetrics.evidence.finding import Finding
+from ornimetrics.messages.finding import Finding
 
 
 def view_all(
     labels: Sequence[Label], batch: Batch, progress: Callable[[float], None] | None = None
 ) -> tuple[dict[Path, Seen], list[MediaError]]:
     """A label's place, if it has one, is used for its file."""
-    base = batch.snapshot
+    base = batch.config
     places = {label.path: label.place or base.settings.place for label in labels}
     seen, errors = {}, []
     for place, paths in groupby(in_order(places), places.__getitem__):
-        batch.snapshot = replace(base, settings=replace(base.settings, place=place))
+        batch.config = replace(base, settings=replace(base.settings, place=place))
         for outcome in batch.run(paths):
             if outcome.error:
                 errors.append(outcome.error)
@@ -36,7 +36,7 @@ def view_all(
                 seen[outcome.path] = describe(outcome.path, outcome.findings)
             if progress:
                 progress((len(seen) + len(errors)) / len(places))
-    batch.snapshot = base
+    batch.config = base
     return seen, errors
 
 

@@ -5,7 +5,7 @@ The core calls it from one thread:
     monitor = HealthMonitor(settings, data_folder, clock)
     monitor.add_history(BirdRecord(sense, source_id, started) for each bird visit and bout of the last HISTORY_DAYS)
     monitor.apply(settings)               # when they change
-    monitor.observe(evidence)             # everything that a sense sends; what says nothing of health is ignored
+    monitor.observe(message)              # everything that a sense sends; what says nothing of health is ignored
     monitor.sense_died("sound", "It was killed.")  # and sense_returned("sound") once it runs again
     monitor.camera(id), monitor.microphone(id), monitor.station()   # each a `Health`; ask every few seconds
     monitor.readings                      # temperature and free disk, as `station()` last read them
@@ -18,15 +18,15 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraMoved, CameraReport, Phase, Sighting
-from ornimetrics.evidence.sound import Bout, MicrophoneReport
 from ornimetrics.health.cross_check import BirdRecord, CrossCheck, SenseName
 from ornimetrics.health.machine import MachineMonitor, Readings, read_machine
 from ornimetrics.health.picture import sun_elevation
 from ornimetrics.health.problems import Code, Health, Problem
 from ornimetrics.health.sources import CameraMonitor, MicrophoneMonitor, SourceMonitor
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import CameraMoved, CameraReport, Phase, Sighting
+from ornimetrics.messages.sound import Bout, MicrophoneReport
 from ornimetrics.settings.model import Power, Settings
 
 MACHINE_EVERY = 5.0
@@ -79,24 +79,24 @@ class HealthMonitor:
             self._expect("sight")
             self._expect("sound")
 
-    def observe(self, evidence: object) -> None:
+    def observe(self, message: object) -> None:
         now, place = self._clock(), self._settings.place
-        match evidence:
+        match message:
             case CameraReport(camera=camera) if camera in self._cameras:
                 sun_up = place is not None and sun_elevation(place, now) > BROAD_DAYLIGHT
-                self._cameras[camera].report(evidence, now, sun_up=sun_up)
+                self._cameras[camera].report(message, now, sun_up=sun_up)
             case MicrophoneReport(microphone=microphone) if microphone in self._microphones:
-                self._microphones[microphone].report(evidence, now)
+                self._microphones[microphone].report(message, now)
             case CameraMoved(camera=camera) if camera in self._cameras:
                 self._cameras[camera].moved()
-            case Sighting(phase=Phase.ENDED, sample=False) if evidence.answer.kind is Kind.BIRD:
-                self._cross_check.add(BirdRecord("sight", evidence.camera, evidence.started))
-                if evidence.camera in self._cameras:
-                    self._cameras[evidence.camera].bird(evidence)
+            case Sighting(phase=Phase.ENDED, sample=False) if message.answer.kind is Kind.BIRD:
+                self._cross_check.add(BirdRecord("sight", message.camera, message.started))
+                if message.camera in self._cameras:
+                    self._cameras[message.camera].bird(message)
             case Bout():
-                self._cross_check.add(BirdRecord("sound", evidence.microphone, evidence.started))
+                self._cross_check.add(BirdRecord("sound", message.microphone, message.started))
             case ModelStatus():
-                self._models[evidence.role] = evidence
+                self._models[message.role] = message
 
     def sense_died(self, sense: SenseName, why: str = "") -> None:
         reason = f"The {sense} process has stopped, and is being restarted. {why}".strip()
@@ -156,14 +156,10 @@ def _addresses(settings: Settings) -> set[tuple[str, str]]:
     return cameras | {(microphone.id, microphone.source) for microphone in settings.microphones}
 
 
-def _role(status: ModelStatus) -> str:
-    return status.role.replace("_", " ")
-
-
 def _fallback(status: ModelStatus) -> Problem:
-    return Problem(Code.MODEL_FALLBACK, f"{status.problem} The default {_role(status)} model runs in its place.")
+    return Problem(Code.MODEL_FALLBACK, f"{status.problem} The default {status.role_in_words} model runs in its place.")
 
 
 def _missing(status: ModelStatus) -> Problem:
-    reason = " ".join(filter(None, (f"The {_role(status)} model is missing.", status.problem, status.cost)))
+    reason = " ".join(filter(None, (f"The {status.role_in_words} model is missing.", status.problem, status.cost)))
     return Problem(Code.MODEL_MISSING, reason, blinding=status.role in _REQUIRED_ROLES.values())

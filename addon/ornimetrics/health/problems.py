@@ -18,6 +18,7 @@ class Code(StrEnum):
     SMEARED = "smeared"
     BIRDS_TOO_SMALL = "birds_too_small"
     OVERLOADED = "overloaded"
+    DAMAGED_VIDEO = "damaged_video"
     SILENT = "silent"
     CLIPPING = "clipping"
     NO_BIRDS = "no_birds"

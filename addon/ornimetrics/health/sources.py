@@ -6,10 +6,10 @@ from statistics import median
 import numpy as np
 
 from ornimetrics.arrays import Pixels
-from ornimetrics.evidence.sight import CameraReport, Sighting
-from ornimetrics.evidence.sound import MicrophoneReport
 from ornimetrics.health.picture import picture_fault
 from ornimetrics.health.problems import Code, Debouncer, Problem
+from ornimetrics.messages.sight import CameraReport, Sighting
+from ornimetrics.messages.sound import MicrophoneReport
 
 OFFLINE_AFTER, BACK_AFTER, REPORT_TIMEOUT = 20.0, 10.0, 60.0
 # Longer than a bird sits at the lens, or headlights pass.
@@ -80,7 +80,7 @@ class CameraMonitor(SourceMonitor):
         self._recent_faults: deque[Code] = deque(maxlen=25)
         self._picture: Problem | None = None
         self._frozen = Debouncer(FROZEN_AFTER, 0, MAX_LULL)
-        self._overloaded = Debouncer(120, 120)
+        self._overloaded, self._damaged = Debouncer(120, 120), Debouncer(120, 120)
         self._luma: Pixels | None = None
         self._usual_rate, self._rates = 0.0, deque[float](maxlen=9)
         self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * MIN_BIRDS)
@@ -92,6 +92,7 @@ class CameraMonitor(SourceMonitor):
         if report.problem:
             return
         self._overloaded.update(now, holds=report.dropped > max(analysed, 0) / 3)
+        self._damaged.update(now, holds=report.decode_errors > 0)
         if report.luma is None:
             return
         fault = picture_fault(report.luma)
@@ -141,6 +142,9 @@ class CameraMonitor(SourceMonitor):
         if self._overloaded.on:
             reason = "The machine cannot keep up, so frames are dropped. Add a substream, or lower the resolution."
             found.append(Problem(Code.OVERLOADED, reason))
+        if self._damaged.on:
+            reason = "Some of its video cannot be decoded. Check the camera's signal or cable, or lower its bit rate."
+            found.append(Problem(Code.DAMAGED_VIDEO, reason))
         if self._too_small:
             reason = f"Birds are under {ENOUGH_PIXELS} pixels across, too few to name. Move the camera closer."
             found.append(Problem(Code.BIRDS_TOO_SMALL, reason))

@@ -1,6 +1,7 @@
 """Runs a HEF on a Hailo-8 or 8L. All networks share one device, which is given back when the last one goes."""
 
 import contextlib
+import math
 import os
 import threading
 import weakref
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ornimetrics.errors import ModelError
-from ornimetrics.inference import chip
+from ornimetrics.inference import hailo_probe
 
 TIMEOUT_MS = 5000
 NMS_BOX = 5  # top, left, bottom, right, score
@@ -20,12 +21,12 @@ _HELD = ("HAILO_OUT_OF_PHYSICAL_DEVICES", "HAILO_DEVICE_IN_USE")
 
 def library() -> Any:  # noqa: ANN401 - it has no type hints
     """HailoRT, if there is a chip and the driver matches."""
-    if not chip.is_present():
+    if not hailo_probe.is_present():
         raise ModelError("No Hailo was found: /dev/hailo0 is not there.")
     # It would write hailort.log in the working folder, and print each error several times.
     os.environ.setdefault("HAILORT_LOGGER_PATH", "NONE")
     os.environ.setdefault("HAILORT_CONSOLE_LOGGER_LEVEL", "critical")
-    driver = chip.driver_version()
+    driver = hailo_probe.driver_version()
     try:
         import hailo_platform  # type: ignore[import-not-found,unused-ignore]  # noqa: PLC0415 - few machines have it
     except ImportError as error:
@@ -86,7 +87,7 @@ class HailoNetwork:
             self._close = weakref.finalize(self, _shut_down, self._configured, device)
             return
         del device  # the error below may be kept for long, and with it this frame
-        only_8l = " This chip is a Hailo-8L, which cannot run a HEF for the Hailo-8." * (architecture() == "HAILO8L")
+        only_8l = " This is a Hailo-8L, which cannot run a HEF for the Hailo-8." if architecture() == "HAILO8L" else ""
         raise ModelError(f"{path.name} cannot be loaded on the Hailo: {cause}.{only_8l}")
 
     def _configure(self, hailo: Any, model: Any) -> Any:  # noqa: ANN401 - as above
@@ -94,7 +95,7 @@ class HailoNetwork:
         image = model.input()
         # A HEF that scales pixels itself has an input of exactly 0 to 255. Any other takes what its float model took.
         quantisation = image.quant_infos[0]
-        takes_pixels = abs(quantisation.qp_scale - 1) < 0.01 and not quantisation.qp_zp
+        takes_pixels = math.isclose(quantisation.qp_scale, 1, abs_tol=0.01) and not quantisation.qp_zp
         image.set_format_type(hailo.FormatType.UINT8 if takes_pixels else hailo.FormatType.FLOAT32)
         self._input, self.input_type = image.name, "uint8" if takes_pixels else "float32"
         self.input_shapes: list[tuple[int | None, ...]] = [(1, *image.shape)]

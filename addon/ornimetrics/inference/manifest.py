@@ -7,8 +7,8 @@ from pathlib import Path
 import yaml
 
 from ornimetrics.errors import ModelError
-from ornimetrics.inference import chip
-from ornimetrics.inference.own import own_models
+from ornimetrics.inference import hailo_probe
+from ornimetrics.inference.custom_models import custom_models
 from ornimetrics.inference.spec import ModelFile, ModelSpec
 
 __all__ = ["ModelFile", "ModelSpec", "all_models", "choose", "known_models", "manifest_problems"]
@@ -34,20 +34,22 @@ def _packed() -> dict[str, ModelSpec]:
 
 
 def all_models() -> Mapping[str, ModelSpec]:
-    own = {name: spec for name, spec in own_models().items() if isinstance(spec, ModelSpec) and name not in _packed()}
+    own = {
+        name: spec for name, spec in custom_models().items() if isinstance(spec, ModelSpec) and name not in _packed()
+    }
     return _packed() | own
 
 
 def known_models() -> Mapping[str, ModelSpec]:
     """Those that this machine can run."""
-    return {name: spec for name, spec in all_models().items() if not spec.needs_hailo or chip.is_present()}
+    return {name: spec for name, spec in all_models().items() if not spec.needs_hailo or hailo_probe.is_present()}
 
 
 def manifest_problems() -> dict[str, str]:
     """Why each of the user's manifests that is not in use was refused."""
     return {
         name: f"'{name}' is the id of a built-in model. Rename its manifest." if name in _packed() else str(model)
-        for name, model in own_models().items()
+        for name, model in custom_models().items()
         if name in _packed() or isinstance(model, ModelError)
     }
 

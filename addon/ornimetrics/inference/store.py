@@ -14,7 +14,7 @@ import platformdirs
 
 from ornimetrics.errors import ModelError
 from ornimetrics.files import PARTIAL
-from ornimetrics.inference.own import own_folders
+from ornimetrics.inference.custom_models import custom_folders
 from ornimetrics.inference.spec import ModelFile, ModelSpec
 
 Progress = Callable[[ModelSpec, float], None]
@@ -29,7 +29,7 @@ def cache_folder() -> Path:
 
 def locate(file: ModelFile) -> Path | None:
     """Where the file already is. One in the user's folder is checked by its contract on loading, not by checksum."""
-    for folder in [file.folder] if file.folder else own_folders():
+    for folder in [file.folder] if file.folder else custom_folders():
         if (folder / file.name).is_file():
             return folder / file.name
     if file.package:
@@ -63,7 +63,7 @@ def _usable(file: ModelFile) -> Path | None:
 def download(spec: ModelSpec, file: ModelFile, progress: Progress | None = None) -> Path:
     """Puts a file with the right checksum in the cache. One that is cut off goes on from there at the next try."""
     if (url := _address(file)) is None:
-        remedy = f"Install {file.package}" if file.package else f"Put it in {file.folder or own_folders()[0]}"
+        remedy = f"Install {file.package}" if file.package else f"Put it in {file.folder or custom_folders()[0]}"
         raise ModelError(f"{file.name} is not here. {remedy}.")
     path = cache_folder() / file.name
     partial = path.with_name(f"{path.name}{PARTIAL}")

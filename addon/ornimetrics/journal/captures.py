@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ornimetrics.evidence.sight import CapturedWindow
 from ornimetrics.geometry import Box
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.retention import GIGABYTE, lacking_bytes
+from ornimetrics.messages.sight import CapturedWindow
 from ornimetrics.settings.model import Storage
 
 MAX_SHARE = 0.2  # of `storage.max_gb`, on top of it

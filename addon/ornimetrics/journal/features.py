@@ -37,6 +37,7 @@ class CorrectedFeatures(NamedTuple):
     features: Floats  # one row a crop or window
     model: str
     foreseen: bool  # the sense had thought of this answer
+    near_miss: bool  # the user made the visit of one
 
 
 def to_blob(vector: Floats) -> bytes:
@@ -86,16 +87,18 @@ def corrected_numbers(journal: Journal) -> list[int]:
 
 def of_corrected(journal: Journal, numbers: Sequence[int]) -> list[CorrectedFeatures]:
     query = (
-        "SELECT kind, species, model, instr(answer, json_quote(coalesce(species, kind))), vector "
+        "SELECT kind, species, model, instr(answer, json_quote(coalesce(species, kind))), "
+        "EXISTS (SELECT 1 FROM corrections JOIN batches ON batches.id = batch WHERE corrections.visit = number "
+        "AND promotion), vector "
         "FROM visits JOIN observations ON visit = number JOIN features USING (visit) WHERE number = ? "
         "AND model NOT LIKE '%:%'"  # not an embedder's
     )
     found = []
     for number in numbers:
         if rows := journal.database.execute(query, (number,)).fetchall():
-            kind, species, model, foreseen, _ = rows[0]
+            kind, species, model, foreseen, near_miss, _ = rows[0]
             vectors = from_blobs([row["vector"] for row in rows])
-            found.append(CorrectedFeatures(kind, species, vectors, model, bool(foreseen)))
+            found.append(CorrectedFeatures(kind, species, vectors, model, bool(foreseen), bool(near_miss)))
     return found
 
 

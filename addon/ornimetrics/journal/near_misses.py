@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ornimetrics.evidence.sight import Crop, NearMiss, PathPoint, Phase, Sighting
 from ornimetrics.geometry import Box
 from ornimetrics.journal import corrections, features, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import read_answer, write_answer
+from ornimetrics.messages.sight import Crop, NearMiss, PathPoint, Phase, Sighting
 
 
 class StoredNearMiss(NamedTuple):

@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from ornimetrics.evidence.sight import PathPoint
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import PathPoint
 
 _SELECT = """
 SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHERE media.visit = number) AS media

@@ -5,10 +5,10 @@ import sqlite3
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, Self
 
-from ornimetrics.evidence.answer import Answer, Candidate
-from ornimetrics.evidence.sight import Phase, Sighting
-from ornimetrics.evidence.sound import Bout
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer, Candidate
+from ornimetrics.messages.sight import Phase, Sighting
+from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Privacy
 from ornimetrics.taxonomy.names import common_name
 
@@ -36,38 +36,38 @@ class Visit:
     withheld: str | None = None
 
     @classmethod
-    def from_evidence(cls, evidence: Sighting | Bout, *, test: bool = False) -> Self:
-        answer = evidence.answer
+    def from_message(cls, message: Sighting | Bout, *, test: bool = False) -> Self:
+        answer = message.answer
         # A name given on arrival may yet be withdrawn, so it is neither shown nor counted.
-        arriving = isinstance(evidence, Sighting) and evidence.phase is Phase.ARRIVED
+        arriving = isinstance(message, Sighting) and message.phase is Phase.ARRIVED
         # Only wild birds have a species, so that a hen reaches neither the life list nor eBird.
         species = answer.species if answer.kind is Kind.BIRD and not arriving else None
         common: dict[str, Any] = {
-            "id": evidence.id,
-            "started": evidence.started,
+            "id": message.id,
+            "started": message.started,
             "kind": answer.kind.value,
             "species": species,
             "answer": answer,
-            "media": frozenset(files_of(evidence)),
+            "media": frozenset(files_of(message)),
             "vouched": bool(answer.strong and species),
             "test": test,
         }
-        if isinstance(evidence, Bout):
-            withheld = "It may hold speech." if evidence.recording is None else None
+        if isinstance(message, Bout):
+            withheld = "It may hold speech." if message.recording is None else None
             return cls(
                 sense="sound",
-                source=evidence.microphone,
-                last_seen=evidence.ended,
+                source=message.microphone,
+                last_seen=message.ended,
                 open=False,
                 withheld=withheld,
                 **common,
             )
         return cls(
             sense="sight",
-            source=evidence.camera,
-            last_seen=evidence.last_seen,
-            open=evidence.phase is not Phase.ENDED,
-            sample=evidence.sample,
+            source=message.camera,
+            last_seen=message.last_seen,
+            open=message.phase is not Phase.ENDED,
+            sample=message.sample,
             **common,
         )
 
@@ -98,12 +98,12 @@ class Visit:
         return self.common_name or (group or self.kind).capitalize()
 
 
-def files_of(evidence: Sighting | Bout) -> dict[str, bytes]:
-    if isinstance(evidence, Bout):
-        files = {"recording": evidence.recording, "spectrogram": evidence.spectrogram}
+def files_of(message: Sighting | Bout) -> dict[str, bytes]:
+    if isinstance(message, Bout):
+        files = {"recording": message.recording, "spectrogram": message.spectrogram}
     else:
-        files = {"picture": evidence.picture, "frame": evidence.frame}
-        files |= {f"crop-{rank}": crop.jpeg for rank, crop in enumerate(evidence.crops)}
+        files = {"picture": message.picture, "frame": message.frame}
+        files |= {f"crop-{rank}": crop.jpeg for rank, crop in enumerate(message.crops)}
     return {role: content for role, content in files.items() if content}
 
 

@@ -5,14 +5,14 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ornimetrics.evidence.sight import Clip, Sighting
-from ornimetrics.evidence.sound import Bout
 from ornimetrics.journal.features import to_blob
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import on_life_list, settle_first_records
 from ornimetrics.journal.media import BROWSER_CLIP
 from ornimetrics.journal.visit import Visit, files_of, write_answer
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Clip, Sighting
+from ornimetrics.messages.sound import Bout
 
 _UPSERT = """
 INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species, vouched, test, review)
@@ -42,15 +42,15 @@ WHERE visit = :number AND NOT corrected
 """
 
 
-def save(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+def save(journal: Journal, message: Sighting | Bout, *, test: bool = False) -> bool:
     """Adds or updates a visit, with its files. Returns whether that has put its species on the life list."""
     with journal.database:
-        return write(journal, evidence, test=test)
+        return write(journal, message, test=test)
 
 
-def write(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) -> bool:
+def write(journal: Journal, message: Sighting | Bout, *, test: bool = False) -> bool:
     """As `save`, inside the caller's transaction."""
-    visit, database = Visit.from_evidence(evidence, test=test), journal.database
+    visit, database = Visit.from_message(message, test=test), journal.database
     new_species = visit.species is not None and not on_life_list(journal, visit.species)
     before = database.execute("SELECT species FROM visits WHERE id = ?", (visit.id,)).fetchone()
     values = asdict(visit) | {"review": _review(visit, new=new_species)}
@@ -59,17 +59,17 @@ def write(journal: Journal, evidence: Sighting | Bout, *, test: bool = False) ->
     if before and before["species"] != visit.species:
         settle_first_records(journal, [before["species"]])
     path, still = "[]", 0.0
-    if isinstance(evidence, Sighting):
-        points = ((point.at - evidence.started, point.x, point.y) for point in evidence.path)
+    if isinstance(message, Sighting):
+        points = ((point.at - message.started, point.x, point.y) for point in message.path)
         path = json.dumps([[round(float(part), 3) for part in point] for point in points], separators=(",", ":"))
-        still = float(evidence.longest_still)
+        still = float(message.longest_still)
     database.execute(
         "INSERT INTO observations VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
         "answer = excluded.answer, path = excluded.path, longest_still = excluded.longest_still",
         (number, write_answer(visit.answer), path, still, visit.withheld),
     )
-    _save_crops_and_features(journal, number, evidence)
-    _save_files(journal, number, evidence)
+    _save_crops_and_features(journal, number, message)
+    _save_files(journal, number, message)
     return new_species and _mark_first_record(journal, number, visit.species)
 
 
@@ -82,15 +82,15 @@ def _review(visit: Visit, *, new: bool) -> str | None:
     return "unsure" if unsure and not visit.open else None
 
 
-def _save_crops_and_features(journal: Journal, number: int, evidence: Sighting | Bout) -> None:
+def _save_crops_and_features(journal: Journal, number: int, message: Sighting | Bout) -> None:
     database = journal.database
     database.execute("DELETE FROM crops WHERE visit = ?", (number,))
     database.execute("DELETE FROM features WHERE visit = ?", (number,))
-    if isinstance(evidence, Bout):
-        vectors = [(evidence.model, row) for row in np.atleast_2d(evidence.features) if row.size]
+    if isinstance(message, Bout):
+        vectors = [(message.model, row) for row in np.atleast_2d(message.features) if row.size]
     else:
-        vectors = [(crop.model, crop.features) for crop in evidence.crops]
-        for rank, crop in enumerate(evidence.crops):
+        vectors = [(crop.model, crop.features) for crop in message.crops]
+        for rank, crop in enumerate(message.crops):
             box = json.dumps([round(float(side), 4) for side in crop.box])
             database.execute(
                 "INSERT INTO crops VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -102,8 +102,8 @@ def _save_crops_and_features(journal: Journal, number: int, evidence: Sighting |
     )
 
 
-def _save_files(journal: Journal, number: int, evidence: Sighting | Bout) -> None:
-    files = files_of(evidence)
+def _save_files(journal: Journal, number: int, message: Sighting | Bout) -> None:
+    files = files_of(message)
     # A sense withdraws a picture when the visitor turns out to be a person, or one is found behind it.
     for (role,) in journal.database.execute(
         "SELECT role FROM media WHERE visit = ? AND NOT bulky", (number,)
@@ -111,7 +111,7 @@ def _save_files(journal: Journal, number: int, evidence: Sighting | Bout) -> Non
         if role not in files:
             journal.media.remove(number, role)
     for role, content in files.items():
-        journal.media.put(evidence.id, role, content)
+        journal.media.put(message.id, role, content)
 
 
 def _mark_first_record(journal: Journal, number: int, species: str | None) -> bool:

@@ -20,7 +20,7 @@ def installed(data: Path) -> list[Example]:
     try:
         with np.load(path) as arrays:
             return [
-                Example(kind, species or None, arrays[f"arr_{index}"], model, foreseen == "True", key)
+                Example(kind, species or None, arrays[f"arr_{index}"], model, foreseen == "True", key=key)
                 for index, (kind, species, model, foreseen, key) in enumerate(arrays["labels"].tolist())
             ]
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import Scores
 from ornimetrics.kinds import Kind
-from ornimetrics.learning.lessons import Example, Lessons
+from ornimetrics.learning.lessons import Example, FittedLessons
+from ornimetrics.messages.sense import Scores
 
 FOLDS = 5
 MIN_GROUPS = 2  # one to fit on, and one to test on
@@ -23,7 +23,7 @@ class TrainingCase:
     species: Scores
     group: str  # cases that are too alike to test each other
 
-    def outcome(self, lessons: Lessons) -> bool | None:
+    def outcome(self, lessons: FittedLessons) -> bool | None:
         """Right, wrong, or None for no answer."""
         truth = self.example
         kind = _answer(lessons.adjust_kinds(self.kinds, truth.features, truth.model))
@@ -72,12 +72,12 @@ def cross_validate(installed: Sequence[Example], cases: Sequence[TrainingCase]) 
         raise OrnimetricsError(
             "All files are from one camera and day, or one recording, which leaves nothing to test on. Add another."
         )
-    present = Lessons.fit(installed)
+    present = FittedLessons.fit(installed)
     outcomes: list[bool | None] = []
     for fold in set(folds.values()):
         tested = [case for case in cases if folds[case.group] == fold]
         seen = [case for case in cases if folds[case.group] != fold]
         keys = {case.example.key for case in tested}
-        lessons = Lessons.fit([one for one in combined(installed, seen) if one.key not in keys])
+        lessons = FittedLessons.fit([one for one in combined(installed, seen) if one.key not in keys])
         outcomes += (case.outcome(lessons) for case in tested)
     return TrainingScore.of([case.outcome(present) for case in cases]), TrainingScore.of(outcomes)

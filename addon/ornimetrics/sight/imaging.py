@@ -7,7 +7,9 @@ from ornimetrics.arrays import Pixels
 from ornimetrics.errors import MediaError
 from ornimetrics.geometry import Box
 
-MAX_GAIN = 4.0
+MIN_GAIN, MAX_GAIN = 1.1, 4.0  # times the contrast, that levelling may add
+FLAT = 4.0  # grey levels; edges this weak are noise
+EDGE, WHOLE_FRAME = 0.004, 0.98  # of the frame: within which a box touches its edge, and from which it is all of it
 GOOD_PIXELS, GOOD_LEVEL, GOOD_SHARPNESS = 128, 130, 0.56  # a crop that is better than these is no more use
 CUT_OFF = 0.45  # share of its quality that is left to an animal at the edge of the frame
 
@@ -46,7 +48,7 @@ def levelled(crop: Pixels) -> Pixels:
     step = max(min(crop.shape[:2]) // 48, 1)
     low, high = np.percentile(crop[::step, ::step], (0.5, 99.5))
     gain = min(230 / max(high - low, 1), MAX_GAIN)
-    if gain <= 1.1:
+    if gain <= MIN_GAIN:
         return crop
     return cv2.addWeighted(crop, gain, crop, 0, 10 - low * gain)
 
@@ -58,7 +60,7 @@ def sharpness(image: Pixels) -> float:
         float(np.mean((cv2.Sobel(each, -1, 1, 0) ** 2 + cv2.Sobel(each, -1, 0, 1) ** 2) ** 2, dtype=np.float64)) ** 0.25
         for each in (luma, cv2.GaussianBlur(luma, (0, 0), 1.5))
     )
-    return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.75, 0, 1)) if sharp > 4 else 0.0
+    return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.75, 0, 1)) if sharp > FLAT else 0.0
 
 
 def quality_of(crop: Pixels, box: Box, pixels: float) -> float:
@@ -66,7 +68,7 @@ def quality_of(crop: Pixels, box: Box, pixels: float) -> float:
     side = min(max(crop.shape[:2]), GOOD_PIXELS)
     middle = resized(crop, side, side)[side // 6 : side - side // 6, side // 6 : side - side // 6]
     lit = float(np.percentile(middle, 90)) / GOOD_LEVEL
-    cut_off = min(box.left, box.top, 1 - box.right, 1 - box.bottom) < 0.004 and box.area < 0.98
+    cut_off = min(box.left, box.top, 1 - box.right, 1 - box.bottom) < EDGE and box.area < WHOLE_FRAME
     return min(pixels / GOOD_PIXELS, lit, sharpness(middle) / GOOD_SHARPNESS, 1) * (CUT_OFF if cut_off else 1)
 
 

@@ -1,7 +1,7 @@
 """What a crop can show: each kind, and last of all nothing."""
 
-from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
 
 KINDS = tuple(Kind)
 LABELS = (*(kind.value for kind in KINDS), NOTHING)

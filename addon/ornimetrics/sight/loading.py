@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import Send
+from ornimetrics.inference.fallback import ModelWithFallback
+from ornimetrics.inference.loader import Loader
 from ornimetrics.inference.manifest import ModelSpec, choose
-from ornimetrics.inference.role import Role
-from ornimetrics.inference.slot import Slot
+from ornimetrics.messages.sense import Send
 from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
 from ornimetrics.sight.classification.classifier import Classifier
 from ornimetrics.sight.classification.kind_head import KindHead
@@ -31,17 +31,23 @@ _LOGGER = logging.getLogger(__name__)
 DOWNLOAD_WAIT_SECONDS = 3.0  # before a live station goes on with what it has
 
 
-class ModelLoader:
+class SightModelLoader:
     """When `live`, a default takes over from a chosen model that fails. Otherwise that is an error."""
 
     def __init__(self, send: Send, *, live: bool = False) -> None:
         self.models: Models | None = None  # None without the backbone
         self._live = live
-        self._backbone, self._detector = Role("backbone", Backbone, send), Role("detector", self._load_detector, send)
-        self._species, self._ranges = Role("species", SpeciesModel, send), Role("range", RangeModel, send)
-        self._animals = Role("animals", AnimalDetector, send)
-        self._embedders = {name: Role(name, _load_embedder, send) for name in ("welfare", "reid") if live}
-        self._roles: tuple[Role[Any], ...] = (
+        self._backbone, self._detector = (
+            ModelWithFallback("backbone", Backbone, send),
+            ModelWithFallback("detector", self._load_detector, send),
+        )
+        self._species, self._ranges = (
+            ModelWithFallback("species", SpeciesModel, send),
+            ModelWithFallback("range", RangeModel, send),
+        )
+        self._animals = ModelWithFallback("animals", AnimalDetector, send)
+        self._embedders = {name: ModelWithFallback(name, _load_embedder, send) for name in ("welfare", "reid") if live}
+        self._roles: tuple[ModelWithFallback[Any], ...] = (
             self._backbone,
             self._detector,
             self._animals,
@@ -49,7 +55,7 @@ class ModelLoader:
             *self._embedders.values(),
             self._ranges,
         )
-        self._second_opinion = Slot(_load_second_opinion, send)  # nothing stands by for it, as it may be off
+        self._second_opinion = Loader(_load_second_opinion, send)  # nothing stands by for it, as it may be off
         self._parts: tuple[object, ...] = ()
         self._problems: set[str] = set()
 
@@ -125,7 +131,7 @@ def _load_second_opinion(spec: ModelSpec, files: Mapping[str, Path]) -> Siglip |
     return Siglip(spec, files) if files else None
 
 
-def _stand_by(role: Role[Any]) -> None:
+def _stand_by(role: ModelWithFallback[Any]) -> None:
     if isinstance(role.chosen, Replaceable):
         role.chosen.standby = role.usual
         if role.chosen.failure:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import cv2
 
 from ornimetrics.capture.frames import Frame
-from ornimetrics.evidence.sight import PathPoint
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import PathPoint
 from ornimetrics.sight import policy, regions, visits
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.context import CameraContext
@@ -20,7 +20,7 @@ from ornimetrics.sight.tracking.static_objects import StaticObjects
 from ornimetrics.sight.tracking.track import Track, best_of
 from ornimetrics.sight.tracking.tracker import Tracker
 from ornimetrics.sight.tracking.turn import Turn
-from ornimetrics.sight.visits import Observation, Visit
+from ornimetrics.sight.visits import Observation, VisitState
 
 MAX_PATH_POINTS, PATH_SECONDS = 64, 0.5
 
@@ -29,7 +29,7 @@ MAX_PATH_POINTS, PATH_SECONDS = 64, 0.5
 class Stay:
     """A visit, with what its tracks have gathered. Boxes are fractions of the frame."""
 
-    visit: Visit
+    visit: VisitState
     box: Box
     frame: Frame  # that the best crop is from
     best: list[Prediction]
@@ -55,7 +55,7 @@ class Result:
     """Of one frame."""
 
     turn: Turn
-    messages: list[tuple[Visit, Stay]]  # a visit as it stood at each new phase
+    messages: list[tuple[VisitState, Stay]]  # a visit as it stood at each new phase
     traces: list[tuple[Trace, Track]]  # of the tracks that have ended
     stays: list[Stay]  # the open visits
     in_view: list[tuple[str, Box]]  # what may be an animal, by the id that its visit has or would have
@@ -160,8 +160,10 @@ class Pipeline:
 
     def _observation(self, track: Track) -> Observation:
         new_id = uuid.uuid4().hex if track.id in self._visitors else track.id
-        final = track.ending is not None or not wants_more_crops(track)
-        return Observation(track.id, new_id, track.born, track.seen, track.box, track.answer, final)
+        settled, ended = not wants_more_crops(track), track.ending is not None
+        return Observation(
+            track.id, new_id, track.born, track.seen, track.box, track.answer, track.believed, settled, ended
+        )
 
 
 def _is_lasting(track: Track, turn: Turn) -> bool:

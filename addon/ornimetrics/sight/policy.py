@@ -12,7 +12,7 @@ OTHER_SPECIES = 0.8  # that each of two names needs, for them to be two birds
 # Time-outs, in seconds.
 LOST_SECONDS = 1.2  # that a track outlives its last sighting
 BIRD_AWAY_SECONDS, MAMMAL_AWAY_SECONDS = 4.0, 8.0  # likewise for a visit; a mammal often slips behind something
-UNSURE_SECONDS = 2.5  # that a visit waits for a kind, before it starts as "an animal"
+UNSURE_SECONDS = 2.0  # that a newcomer waits for its kind, or to be told from a neighbour of the same kind
 NAMING_SECONDS = 6.0  # that a bird is given to earn a strong name
 FORGET_SECONDS = 8.0  # that motion waits for a crop, and that a box which held nothing gets no other
 BREAK_SECONDS = 20.0  # between frames, which ends all visits

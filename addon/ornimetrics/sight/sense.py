@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 
 from ornimetrics.errors import MediaError, ModelError
-from ornimetrics.evidence.finding import AnalyzeFile
-from ornimetrics.evidence.sense import Send, Snapshot
-from ornimetrics.evidence.sight import Encode, Encoded, TakeStill, TryCamera
+from ornimetrics.messages.finding import AnalyzeFile
+from ornimetrics.messages.sense import Send, WorkerConfig
+from ornimetrics.messages.sight import Encode, Encoded, TakeStill, TryCamera
 from ornimetrics.settings.model import Power
 from ornimetrics.sight.files.analyzer import FileAnalyzer
 from ornimetrics.sight.imaging import from_jpeg, levelled
 from ornimetrics.sight.live.camera import LiveCamera, resolve
-from ornimetrics.sight.loading import ModelLoader
+from ornimetrics.sight.loading import SightModelLoader
 from ornimetrics.sight.media.stills import first_still
 from ornimetrics.sight.models import Models
 
@@ -23,18 +23,18 @@ MODEL_WAIT_SECONDS = 20.0
 
 
 class Sight:
-    def __init__(self, snapshot: Snapshot, send: Send) -> None:
+    def __init__(self, config: WorkerConfig, send: Send) -> None:
         cv2.setNumThreads(1)
-        self._snapshot, self._send = snapshot, send
-        self._loader = ModelLoader(send, live=True)
+        self._config, self._send = config, send
+        self._loader = SightModelLoader(send, live=True)
         self._cameras: dict[str, LiveCamera] = {}
         self._changed, self._loaded, self._closing = threading.Event(), threading.Event(), False
         self._lock = threading.Lock()
         self._keeper = threading.Thread(target=self._keep, name="sight", daemon=True)
         self._keeper.start()
 
-    def apply(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+    def apply(self, config: WorkerConfig) -> None:
+        self._config = config
         self._changed.set()
 
     def answer(self, request: object) -> object:
@@ -46,7 +46,7 @@ class Sight:
             case Encode():
                 return self._encode(request)
             case AnalyzeFile():
-                return tuple(FileAnalyzer(self._models(), self._snapshot, request.day).analyze(request.path).findings)
+                return tuple(FileAnalyzer(self._models(), self._config, request.day).analyze(request.path).findings)
         raise TypeError(request)
 
     def stalled(self) -> bool:
@@ -78,7 +78,7 @@ class Sight:
         return Encoded(np.array([backbone.encode(crop).features for crop in crops], np.float32), backbone.id)
 
     def _running(self, camera_id: str) -> LiveCamera:
-        if self._snapshot.settings.power is Power.PAUSED:
+        if self._config.settings.power is Power.PAUSED:
             raise MediaError("The station is paused.")
         self._models()
         if (camera := self._cameras.get(camera_id)) is None:
@@ -88,19 +88,19 @@ class Sight:
     def _keep(self) -> None:
         while not self._closing:
             self._changed.clear()
-            snapshot = self._snapshot
-            if models := self._loader.refresh(snapshot.settings):
+            config = self._config
+            if models := self._loader.refresh(config.settings):
                 with self._lock:
-                    self._arrange(models, snapshot)
+                    self._arrange(models, config)
             if models or not self._loader.fetching:
                 self._loaded.set()
             self._changed.wait(1 if self._loader.unsettled else 15)
 
-    def _arrange(self, models: Models, snapshot: Snapshot) -> None:
-        idle = self._closing or snapshot.settings.power is Power.PAUSED
-        wanted = {} if idle else {camera.id: camera for camera in snapshot.settings.cameras}
+    def _arrange(self, models: Models, config: WorkerConfig) -> None:
+        idle = self._closing or config.settings.power is Power.PAUSED
+        wanted = {} if idle else {camera.id: camera for camera in config.settings.cameras}
         for camera_id, live in list(self._cameras.items()):
-            if not (camera_id in wanted and live.adopt(wanted[camera_id], models, snapshot)):
+            if not (camera_id in wanted and live.adopt(wanted[camera_id], models, config)):
                 self._cameras.pop(camera_id).close()
         for camera_id in wanted.keys() - self._cameras.keys():
-            self._cameras[camera_id] = LiveCamera(wanted[camera_id], models, snapshot, self._send)
+            self._cameras[camera_id] = LiveCamera(wanted[camera_id], models, config, self._send)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ornimetrics.evidence.answer import Answer
 from ornimetrics.geometry import Box
+from ornimetrics.messages.answer import Answer
 from ornimetrics.sight.classification.prediction import Cues
 from ornimetrics.sight.scorer import Score
 

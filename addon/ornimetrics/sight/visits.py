@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sight import Phase
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sight import Phase
 from ornimetrics.sight import policy
 
 
@@ -20,11 +20,13 @@ class Observation:
     seen: float
     box: Box  # with square pixels
     answer: Answer
-    final: bool = False  # no better answer is expected soon
+    believed: float  # since when
+    settled: bool = False  # no better answer is expected soon
+    ended: bool = False
 
 
 @dataclass(frozen=True)
-class Visit:
+class VisitState:
     id: str
     track: str  # the one that it follows
     started: float
@@ -36,23 +38,24 @@ class Visit:
 
 
 def advance(
-    visits: Sequence[Visit], observations: Sequence[Observation], at: float, frame_seconds: float = 0.0
-) -> tuple[list[Visit], list[Visit]]:
+    visits: Sequence[VisitState], observations: Sequence[Observation], at: float, frame_seconds: float = 0.0
+) -> tuple[list[VisitState], list[VisitState]]:
     """The visits that are open now, and the messages to send: a visit as it stood at each new phase."""
     observed = {each.track for each in observations}
     following = {visit.track: visit for visit in visits if visit.track in observed}
     away = [visit for visit in visits if visit.track not in observed]
-    present: list[Visit] = []
-    messages: list[Visit] = []
+    present: list[VisitState] = []
+    messages: list[VisitState] = []
     for each in observations:
         visit = following.get(each.track)
         if visit and _is_another_animal(visit, each):
             messages += _ended(visit)
             messages.append(visit := _arrived(replace(each, since=each.seen)))
         elif visit is None:
-            if each.answer.kind is Kind.ANIMAL and not each.final and at - each.since < policy.UNSURE_SECONDS:
+            nearest = _nearest(away, each, crowded=len(visits) > 1)
+            if _waits(each, [] if nearest else [*following.values(), *present], at):
                 continue
-            if visit := _nearest(away, each, crowded=len(visits) > 1):
+            if visit := nearest:
                 away.remove(visit)
             else:
                 messages.append(visit := _arrived(each))
@@ -68,7 +71,7 @@ def advance(
     return present, messages
 
 
-def end_all(visits: Sequence[Visit]) -> list[Visit]:
+def end_all(visits: Sequence[VisitState]) -> list[VisitState]:
     """The messages to send."""
     return [message for visit in visits for message in _ended(visit)]
 
@@ -79,29 +82,36 @@ def are_two_animals(a: Answer, b: Answer) -> bool:
     return len(kinds) > 1 or len(species) > 1
 
 
-def _arrived(first: Observation) -> Visit:
-    return Visit(first.new_id, first.track, first.since, first.seen, first.box, first.answer, first.track)
+def _arrived(first: Observation) -> VisitState:
+    return VisitState(first.new_id, first.track, first.since, first.seen, first.box, first.answer, first.track)
 
 
-def _is_another_animal(visit: Visit, observation: Observation) -> bool:
+def _is_another_animal(visit: VisitState, observation: Observation) -> bool:
     """A track may change its own mind, but not undo what another track saw, or what has counted as a record."""
     firm = visit.answer.strong or visit.answered_by != observation.track
     return firm and are_two_animals(visit.answer, observation.answer)
 
 
-def _nearest(away: Sequence[Visit], observation: Observation, *, crowded: bool) -> Visit | None:
+def _waits(newcomer: Observation, in_view: Sequence[VisitState], at: float) -> bool:
+    """For its kind, or to see whether it is only a part of a neighbour whose kind has been told already."""
+    kind = newcomer.answer.kind
+    twin = any(each.answer.kind is kind and each.box.gap(newcomer.box) <= policy.REJOIN_LENGTHS for each in in_view)
+    return (twin or kind is Kind.ANIMAL) and not newcomer.ended and at - newcomer.believed < policy.UNSURE_SECONDS
+
+
+def _nearest(away: Sequence[VisitState], observation: Observation, *, crowded: bool) -> VisitState | None:
     """The visit that a newcomer continues. Two that were in view together are two animals."""
     possible = (
         visit
         for visit in away
         if visit.box.gap(observation.box) <= (policy.CROWDED_REJOIN_LENGTHS if crowded else policy.REJOIN_LENGTHS)
-        and visit.last_seen <= observation.since + policy.LOST_SECONDS
+        and visit.last_seen <= observation.believed + policy.UNSURE_SECONDS
         and not are_two_animals(visit.answer, observation.answer)
     )
     return min(possible, key=lambda visit: visit.box.gap(observation.box), default=None)
 
 
-def _followed(visit: Visit, observation: Observation, at: float) -> tuple[Visit, list[Visit]]:
+def _followed(visit: VisitState, observation: Observation, at: float) -> tuple[VisitState, list[VisitState]]:
     before = visit.answer
     answer = better(before, observation.answer)
     visit = replace(
@@ -113,7 +123,7 @@ def _followed(visit: Visit, observation: Observation, at: float) -> tuple[Visit,
         answered_by=visit.answered_by if answer.kind is before.kind else observation.track,
     )
     if visit.phase is Phase.ARRIVED:
-        named = observation.final or at - visit.started >= policy.NAMING_SECONDS
+        named = observation.settled or observation.ended or at - visit.started >= policy.NAMING_SECONDS
         identified = named if answer.kind is Kind.BIRD else answer.kind is not Kind.ANIMAL
         phase = Phase.IDENTIFIED if identified else None
     else:
@@ -136,6 +146,6 @@ def _claim(answer: Answer) -> tuple[object, ...]:
     return answer.kind, answer.species, answer.group
 
 
-def _ended(visit: Visit) -> list[Visit]:
+def _ended(visit: VisitState) -> list[VisitState]:
     phases = (Phase.IDENTIFIED, Phase.ENDED) if visit.phase is Phase.ARRIVED else (Phase.ENDED,)
     return [replace(visit, phase=phase) for phase in phases]

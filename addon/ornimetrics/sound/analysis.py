@@ -9,8 +9,8 @@ from datetime import UTC, date, datetime
 
 from ornimetrics.arrays import Floats
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sense import Send, Snapshot
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.settings.model import Power, Settings
 from ornimetrics.sound.bouts import OpenBout
 from ornimetrics.sound.classifier import SoundClassifier
@@ -37,8 +37,8 @@ def active_microphones(settings: Settings) -> set[str]:
 
 
 class AnalysisThread:
-    def __init__(self, snapshot: Snapshot, loader: SoundModelLoader, send: Send) -> None:
-        self.snapshot = snapshot
+    def __init__(self, config: WorkerConfig, loader: SoundModelLoader, send: Send) -> None:
+        self.config = config
         self._loader, self._send = loader, send
         self._chunks: queue.Queue[Chunk] = queue.Queue(MAX_BACKLOG)
         self._detectors: dict[str, BoutDetector] = {}
@@ -69,9 +69,9 @@ class AnalysisThread:
 
     def _run(self) -> None:
         while not (self._stop.is_set() and self._chunks.empty()):
-            snapshot = self.snapshot
-            wanted = active_microphones(snapshot.settings)
-            self._prepare(snapshot if wanted else None)
+            config = self.config
+            wanted = active_microphones(config.settings)
+            self._prepare(config if wanted else None)
             with suppress(queue.Empty):
                 chunk = self._chunks.get(timeout=0.5)
                 if self._classifier and chunk.microphone in wanted:
@@ -85,18 +85,18 @@ class AnalysisThread:
         for microphone in list(self._detectors):
             self._end(microphone)
 
-    def _prepare(self, snapshot: Snapshot | None) -> None:
+    def _prepare(self, config: WorkerConfig | None) -> None:
         """Loads models only while something is listened to."""
         classifier, self._classifier = self._classifier, None
-        if snapshot is None:
+        if config is None:
             return
         try:
-            models = self._loader.load(snapshot.settings)
+            models = self._loader.load(config.settings)
         except ModelError:  # the loader has reported it, and will try again
             return
         today = datetime.now(UTC).date()
-        if classifier is None or classifier.snapshot is not snapshot or self._made_for != (models, today):
-            classifier, self._made_for = SoundClassifier(models, snapshot, today), (models, today)
+        if classifier is None or classifier.config is not config or self._made_for != (models, today):
+            classifier, self._made_for = SoundClassifier(models, config, today), (models, today)
         self._classifier = classifier
 
     def _listen(self, chunk: Chunk, classifier: SoundClassifier) -> None:
@@ -118,7 +118,7 @@ class AnalysisThread:
         self._announce(microphone, detector, detector.finish())
 
     def _announce(self, microphone: str, detector: BoutDetector, ended: list[tuple[OpenBout, Answer]]) -> None:
-        settings = self.snapshot.settings
+        settings = self.config.settings
         for bout, answer in ended:
             if answer.species and answer.species not in settings.species.block:
                 self._send(make_bout(microphone, bout, answer, detector.classifier.model, settings.privacy))

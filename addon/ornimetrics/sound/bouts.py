@@ -7,8 +7,8 @@ from math import inf, sqrt
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.evidence.answer import Answer, Candidate
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer, Candidate
 from ornimetrics.sound.classifier import MIN_SCORE, ScoredWindow
 
 MAX_GAP, MAX_DURATION = 12.0, 60.0  # seconds

@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.evidence.sense import NOTHING, Scores, Snapshot
-from ornimetrics.inference.slot import release_memory
+from ornimetrics.inference.loader import release_memory
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING, Scores, WorkerConfig
 from ornimetrics.sound.loading import SoundModels
 from ornimetrics.taxonomy.range import IN_RANGE
 
@@ -29,9 +29,9 @@ class ScoredWindow:
 
 
 class SoundClassifier:
-    def __init__(self, models: SoundModels, snapshot: Snapshot, day: date | None) -> None:
-        self.model, self.snapshot, self.settings = models.sound, snapshot, snapshot.settings
-        self._lessons = snapshot.lessons
+    def __init__(self, models: SoundModels, config: WorkerConfig, day: date | None) -> None:
+        self.model, self.config, self.settings = models.sound, config, config.settings
+        self._lessons = config.lessons
         self.out_of_season: frozenset[str] = frozenset()
         absent: set[str] = set()
         place, rules = self.settings.place, self.settings.species

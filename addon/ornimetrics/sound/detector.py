@@ -4,7 +4,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.audio import Resampler
-from ornimetrics.evidence.answer import Answer
+from ornimetrics.messages.answer import Answer
 from ornimetrics.settings.model import Power
 from ornimetrics.sound.bouts import BoutTracker, OpenBout
 from ornimetrics.sound.classifier import ScoredWindow, SoundClassifier

@@ -9,9 +9,9 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.audio import Resampler, read_sound
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Send, Snapshot
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.sound.bouts import OpenBout
 from ornimetrics.sound.classifier import SoundClassifier
 from ornimetrics.sound.detector import BoutDetector
@@ -20,8 +20,8 @@ from ornimetrics.sound.loading import SoundModelLoader
 
 
 class RecordingAnalyzer:
-    def __init__(self, snapshot: Snapshot, send: Send, loader: SoundModelLoader | None = None) -> None:
-        self._snapshot, self._loader = snapshot, loader or SoundModelLoader(send)
+    def __init__(self, config: WorkerConfig, send: Send, loader: SoundModelLoader | None = None) -> None:
+        self._config, self._loader = config, loader or SoundModelLoader(send)
 
     def analyze(
         self, path: Path, day: date | None = None, progress: Callable[[float], None] | None = None
@@ -30,11 +30,11 @@ class RecordingAnalyzer:
         return findings(self.detector(day), path, progress)
 
     def detector(self, day: date | None = None) -> BoutDetector:
-        return BoutDetector(SoundClassifier(self._loader.load(self._snapshot.settings), self._snapshot, day))
+        return BoutDetector(SoundClassifier(self._loader.load(self._config.settings), self._config, day))
 
     def features(self, path: Path) -> tuple[Floats, str]:
         """The mean features of the windows in which something happens, and the id of the model that made them."""
-        model = self._loader.load(self._snapshot.settings).sound
+        model = self._loader.load(self._config.settings).sound
         total, weight = np.zeros(1, np.float32), 0.0
         for window in _windows(path, model.rate, model.samples):
             # Steady sound counts only in a recording that has nothing else.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import ModelStatus, Send
+from ornimetrics.inference.loader import Loader
 from ornimetrics.inference.manifest import ModelSpec, choose
-from ornimetrics.inference.slot import Slot
+from ornimetrics.messages.sense import ModelStatus, Send
 from ornimetrics.settings.model import Settings
 from ornimetrics.sound.birdnet import BirdNet
 from ornimetrics.sound.model import SoundModel
@@ -33,8 +33,10 @@ class SoundModelLoader:
 
     def __init__(self, send: Send) -> None:
         self._send, self._lock = send, threading.Lock()
-        self._sound = Slot[SoundModel](lambda spec, files: _FAMILIES[spec.contract["family"]](spec, files), self._note)
-        self._range = Slot(RangeModel, self._note)
+        self._sound = Loader[SoundModel](
+            lambda spec, files: _FAMILIES[spec.contract["family"]](spec, files), self._note
+        )
+        self._range = Loader(RangeModel, self._note)
         self._problem: str | None = None
 
     def load(self, settings: Settings) -> SoundModels:

@@ -14,8 +14,8 @@ from ornimetrics.backoff import Backoff
 from ornimetrics.capture.audio import Block
 from ornimetrics.capture.audio_live import listen
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.sense import Send
-from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.messages.sense import Send
+from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Microphone
 
 _LOGGER = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.audio import Resampler, to_frame
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sound import Bout
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sound.bouts import OpenBout
 from ornimetrics.sound.model import SoundModel

@@ -5,10 +5,10 @@ import time
 from collections import defaultdict
 
 from ornimetrics.arrays import Floats
-from ornimetrics.evidence.finding import AnalyzeFile
-from ornimetrics.evidence.sense import Send, Snapshot
-from ornimetrics.evidence.sight import CameraAudio
-from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.messages.finding import AnalyzeFile
+from ornimetrics.messages.sense import Send, WorkerConfig
+from ornimetrics.messages.sight import CameraAudio
+from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Microphone
 from ornimetrics.sound.analysis import AnalysisThread, Chunk, active_microphones
 from ornimetrics.sound.files import RecordingAnalyzer
@@ -21,25 +21,25 @@ _NO_TRACK = "No sound comes from the camera. Check that it is online, and that i
 
 
 class Sound:
-    def __init__(self, snapshot: Snapshot, send: Send) -> None:
+    def __init__(self, config: WorkerConfig, send: Send) -> None:
         self._send, self._loader = send, SoundModelLoader(send)
-        self._analysis = AnalysisThread(snapshot, self._loader, send)
+        self._analysis = AnalysisThread(config, self._loader, send)
         self._lock, self._stop = threading.Lock(), threading.Event()
         self._readers: dict[tuple[Microphone, ...], MicrophoneReader] = {}
         self._meters: dict[str, LevelMeter] = {}
         self._cameras_heard: dict[str, float] = {}
-        self.apply(snapshot)
+        self.apply(config)
         threading.Thread(target=self._watch_cameras, name="camera sound", daemon=True).start()
 
-    def apply(self, snapshot: Snapshot) -> None:
-        settings, wanted = snapshot.settings, active_microphones(snapshot.settings)
+    def apply(self, config: WorkerConfig) -> None:
+        settings, wanted = config.settings, active_microphones(config.settings)
         by_source: defaultdict[str, list[Microphone]] = defaultdict(list)
         for microphone in settings.microphones:
             if microphone.id in wanted:
                 by_source[microphone.source].append(microphone)
         groups = {tuple(group) for group in by_source.values()}
         with self._lock:
-            self._analysis.snapshot = snapshot
+            self._analysis.config = config
             self._meters = {key: meter for key, meter in self._meters.items() if key in wanted}
             self._cameras_heard = {
                 camera.id: self._cameras_heard.get(camera.id, time.monotonic())
@@ -63,7 +63,7 @@ class Sound:
             case TryMicrophone():
                 return try_microphone(request)
             case AnalyzeFile():
-                analyzer = RecordingAnalyzer(self._analysis.snapshot, self._send, self._loader)
+                analyzer = RecordingAnalyzer(self._analysis.config, self._send, self._loader)
                 return tuple(analyzer.analyze(request.path, request.day))
         raise TypeError(f"Sound cannot answer {type(request).__name__}.")
 

@@ -3,6 +3,6 @@
 import os
 from pathlib import Path
 
-from ornimetrics.inference import chip
+from ornimetrics.inference import hailo_probe
 
-chip.ROOT = Path(os.environ["HAILO_ROOT"])
+hailo_probe.ROOT = Path(os.environ["HAILO_ROOT"])

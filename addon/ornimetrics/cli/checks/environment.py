@@ -10,9 +10,9 @@ from pathlib import Path
 from ornimetrics import __version__, supervisor
 from ornimetrics.cli.checks import Check
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.sound import TryMicrophone
 from ornimetrics.health.machine import MachineMonitor, read_machine
 from ornimetrics.health.sources import SILENCE
+from ornimetrics.messages.sound import TryMicrophone
 from ornimetrics.mqtt.client import MqttClient
 from ornimetrics.redaction import redact
 from ornimetrics.settings.model import Broker

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ornimetrics.arrays import Pixels
 from ornimetrics.cli.checks import Check
 from ornimetrics.errors import ModelError
-from ornimetrics.inference import chip, hailo
+from ornimetrics.inference import hailo, hailo_probe
 from ornimetrics.inference.manifest import ModelSpec, all_models, choose, manifest_problems
 from ornimetrics.inference.store import cache_folder, is_intact, locate
 from ornimetrics.settings.model import Place, Settings
@@ -29,14 +30,14 @@ from ornimetrics.taxonomy.range import RangeModel
 RUNS = 5
 
 
-def check_chip(choices: Mapping[str, str]) -> Check:
-    if not chip.is_present():
-        if chip.driver_version():
+def check_hailo(choices: Mapping[str, str]) -> Check:
+    if not hailo_probe.is_present():
+        if hailo_probe.driver_version():
             return Check("Hailo", "Its driver is loaded, but /dev/hailo0 is not here. In Docker, add --device.", "note")
         return Check("Hailo", "None was found. The station does not need one.", "note")
     wanted = any(choose(role, choices).needs_hailo for role in choices)
     try:
-        found = f"{hailo.architecture()}, driver {chip.driver_version()}, HailoRT {hailo.library().__version__}."
+        found = f"{hailo.architecture()}, driver {hailo_probe.driver_version()}, HailoRT {hailo.library().__version__}."
     except ModelError as error:
         return Check("Hailo", str(error), "FAIL" if wanted else "note")
     offer = next(spec for spec in all_models().values() if spec.offer)
@@ -49,7 +50,7 @@ def check_manifests() -> Iterator[Check]:
 
 def check_model(spec: ModelSpec) -> Check:
     """It downloads nothing."""
-    subject, files, notes = f"{spec.role.capitalize()} model {spec.id}", {}, ""
+    subject, files, notes = f"{spec.role.replace('_', ' ').capitalize()} model {spec.id}", {}, ""
     for use, file in spec.files.items():
         if (path := locate(file)) is None:
             if file.url or file.hub:
@@ -77,7 +78,12 @@ def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object]
     if spec.role == "range":
         ranges, latitudes = RangeModel(spec, files), count(1)  # it remembers places
         return lambda: ranges.occurrence(Place(next(latitudes), 0), date.min)
-    picture = random.integers(0, 256, (416, 416, 3), np.uint8)
+    if spec.role == "sample":
+        return None
+    return _call_on_picture(spec, files, random.integers(0, 256, (416, 416, 3), np.uint8))
+
+
+def _call_on_picture(spec: ModelSpec, files: Mapping[str, Path], picture: Pixels) -> Callable[[], object]:
     match spec.role:
         case "backbone":
             return partial(Backbone(spec, files).encode, picture)
@@ -89,7 +95,7 @@ def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object]
             return partial(Detector(spec, files).detect, picture)
         case "species":
             return partial(SpeciesModel(spec, files).score, picture)
-    return None if spec.role == "sample" else partial(Embedder(spec, files).embed, picture)
+    return partial(Embedder(spec, files).embed, picture)
 
 
 def _milliseconds(call: Callable[[], object]) -> float:

@@ -9,7 +9,7 @@ from ornimetrics import supervisor
 from ornimetrics.capture.sources import is_device
 from ornimetrics.cli.checks import Check
 from ornimetrics.cli.checks.environment import check_broker, check_camera, check_machine, check_microphone
-from ornimetrics.cli.checks.models import check_chip, check_manifests, check_model
+from ornimetrics.cli.checks.models import check_hailo, check_manifests, check_model
 from ornimetrics.core.data_folder import is_locked
 from ornimetrics.errors import SettingsError
 from ornimetrics.inference.manifest import all_models, choose
@@ -33,7 +33,7 @@ def check_station(data: Path, overrides: Document) -> Iterator[Check]:
     else:
         yield Check("Settings", f"Power is {settings.power}. The station is {'running' if running else 'stopped'}.")
     yield check_machine(data)
-    yield check_chip(settings.models)
+    yield check_hailo(settings.models)
     for role in (spec.role for spec in all_models().values() if spec.default and spec.role != "sample"):
         if (spec := choose(role, settings.models)).needs_hailo and running:
             yield Check(f"{role.capitalize()} model {spec.id}", _HELD, "note")

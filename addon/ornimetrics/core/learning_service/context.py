@@ -8,8 +8,8 @@ from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.core.visits import VisitService
-from ornimetrics.evidence.sense import Lessons
 from ornimetrics.journal.journal import Journal
+from ornimetrics.messages.sense import Lessons
 from ornimetrics.settings.model import Settings
 
 

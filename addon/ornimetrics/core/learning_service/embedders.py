@@ -4,12 +4,12 @@ import contextlib
 
 from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import Encode, Encoded
 from ornimetrics.inference.manifest import choose
 from ornimetrics.journal import features
 from ornimetrics.journal.features import Purpose
 from ornimetrics.learning.embeddings import VisitEmbedding
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import Encode, Encoded
 
 
 class Embedders:

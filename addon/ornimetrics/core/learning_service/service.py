@@ -1,4 +1,4 @@
-"""Takes evidence and corrections to what learns from them, one visit at a time."""
+"""Takes messages and corrections to what learns from them, one visit at a time."""
 
 import asyncio
 import contextlib
@@ -14,12 +14,12 @@ from ornimetrics.core.learning_service.individuals import IndividualService
 from ornimetrics.core.learning_service.trainer import Trainer
 from ornimetrics.core.learning_service.welfare import WelfareService
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import ModelStatus
-from ornimetrics.evidence.sight import CameraMoved, Motionless, Phase, Sighting
 from ornimetrics.journal import corrections, features, near_misses
 from ornimetrics.journal.database import JOURNAL_ERRORS
 from ornimetrics.journal.visit import Visit
 from ornimetrics.learning.embeddings import VisitEmbedding
+from ornimetrics.messages.sense import ModelStatus
+from ornimetrics.messages.sight import CameraMoved, Motionless, Phase, Sighting
 
 WAKE_EVERY, EXPIRE_EVERY = 2.0, 3600.0  # seconds
 MAX_JOBS = 5000
@@ -41,19 +41,19 @@ class LearningService:
         context.visits.updated.listen(lambda visit: self._retrain() if visit.corrected else None)
         context.visits.deleted.listen(self._visits_deleted)
 
-    def observe(self, evidence: object) -> None:
-        match evidence:
+    def observe(self, message: object) -> None:
+        match message:
             case Sighting(phase=Phase.ENDED, sample=False, crops=(best, *_)):
                 self._use_backbone(best.model)
-                self._enqueue(partial(self._learn_from, evidence.id))
+                self._enqueue(partial(self._learn_from, message.id))
             case ModelStatus(role="backbone", state="ready"):
-                self._use_backbone(evidence.model)
+                self._use_backbone(message.model)
             case ModelStatus():
-                self._embedders.observe(evidence)
+                self._embedders.observe(message)
             case Motionless():
-                self.welfare.motionless(evidence)
+                self.welfare.motionless(message)
             case CameraMoved():
-                self._enqueue(partial(self._reset_baseline, evidence.camera))
+                self._enqueue(partial(self._reset_baseline, message.camera))
 
     def correct(self, visits: Sequence[str], kind: str, species: str | None) -> int:
         """Returns the id that undoes it."""

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sight import Encode, Encoded
 from ornimetrics.journal import features
 from ornimetrics.learning import examples
-from ornimetrics.learning.lessons import Example, Lessons
+from ornimetrics.learning.lessons import Example, FittedLessons
+from ornimetrics.messages.sight import Encode, Encoded
 
 READ_AT_ONCE = 100  # visits, between turns of the event loop
 
@@ -35,7 +35,7 @@ class Trainer:
             stored = features.of_corrected(self._context.journal, numbers[start : start + READ_AT_ONCE])
             found += [Example(*one) for one in stored]
             await asyncio.sleep(0)
-        self._context.set_lessons(await asyncio.to_thread(Lessons.fit, found) if found else None)
+        self._context.set_lessons(await asyncio.to_thread(FittedLessons.fit, found) if found else None)
 
     def find_outdated(self, model: str) -> None:
         self._outdated = features.outdated(self._context.journal, model)

@@ -9,7 +9,6 @@ from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path, summary
 from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.core.signals import Event
-from ornimetrics.evidence.sight import Motionless
 from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
 from ornimetrics.journal.welfare import Flag
@@ -17,6 +16,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
+from ornimetrics.messages.sight import Motionless
 
 _REASONS = {
     "extreme": "In every picture it looks very unlike the healthy birds at this camera.",

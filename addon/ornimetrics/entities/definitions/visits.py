@@ -6,10 +6,10 @@ from ornimetrics.core.days import Span
 from ornimetrics.core.describe import summary
 from ornimetrics.entities.description import DeviceRole, EntityDescription, State
 from ornimetrics.entities.view import DeviceView
-from ornimetrics.evidence.sense import NOTHING
-from ornimetrics.evidence.sight import Phase
 from ornimetrics.journal.counts import Tally
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
+from ornimetrics.messages.sight import Phase
 from ornimetrics.taxonomy.names import common_name
 
 _EVERYWHERE = (DeviceRole.STATION, DeviceRole.CAMERA)

@@ -5,11 +5,11 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 
-from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
 from ornimetrics.journal.captures import Captures
 from ornimetrics.journal.exports.common import ZipBuffer, local
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.settings.model import Settings
 
 VALIDATE_EVERY = 5

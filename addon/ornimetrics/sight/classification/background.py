@@ -23,10 +23,14 @@ class BackgroundCheck:
         if not self._frames or at - self._frames[-1][0] >= EMPTY_FRAME_SECONDS:
             self._frames.append((at, frame))
 
-    def check(self, prediction: Prediction, since: float, classifier: Classifier) -> EmptySpot | None:
-        """None where it would change nothing, or the spot was not seen empty before `since`."""
+    @property
+    def empty_view(self) -> Frame | None:
+        """The older of the two, as an animal may have been on its way in the newer."""
+        return self._frames[0][1] if self._frames else None
+
+    def check(self, prediction: Prediction, frame: Frame | None, classifier: Classifier) -> EmptySpot | None:
+        """None where it would change nothing, or there is no empty frame in the same light."""
         cues = prediction.cues
-        frame = next((frame for at, frame in self._frames if at < since), None)
         plain_bird = cues.head[BIRD] >= PLAIN and cues.proposal.score >= SURE_SCORE
         plain_nothing = 1 - min(cues.head[-1], cues.opinion[-1]) < policy.DOUBT
         if plain_bird or plain_nothing or frame is None or frame.infrared != cues.infrared:

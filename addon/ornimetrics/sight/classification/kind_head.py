@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from ornimetrics.arrays import Floats, logit, sigmoid, softmax
-from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.sight.labels import KINDS, LABELS
 from ornimetrics.sight.networks.backbone import CLASS_COUNT, Encoding, class_table
 from ornimetrics.sight.networks.tensors import DATA

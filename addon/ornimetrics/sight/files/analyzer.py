@@ -13,10 +13,10 @@ from ornimetrics.capture.packets import Packet, read_packets, video_stream
 from ornimetrics.capture.photos import Photo, read_photo
 from ornimetrics.capture.sources import explain, open_media
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.finding import Finding
-from ornimetrics.evidence.sense import Snapshot
-from ornimetrics.evidence.sight import Phase
 from ornimetrics.geometry import Box
+from ornimetrics.messages.finding import Finding
+from ornimetrics.messages.sense import WorkerConfig
+from ornimetrics.messages.sight import Phase
 from ornimetrics.settings.model import Camera, Power
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.files.bursts import bursts, empty_view
@@ -25,7 +25,7 @@ from ornimetrics.sight.live.streams import Streams
 from ornimetrics.sight.models import Models
 from ornimetrics.sight.pipeline import Pipeline, Result, Stay
 from ornimetrics.sight.trace import Trace
-from ornimetrics.sight.visits import Visit
+from ornimetrics.sight.visits import VisitState
 
 
 @dataclass
@@ -37,10 +37,10 @@ class Analysis:
 
 
 class FileAnalyzer:
-    def __init__(self, models: Models, snapshot: Snapshot, day: date | None = None, *, explain: bool = False) -> None:
+    def __init__(self, models: Models, config: WorkerConfig, day: date | None = None, *, explain: bool = False) -> None:
         """Traces are kept only to `explain`: a long video has very many."""
         self._context, self._explain = (
-            CameraContext(Camera("file", "File", ""), models, snapshot, lambda _: day),
+            CameraContext(Camera("file", "File", ""), models, config, lambda _: day),
             explain,
         )
 
@@ -75,7 +75,7 @@ class FileAnalyzer:
 
     def _video(self, path: Path, progress: Callable[[float], None] | None) -> Analysis:
         pipeline, analysis = Pipeline(), Analysis()
-        saver = self._context.snapshot.settings.power is Power.SAVER
+        saver = self._context.config.settings.power is Power.SAVER
 
         def collect(results: Sequence[Result]) -> None:
             analysis.findings += (_finding(*each) for each in _ended(results))
@@ -96,11 +96,11 @@ class FileAnalyzer:
         return analysis
 
 
-def _ended(results: Sequence[Result]) -> list[tuple[Visit, Stay]]:
+def _ended(results: Sequence[Result]) -> list[tuple[VisitState, Stay]]:
     return [(visit, stay) for result in results for visit, stay in result.messages if visit.phase is Phase.ENDED]
 
 
-def _finding(visit: Visit, stay: Stay) -> Finding:
+def _finding(visit: VisitState, stay: Stay) -> Finding:
     best = stay.best[0]
     start = max(visit.started, 0)
     return Finding(

@@ -11,6 +11,7 @@ from ornimetrics.sight.motion.blobs import outlines, small_luma
 
 BURST_SECONDS = 10.0  # at most between two photos of one stay, where they say when they were taken
 SAME_VIEW = 0.5  # correlation of their outlines
+MIN_PHOTOS_FOR_VIEW = 3  # of two, neither can be said to be the empty one
 MAX_PHOTOS, MAX_PIXELS = 30, 60_000_000  # held at once
 
 
@@ -41,8 +42,8 @@ def bursts(run: Sequence[Photo]) -> Iterator[list[Photo]]:
 
 
 def empty_view(run: Sequence[Photo]) -> Frame | None:
-    """What most of the photos show at each place. Of two, neither can be said to be the empty one."""
-    if len(run) <= 2:
+    """What most of the photos show at each place."""
+    if len(run) < MIN_PHOTOS_FOR_VIEW:
         return None
     return PhotoFrame(
         np.median([photo.frame.window(whole(photo.frame), 1024) for photo in run], axis=0).astype(np.uint8)

@@ -15,11 +15,11 @@ from ornimetrics.capture.frames import Frame
 from ornimetrics.capture.packets import Packet
 from ornimetrics.capture.sample import sample_footage
 from ornimetrics.errors import MediaError, ModelError
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sense import Send, Snapshot
-from ornimetrics.evidence.sight import CameraAudio, CameraReport, Still, TakeStill, TrackedBox
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sense import Send, WorkerConfig
+from ornimetrics.messages.sight import CameraAudio, CameraReport, Still, TakeStill, TrackedBox
 from ornimetrics.settings.model import SAMPLE_SOURCE, Camera
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.live.camera_pipeline import CameraPipeline
@@ -29,9 +29,9 @@ from ornimetrics.taxonomy.names import common_name
 
 REPORT_SECONDS = 5.0
 BEHIND, FAR_BEHIND = 1.5, 8.0  # seconds that a packet has waited
-DOZE = 0.2  # between bouts of work while nothing is in view: decoding a few packets in a row costs less
-MOST_WAITING = 3000
-SILENCE = 12.0  # without a packet; then open visits end
+DOZE = 0.2  # seconds between bouts of work while nothing is in view: decoding a few packets in a row costs less
+MAX_WAITING = 3000  # packets
+SILENCE = 12.0  # seconds without a packet; then open visits end
 Work = Callable[[], None]
 
 
@@ -45,15 +45,15 @@ def resolve(source: str) -> str:
 
 
 class LiveCamera:
-    def __init__(self, camera: Camera, models: Models, snapshot: Snapshot, send: Send) -> None:
+    def __init__(self, camera: Camera, models: Models, config: WorkerConfig, send: Send) -> None:
         self.camera = camera
         self.busy_since: float | None = None
         self._send = send
-        self._pipeline = CameraPipeline(CameraContext(camera, models, snapshot, date.fromtimestamp, live=True), send)
-        self._work: queue.Queue[tuple[float, Work | None]] = queue.Queue(MOST_WAITING)
+        self._pipeline = CameraPipeline(CameraContext(camera, models, config, date.fromtimestamp, live=True), send)
+        self._work: queue.Queue[tuple[float, Work | None]] = queue.Queue(MAX_WAITING)
         self._newest: Packet | None = None
         self._heard = self._reported = time.monotonic()
-        self._packets = 0
+        self._packets = self._reported_errors = 0
         self._problem: str | None = ""  # as last reported; empty before the first report
         self._main = Feed(
             lambda: resolve(camera.source),
@@ -67,13 +67,13 @@ class LiveCamera:
         self._thread = threading.Thread(target=self._run, name=f"camera {camera.id}", daemon=True)
         self._thread.start()
 
-    def adopt(self, camera: Camera, models: Models, snapshot: Snapshot) -> bool:
+    def adopt(self, camera: Camera, models: Models, config: WorkerConfig) -> bool:
         """Whether it can go on with these. If not, it must be started again."""
         context = self._pipeline.context
         # Open visits hold one species model's scores, which another's cannot be added to.
         if _feeds(camera) != _feeds(self.camera) or models.namer.species != context.models.namer.species:
             return False
-        self._pipeline.context = replace(context, camera=camera, models=models, snapshot=snapshot)
+        self._pipeline.context = replace(context, camera=camera, models=models, config=config)
         return True
 
     def is_alive(self) -> bool:
@@ -160,9 +160,10 @@ class LiveCamera:
                 pipeline.streams.dropped,
                 np.array(latest.low.luma[::step, ::step]),
                 latest.low.infrared,
+                decode_errors=pipeline.streams.decode_errors - self._reported_errors,
             )
         self._send(report)
-        self._problem, self._reported = problem, now
+        self._problem, self._reported, self._reported_errors = problem, now, pipeline.streams.decode_errors
         self._packets = pipeline.analysed = pipeline.streams.dropped = 0
 
 

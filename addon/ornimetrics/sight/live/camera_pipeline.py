@@ -1,8 +1,8 @@
 """One camera from packets to messages. It reads time only from the packets, so a replay gives what live gave."""
 
 from ornimetrics.capture.packets import Packet
-from ornimetrics.evidence.sense import Send
-from ornimetrics.evidence.sight import CameraMoved
+from ornimetrics.messages.sense import Send
+from ornimetrics.messages.sight import CameraMoved
 from ornimetrics.settings.model import Power
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
@@ -15,7 +15,7 @@ from ornimetrics.sight.tracking.static_objects import StaticObjects
 
 class CameraPipeline:
     def __init__(self, context: CameraContext, send: Send) -> None:
-        camera, data = context.camera, context.snapshot.data
+        camera, data = context.camera, context.config.data
         self.context = context  # its owner may replace it at any time; a frame keeps the one that it began with
         self._send = send
         self.streams = Streams(self._see, has_substream=camera.substream is not None)
@@ -41,7 +41,7 @@ class CameraPipeline:
             self._reporter.report(result)
 
     def _choose_pace(self) -> None:
-        saver = self.context.snapshot.settings.power is Power.SAVER
+        saver = self.context.config.settings.power is Power.SAVER
         self.streams.keys_only = self.far_behind or (saver and not self.sight.is_busy)
 
     def _see(self, pair: FramePair) -> None:

@@ -8,10 +8,12 @@ from ornimetrics.capture.decoding import Decoder, PacketRing, Timed
 from ornimetrics.capture.packets import Packet
 from ornimetrics.sight.frame_pair import FramePair
 
+# Times are in seconds.
 INTERVAL = 0.19  # between analysed frames: five a second
 ROUGH_FROM = 1_000_000  # pixels; smaller frames are cheap enough to decode properly once
 MAIN_LAG = 0.6  # how long a substream frame waits for the main stream's
 SUBSTREAM_SILENCE = 4.0  # after which the main stream is watched instead
+CLOCK_JUMP = 5.0  # backwards, beyond which packets are not just out of order
 
 
 class Streams:
@@ -22,11 +24,17 @@ class Streams:
         self.dropped = 0
         self._see, self._has_substream, self._threads = see, has_substream, threads
         self._decoder: Decoder | None = None
+        self._earlier_errors = 0
         self._skipping = False
         self._whole_keys = True  # with intra refresh, a "key frame" alone gives no picture
         self._waiting: deque[Packet] = deque()
         self._substream_at: float | None = None
         self._analysed = self._wanted = -math.inf
+
+    @property
+    def decode_errors(self) -> int:
+        """Packets that could not be decoded, since the start."""
+        return self._earlier_errors + self.ring.errors + (self._decoder.errors if self._decoder else 0)
 
     def main(self, packet: Packet) -> None:
         self.ring.add(packet)
@@ -45,21 +53,27 @@ class Streams:
         self._release(math.inf)
         if self._decoder:
             self._show(self._decoder.decode(None), wakes=self._decoder.rough or self._has_substream)
-        self._decoder = None
+        self._use(None)
+
+    def _use(self, decoder: Decoder | None) -> None:
+        self._earlier_errors += self._decoder.errors if self._decoder else 0
+        self._decoder = decoder
 
     def _release(self, until: float) -> None:
-        while self._waiting and (self._waiting[0].at <= until or self._waiting[0].at > self._waiting[-1].at + 5):
+        while self._waiting and (
+            self._waiting[0].at <= until or self._waiting[0].at > self._waiting[-1].at + CLOCK_JUMP
+        ):
             self._watch(self._waiting.popleft(), is_main=False)
 
     def _watch(self, packet: Packet, *, is_main: bool) -> None:
-        if self._decoder is None or self._decoder.format is not packet.format:
+        decoder = self._decoder
+        if decoder is None or decoder.format is not packet.format:
             if not packet.key:
                 return
             large = packet.format.width * packet.format.height >= ROUGH_FROM
             rough = is_main and large and packet.format.codec != "mjpeg"
-            self._decoder = Decoder(packet.format, rough=rough, threads=self._threads)
+            self._use(decoder := Decoder(packet.format, rough=rough, threads=self._threads))
             self._whole_keys = True
-        decoder = self._decoder
         wakes = decoder.rough or not is_main
         wanted = not 0 <= packet.at - self._wanted < self._interval
         if self.keys_only and self._whole_keys:
@@ -83,7 +97,7 @@ class Streams:
 
     def _show(self, frames: list[Timed], *, wakes: bool) -> None:
         for at, frame in frames:
-            if -5 < at - self._analysed < self._interval:
+            if -CLOCK_JUMP < at - self._analysed < self._interval:
                 continue
             self.dropped += self.hurried
             self._analysed = at

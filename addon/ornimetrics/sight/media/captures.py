@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ornimetrics.evidence.sight import CapturedWindow
 from ornimetrics.geometry import SAME_PLACE
+from ornimetrics.messages.sight import CapturedWindow
 from ornimetrics.sight.detection import FRAME_INPUT_PIXELS, MIN_SCORE
 from ornimetrics.sight.imaging import to_jpeg
 from ornimetrics.sight.pipeline import Result

@@ -31,7 +31,7 @@ class People:
             self.note(at)
 
     def check(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext, *, tiled: bool) -> None:
-        if context.snapshot.settings.privacy.keep_people or self.forbid(at, at, context):
+        if context.config.settings.privacy.keep_people or self.forbid(at, at, context):
             return
         if context.models.detectors.general is None:
             self.note(at)
@@ -40,7 +40,7 @@ class People:
     def forbid(self, start: float, end: float, context: CameraContext) -> bool:
         """Whether a picture from this time may show someone, and so must not be kept."""
         near = any(start - AROUND_SECONDS <= at <= end + AROUND_SECONDS for at in self._seen)
-        return near and not context.snapshot.settings.privacy.keep_people
+        return near and not context.config.settings.privacy.keep_people
 
 
 def _is_part(box: Box, animal: Box) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ornimetrics.capture.frames import Frame, whole
-from ornimetrics.evidence.sight import Crop
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Crop
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.imaging import to_jpeg

@@ -8,7 +8,7 @@ from ornimetrics.capture.clips import remux
 from ornimetrics.capture.decoding import PacketRing, Timed
 from ornimetrics.capture.packets import Packet
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.sight import Clip
+from ornimetrics.messages.sight import Clip
 
 BEFORE_SECONDS, AFTER_SECONDS, MAX_SECONDS = 2.0, 1.5, 30.0
 MAX_BYTES = 40_000_000

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from ornimetrics.capture.decoding import PacketRing
 from ornimetrics.capture.packets import Packet
-from ornimetrics.evidence.answer import Answer
-from ornimetrics.evidence.sense import Send
-from ornimetrics.evidence.sight import Clip, Motionless, NearMiss, Phase, Sighting
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.sense import Send
+from ornimetrics.messages.sight import Clip, Motionless, NearMiss, Phase, Sighting
 from ornimetrics.settings.model import SAMPLE_SOURCE
 from ornimetrics.sight import policy
 from ornimetrics.sight.context import CameraContext
@@ -22,10 +22,11 @@ from ornimetrics.sight.media.recorder import Recording
 from ornimetrics.sight.pipeline import Result, Stay
 from ornimetrics.sight.trace import Ending, Trace
 from ornimetrics.sight.tracking.track import Track
-from ornimetrics.sight.visits import Visit
+from ornimetrics.sight.visits import VisitState
 
 PEOPLE_CHECK_SECONDS = AROUND_SECONDS / 2  # of a clip, between checks for people
 MOTIONLESS_SECONDS = 5.0  # between reports of a bird that does not stir
+NEAR_MISS_SECONDS = 10.0  # between near misses, unless the later is likelier: each costs a check for people
 
 
 class Reporter:
@@ -36,6 +37,7 @@ class Reporter:
         self._pictures: dict[Stay, Pictures] = {}
         self._told_still: dict[Stay, float] = {}
         self._checked: deque[float] = deque([-math.inf], maxlen=64)  # when the whole frame was checked
+        self._near_miss = -math.inf, 0.0  # the last one's time and probability
 
     def record(self, packet: Packet, context: CameraContext) -> None:
         for stay, recording in list(self._recordings.items()):
@@ -57,7 +59,7 @@ class Reporter:
         if context.camera.source != SAMPLE_SOURCE:
             for trace, track in result.traces:
                 self._report_near_miss(trace, track, animals, context)
-            if context.snapshot.settings.capture_mode and turn.windows:
+            if context.config.settings.capture_mode and turn.windows:
                 self._people.check(turn.pair.full, turn.at, animals, context, tiled=True)
                 for window in () if self._people.forbid(turn.at, turn.at, context) else captured_windows(result):
                     self._send(window)
@@ -65,7 +67,7 @@ class Reporter:
             self._checked.append(turn.at)
             self._people.check(turn.pair.low, turn.at, animals, context, tiled=False)
 
-    def _announce(self, visit: Visit, stay: Stay, animals: list[Box], context: CameraContext) -> None:
+    def _announce(self, visit: VisitState, stay: Stay, animals: list[Box], context: CameraContext) -> None:
         best, kind = stay.best[0], visit.answer.kind
         if kind is Kind.PERSON:
             self._people.note(best.at)
@@ -111,6 +113,10 @@ class Reporter:
             return
         if score.p_animal < policy.DOUBT or score.probabilities[PERSON] >= policy.DOUBT * score.p_animal:
             return
+        at, p_animal = self._near_miss
+        if abs(trace.end - at) < NEAR_MISS_SECONDS and score.p_animal <= p_animal:
+            return
+        self._near_miss = trace.end, score.p_animal
         if picture := take_pictures(track.best[0], frame, Kind.ANIMAL, animals, self._people, context).picture:
             safe = (each for each in track.best if not self._people.forbid(each.at, each.at, context))
             crops = tuple(stored_crop(each, self._people, context) for each in safe)
@@ -124,7 +130,7 @@ class Reporter:
         recording, people = self._recordings.pop(stay), self._people
         animals = [each.box for each in stay.best] if _sure_animals([stay]) else []
         for at, frame in recording.frames_between(list(self._checked), PEOPLE_CHECK_SECONDS):
-            if context.snapshot.settings.privacy.keep_people or people.forbid(*recording.span, context):
+            if context.config.settings.privacy.keep_people or people.forbid(*recording.span, context):
                 break
             people.check(frame, at, animals, context, tiled=False)
         if recording.packets and people.forbid(*recording.span, context):

@@ -9,8 +9,8 @@ from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.capture.packets import read_packets, video_stream
 from ornimetrics.capture.sources import explain, open_media
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.sight import Still, TrackedBox
 from ornimetrics.geometry import Box, Point
+from ornimetrics.messages.sight import Still, TrackedBox
 from ornimetrics.redaction import redact
 from ornimetrics.sight.imaging import sharpness, to_jpeg
 

@@ -9,6 +9,7 @@ from ornimetrics.sight.motion.blobs import texture
 
 CHECK_SECONDS, CHECKS = 20.0, 3
 ALIKE = 0.3  # correlation of the view's outlines, allowing for a small shift
+BLANK = 0.01  # the mean outline of a view that is dark, fogged or covered
 SIZE, SLACK = (128, 72), 4
 
 
@@ -26,7 +27,7 @@ class CameraShift:
             return False
         self._checked = pair.at
         outlines = np.abs(texture(cv2.resize(background, SIZE, interpolation=cv2.INTER_AREA)))
-        if outlines.mean() < 0.01:  # dark, fogged or covered
+        if outlines.mean() < BLANK:
             return False
         same_light, self._infrared = self._infrared == pair.low.infrared, pair.low.infrared
         if self._reference is not None and same_light:

@@ -29,7 +29,7 @@ class ImageInput:
     def of(cls, contract: Mapping[str, Any], network: Network, path: Path) -> "ImageInput":
         size, found = contract["input"]["size"], network.input_shapes
         first, last = (1, 3, size, size), (1, size, size, 3)
-        channels_first = len(found[0]) == 4 and found[0][3] != 3
+        channels_first = len(found[0]) == len(first) and found[0][-1] != last[-1]
         expected = first if channels_first else last
         if len(found) != 1 or not fits(found[0], expected):
             raise misfit(path, f"an input of {describe([expected])}", found)
@@ -45,7 +45,7 @@ class ImageInput:
         """What the file declares or, where it leaves lengths open, what a trial gives."""
         shapes = network.output_shapes
         if all(shape and None not in shape[1:] for shape in shapes):
-            return [(1 if shape[0] is None and len(shape) > 2 else shape[0], *shape[1:]) for shape in shapes]
+            return [(1 if shape[0] is None and shape[2:] else shape[0], *shape[1:]) for shape in shapes]
         return [output.shape for output in network.run(self.tensor(np.zeros((self.size, self.size, 3), np.uint8)))]
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.errors import ModelError
 from ornimetrics.geometry import Box
+from ornimetrics.inference.custom_models import IGNORE
 from ornimetrics.inference.labels import labels_of
 from ornimetrics.inference.manifest import ModelSpec
-from ornimetrics.inference.own import IGNORE
 from ornimetrics.inference.runtimes import open_network
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.imaging import fitted

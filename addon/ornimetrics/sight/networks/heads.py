@@ -12,6 +12,7 @@ from ornimetrics.inference.runtimes import Shape
 from ornimetrics.sight.networks.contract import describe, misfit
 
 LOWEST_SCORE = 0.15
+QUANTISATION_ERROR = 0.1  # by which a probability may fall under 0
 STRIDES = (8, 16, 32)
 BINS = 16  # YOLOv8 and YOLO11 give each side of a box as a distribution over this many cells
 Head = Callable[[list[Floats]], tuple[Floats, Floats]]
@@ -73,7 +74,7 @@ def _grids(
 ) -> tuple[Floats, Floats]:
     rows = np.vstack([np.hstack([outputs[at].reshape(-1, outputs[at].shape[-1]) for at in level]) for level in order])
     scores = rows[:, box_depth:]
-    if scores.min() < -0.1:  # the sigmoid was not compiled in
+    if scores.min() < -QUANTISATION_ERROR:  # the sigmoid was not compiled in
         scores[:] = sigmoid(scores)
     return decode(cells, rows)
 

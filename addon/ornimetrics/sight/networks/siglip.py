@@ -18,6 +18,7 @@ from ornimetrics.sight.networks.tensors import DATA, quantised, signed_tensor
 
 GRAPH, TENSORS, PROMPTS = DATA / "siglip.onnx", DATA / "siglip_tensors.json", DATA / "siglip_prompts.npz"
 SIDE = 224  # pixels
+MATRIX_AXES = 2
 BLOCK = 128  # weights that share a scale
 
 
@@ -44,7 +45,7 @@ class Siglip:
 
 
 def is_matrix(name: str, shape: Sequence[int]) -> bool:
-    return len(shape) == 2 and not name.startswith("embeddings")
+    return len(shape) == MATRIX_AXES and not name.startswith("embeddings")
 
 
 def _read_weights(path: Path) -> dict[str, NDArray[Any]]:

@@ -8,9 +8,9 @@ from datetime import date
 import numpy as np
 
 from ornimetrics.arrays import Floats
-from ornimetrics.evidence.answer import Answer, Candidate
-from ornimetrics.evidence.sense import Scores, Snapshot
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer, Candidate
+from ornimetrics.messages.sense import Scores, WorkerConfig
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.networks.species import SpeciesModel
 from ornimetrics.sight.species.bird_classes import BirdClasses
@@ -19,15 +19,18 @@ from ornimetrics.taxonomy import names
 from ornimetrics.taxonomy.range import IN_RANGE, RangeModel
 
 STRONG, UNUSUAL = 0.9, 0.85  # the confidence that a first record needs, and that a bird out of range needs
-STRONG_IF_COMMON, COMMON = 0.7, 0.3  # with four crops; a bird with a look-alike seldom gets further
-GROUP_SURE, GROUP_BACKING = 0.9, 0.35
-HEARD_BOOST, HEARD_SECONDS = 3.0, 600.0
-LISTED = 20
+# A bird with a look-alike seldom gets further than this confidence, so it does for one this common, from so many crops.
+STRONG_IF_COMMON, COMMON, COMMON_CROPS = 0.7, 0.3, 4
+GROUP_SURE, GROUP_BACKING = 0.9, 0.35  # the probability that a group needs, in all and from the backbone
+AGREEMENT = 0.5  # the backbone's probability, from which it is said to agree
+ALLOWED = 0.5  # the occurrence of a species that the user allows
+HEARD_BOOST, HEARD_SECONDS = 3.0, 600.0  # times the odds, fading over this time
+LISTED = 20  # species that keep a score
 
 
 @dataclass(frozen=True)
 class Priors:
-    snapshot: Snapshot
+    config: WorkerConfig
     day: date | None = None
     at: float | None = None  # None for a file, whose time is not now
 
@@ -49,9 +52,9 @@ class Namer:
         # A smear that is barely a bird can still look very like one species.
         backing = min(p_bird / STRONG, 1)
         scores = self._scores(posterior, self._fusion.confidence(opinions, posterior) * backing)
-        if lessons := priors.snapshot.lessons:
+        if lessons := priors.config.lessons:
             scores = lessons.adjust_species(scores, np.stack([crop.features for crop in crops]), self._backbone_id)
-        ranked = sorted(scores.keys() - priors.snapshot.settings.species.block, key=lambda each: -scores[each])
+        ranked = sorted(scores.keys() - priors.config.settings.species.block, key=lambda each: -scores[each])
         candidates = tuple(Candidate(each, scores[each]) for each in ranked[:3])
         best = candidates[0]
         taught = best.species != self.species[int(posterior.argmax())]
@@ -84,7 +87,7 @@ class Namer:
         weights = [crop.rank**2 + 1e-6 for crop in crops]
         model = np.average([each.model for each in scores], axis=0, weights=weights)
         birds = np.exp(np.average([np.log(each.classes + 1e-9) for each in scores], axis=0, weights=weights))
-        block = priors.snapshot.settings.species.block
+        block = priors.config.settings.species.block
         return Opinions(
             padded(model, len(self.species)),
             self._classes.support(birds / birds.sum()),
@@ -95,13 +98,16 @@ class Namer:
         )
 
     def _occurrence(self, priors: Priors) -> Floats:
-        settings = priors.snapshot.settings
+        settings = priors.config.settings
         occurrence = np.ones(len(self.species))
         if self._ranges and settings.place and settings.species.use_range:
             here = self._ranges.occurrence(settings.place, priors.day)
             # The range model lacks a few species, nearly all of them far from any garden.
             occurrence = np.array(
-                [max(here.get(each, IN_RANGE / 3), 0.5 * (each in settings.species.allow)) for each in self.species]
+                [
+                    max(here.get(each, IN_RANGE / 3), ALLOWED if each in settings.species.allow else 0)
+                    for each in self.species
+                ]
             )
         for species, freshness in self._heard(priors).items():
             if species in self.species:
@@ -111,7 +117,7 @@ class Namer:
     @staticmethod
     def _heard(priors: Priors) -> dict[str, float]:
         now = priors.at
-        heard = priors.snapshot.heard.items()
+        heard = priors.config.heard.items()
         ages = {} if now is None else {species: abs(now - when) / HEARD_SECONDS for species, when in heard}
         return {species: 1 - age for species, age in ages.items() if age < 1}
 
@@ -126,7 +132,7 @@ class Namer:
             shares[names.group_of(self.species[index])] += float(posterior[index])
         best = int(posterior.argmax())
         group = names.group_of(self.species[best])
-        return group, shares[group] * bool(opinions.support[:, best].sum() >= GROUP_BACKING)
+        return group, shares[group] if opinions.support[:, best].sum() >= GROUP_BACKING else 0.0
 
     def _reasons(
         self, species: str, crops: Sequence[Prediction], opinions: Opinions, priors: Priors
@@ -138,7 +144,7 @@ class Namer:
             reasons.append("It looks like birds that you have corrected to this species.")
         elif opinions.occurrence[index] < IN_RANGE:
             reasons.append("It is not expected here at this time of year.")
-        elif self._model and int(opinions.model.argmax()) == index and opinions.support[:, index].sum() >= 0.5:
+        elif self._model and int(opinions.model.argmax()) == index and opinions.support[:, index].sum() >= AGREEMENT:
             reasons.append("Both models agree.")
         if species in self._heard(priors):
             reasons.append("It was also heard in the last minutes.")
@@ -148,4 +154,6 @@ class Namer:
 def _is_strong(confidence: float, crops: int, opinions: Opinions, posterior: Floats) -> bool:
     placed = opinions.occurrence.min() < IN_RANGE
     common = placed and opinions.occurrence[int(posterior.argmax())] >= COMMON
-    return bool((confidence >= STRONG and crops > 1) or (common and confidence >= STRONG_IF_COMMON and crops > 3))
+    return bool(
+        (confidence >= STRONG and crops > 1) or (common and confidence >= STRONG_IF_COMMON and crops >= COMMON_CROPS)
+    )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ornimetrics.evidence.answer import Answer
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
 from ornimetrics.sight import policy
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.context import CameraContext
@@ -17,7 +17,7 @@ from ornimetrics.sight.tracking.track import best_of
 def score_of(crops: Sequence[Prediction], context: CameraContext) -> Score:
     """With what the user has taught."""
     score = context.models.scorer.score([crop.cues for crop in crops])
-    if (lessons := context.snapshot.lessons) is None:
+    if (lessons := context.config.lessons) is None:
         return score
     scores = lessons.adjust_kinds(
         score.by_label, best_of(list(crops))[0].features[None], context.models.classifier.backbone.id
@@ -25,13 +25,13 @@ def score_of(crops: Sequence[Prediction], context: CameraContext) -> Score:
     return Score(np.array([scores.get(label, 0.0) for label in LABELS]))
 
 
-def answer_of(score: Score, crops: Sequence[Prediction], context: CameraContext, *, last_chance: bool) -> Answer:
-    """Anything but a bird waits for a second crop, unless none will come."""
+def answer_of(score: Score, crops: Sequence[Prediction], context: CameraContext, *, confirmed: bool) -> Answer:
+    """Any kind but a bird must be `confirmed`: the crop before pointed the same way, or no other will come."""
     kind = score.kind
     if score.p_kind >= policy.ALERT and kind is Kind.BIRD:
         return context.models.namer.name(crops, score.p_kind, context.priors(crops[0].at))
     reason = f"Judged from {'one picture' if len(crops) == 1 else f'{len(crops)} pictures'}."
-    if score.p_kind >= policy.ALERT and kind is not Kind.ANIMAL and (len(crops) > 1 or last_chance):
+    if score.p_kind >= policy.ALERT and kind is not Kind.ANIMAL and confirmed:
         return Answer(kind, score.p_kind, reasons=(reason,))
     guess = "" if kind is Kind.ANIMAL else f" The best guess is {kind}."
     return Answer(Kind.ANIMAL, score.p_animal, reasons=(reason + guess,))

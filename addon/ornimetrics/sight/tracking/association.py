@@ -46,8 +46,9 @@ def is_within_reach(track: Track, box: Box, seconds: float) -> bool:
 
 
 def _touches(track: Track, blob: Blob) -> bool:
-    """What has never moved may be an ornament, and must not hide a small arrival in front of it."""
-    return track.box.overlap(blob.box) > TOUCHING and (track.moved or track.box.iou(blob.box) > TOUCHING / 2)
+    """A bush in the wind, or an ornament, must not hide a small arrival in front of it."""
+    alive = track.is_animal and track.moved
+    return track.box.overlap(blob.box) > TOUCHING and (alive or track.box.iou(blob.box) > TOUCHING / 2)
 
 
 def _jump(track: Track, blobs: list[Blob], seconds: float) -> Blob | None:

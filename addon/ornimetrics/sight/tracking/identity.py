@@ -51,7 +51,7 @@ def is_unlike(track: Track, crop: Prediction) -> bool:
     return all(crop.similarity(other.features) < ALIKE for other in track.best)
 
 
-def least_p_animal(track: Track, crop: Prediction) -> float:
+def min_p_animal(track: Track, crop: Prediction) -> float:
     """Under this, a crop has missed the track's animal."""
     if not track.is_animal:
         return policy.DOUBT
@@ -62,7 +62,7 @@ def is_replaced(track: Track, crop: Prediction, alone: Score, turn: Turn) -> boo
     """Whether another animal has taken this one's place, as happens all day at a feeder."""
     if not track.is_animal:
         return False
-    answer = answer_of(alone, [crop], turn.context, last_chance=True)
+    answer = answer_of(alone, [crop], turn.context, confirmed=True)
     return are_two_animals(track.answer, answer) and (answer.kind is track.answer.kind or is_unlike(track, crop))
 
 

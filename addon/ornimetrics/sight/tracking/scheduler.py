@@ -11,6 +11,7 @@ from ornimetrics.sight.tracking.turn import Turn
 
 BACK_OFF = 0.2  # of an animal's stay so far, that it may wait for its next crop
 BESIDE_AN_ANIMAL = 0.25  # share of its priority that is left to what may be a tail, a shadow or spilled seed
+MIN_FRAMES_TO_DETECT = 3  # that motion must have lasted, to get the detector alone
 
 
 class Scheduler:
@@ -62,7 +63,11 @@ class Scheduler:
         at = turn.at
         if turn.pair.hurried or turn.pair.photo or at - self._detected < policy.DETECT_ONLY_SECONDS:
             return None
-        waiting = (track for track in tracks if not track.is_animal and track.seen == at and track.frames > 2)
+        waiting = (
+            track
+            for track in tracks
+            if not track.is_animal and track.seen == at and track.frames >= MIN_FRAMES_TO_DETECT
+        )
         waiting = (track for track in waiting if at - track.checked >= policy.DETECT_ONLY_SECONDS)
         waiting = (track for track in waiting if track.priority >= policy.MIN_PRIORITY / 2)
         # In turn, so that one restless bush does not take them all.

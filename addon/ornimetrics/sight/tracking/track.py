@@ -6,9 +6,9 @@ from collections import deque
 from dataclasses import dataclass, field
 
 from ornimetrics.capture.frames import Frame
-from ornimetrics.evidence.answer import Answer
 from ornimetrics.geometry import SAME_PLACE, Box
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
 from ornimetrics.sight import policy
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.motion.blobs import Blob, Motion
@@ -26,6 +26,7 @@ class Track:
     born: float
     seen: float
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    empty_view: Frame | None = None  # from before it came
     blob: Blob | None = None  # the newest
     frames: int = 1
     calm_frames: int = 0  # in a row with much the same box, as a body has and a moth or a gust has not

@@ -63,8 +63,7 @@ class Tracker:
                 self._examine(track, turn)
         self._classify_all(found, turn, unmoved_too=True)
         if (self._is_new or (pair.photo and not self._knows_view)) and not any(each.is_animal for each in self.tracks):
-            self.tracks.append(track := Track(motion.bounds, turn.at, turn.at))  # an animal may fill the frame
-            self._classify(track, Proposal(WHOLE), [], turn)
+            self._classify(self._start(motion.bounds, turn), Proposal(WHOLE), [], turn)  # an animal may fill the frame
         self._is_new = False
         if pair.photo:
             self._look_again(turn)
@@ -86,8 +85,15 @@ class Tracker:
             self._masks, motion.ignored = masks, regions.polygon_pixels(masks, WHOLE, motion.width, motion.height)
         self._scheduler.refill(turn.seconds)
         blobs = motion.find(image, turn.seconds, infrared=turn.pair.low.infrared)
+        at_the_lens = any(track.is_animal and track.box.iou(motion.bounds) > TOUCHING for track in self.tracks)
+        if motion.is_new_view and not (at_the_lens or turn.pair.photo):
+            motion.start_again()
+            self._is_new, self._background, blobs = True, BackgroundCheck(), []
+            for track in [each for each in self.tracks if not each.is_animal]:
+                self._end(track, Ending.LEFT, turn)
         for blob in follow(self.tracks, blobs, motion, turn.at, turn.seconds)[: max(MAX_TRACKS - len(self.tracks), 0)]:
-            self.tracks.append(Track(blob.box, turn.at, turn.at, blob=blob, moved=True))
+            track = self._start(blob.box, turn)
+            track.blob, track.moved = blob, True
 
     def _animals_besides(self, track: Track, turn: Turn) -> list[Box]:
         others = (other for other in self.tracks if other.is_animal and other is not track)
@@ -133,9 +139,11 @@ class Tracker:
         box = self.motion.pixels(detected)
         held = (track for track in self.tracks if track.checked < turn.at and track.box.overlap(box) > SAME_PLACE)
         fitting = (track for track in held if track.box.iou(box) > TOUCHING)
-        if track := max(fitting, key=lambda each: (each.is_animal, each.crops, each.box.iou(box)), default=None):
-            return track
-        self.tracks.append(track := Track(box, turn.at, turn.at))
+        best = max(fitting, key=lambda each: (each.is_animal, each.crops, each.box.iou(box)), default=None)
+        return best or self._start(box, turn)
+
+    def _start(self, box: Box, turn: Turn) -> Track:
+        self.tracks.append(track := Track(box, turn.at, turn.at, empty_view=self._background.empty_view))
         return track
 
     def _classify(self, track: Track, proposal: Proposal, found: list[Proposal], turn: Turn) -> None:
@@ -152,17 +160,17 @@ class Tracker:
         if not moved and self._static.explains(crop):
             self._reject(track, proposal, Ending.STATIC, turn)
             return
-        empty_spot = self._background.check(crop, track.born, classifier) if moved else None
+        empty_spot = self._background.check(crop, track.empty_view, classifier) if moved else None
         crop = replace(
             crop, cues=replace(crop.cues, moved=moved or (False if self._knows_view else None), empty_spot=empty_spot)
         )
         alone = score_of([crop], turn.context)
-        if alone.p_animal < identity.least_p_animal(track, crop):
+        if alone.p_animal < identity.min_p_animal(track, crop):
             self._miss(track, crop, alone, turn)
             return
         if identity.is_replaced(track, crop, alone, turn):
             self._end(track, Ending.REPLACED, turn)
-            self.tracks.append(track := Track(track.box, turn.at, turn.at))
+            track = self._start(track.box, turn)
         self._hit(track, crop, turn)
 
     def _hit(self, track: Track, crop: Prediction, turn: Turn) -> None:
@@ -232,15 +240,18 @@ class Tracker:
         track.ending = why
         self._scheduler.charge(0 if track.is_animal or why is Ending.JOINED else track.crops)
         if track.is_animal and track.score and turn.slow:
-            track.answer = better(track.answer, answer_of(track.score, track.best, turn.context, last_chance=True))
+            track.answer = better(track.answer, answer_of(track.score, track.best, turn.context, confirmed=True))
         self.tracks.remove(track)
         turn.ended.append(track)
 
 
 def _rescore(track: Track, turn: Turn) -> Score:
-    score = track.score = score_of(track.recent, turn.context)
-    if score.p_animal >= policy.RECORD:
-        track.believed = min(track.believed, turn.at)
+    before, score = track.score, score_of(track.recent, turn.context)
+    track.score = score
+    if score.p_animal >= policy.RECORD and not track.is_animal:
+        # Its blob may have been a gust long before the animal came.
+        track.believed, track.born = turn.at, max(track.born, turn.at - policy.CHECK_SECONDS)
     if track.is_animal:
-        track.answer = better(track.answer, answer_of(score, track.best, turn.context, last_chance=False))
+        confirmed = before is not None and before.kind is score.kind and before.p_kind >= policy.ALERT / 2
+        track.answer = better(track.answer, answer_of(score, track.best, turn.context, confirmed=confirmed))
     return score

@@ -11,10 +11,10 @@ from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sight import Still, TakeStill, TryCamera
-from ornimetrics.evidence.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.health.sources import ENOUGH_PIXELS
 from ornimetrics.journal.reading import bird_sizes
+from ornimetrics.messages.sight import Still, TakeStill, TryCamera
+from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document, with_ids
 from ornimetrics.settings_file.store import checked

@@ -4,9 +4,9 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.journal.corrections import SupersededError
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json
 

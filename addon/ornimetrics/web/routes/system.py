@@ -12,15 +12,15 @@ from ornimetrics import __version__
 from ornimetrics.core.core import Core
 from ornimetrics.core.data_folder import Owner
 from ornimetrics.health.problems import Health
+from ornimetrics.inference.custom_models import custom_folders
 from ornimetrics.inference.manifest import ModelSpec, known_models, manifest_problems
-from ornimetrics.inference.own import own_folders
 from ornimetrics.inference.store import locate
 from ornimetrics.journal.retention import used_bytes
 from ornimetrics.settings.model import Power
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
 
 routes = web.RouteTableDef()
-_CAMERA_FACTS = ("width", "height", "codec", "frame_rate", "analysed_rate", "dropped", "infrared")
+_CAMERA_FACTS = ("width", "height", "codec", "frame_rate", "analysed_rate", "dropped", "decode_errors", "infrared")
 
 
 @routes.get(f"{API}/info")
@@ -83,7 +83,7 @@ async def status(request: web.Request) -> web.StreamResponse:
 async def models(request: web.Request) -> web.StreamResponse:
     choices = request.app[CORE].settings.models
     described = await asyncio.to_thread(lambda: [_model(spec, choices) for spec in known_models().values()])
-    return web.json_response({"models": described, "folder": str(own_folders()[0]), "problems": manifest_problems()})
+    return web.json_response({"models": described, "folder": str(custom_folders()[0]), "problems": manifest_problems()})
 
 
 def _model(spec: ModelSpec, choices: Mapping[str, str]) -> dict[str, Any]:

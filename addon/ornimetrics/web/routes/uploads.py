@@ -11,7 +11,7 @@ from aiohttp import web
 from ornimetrics.capture.files import MEDIA_ENDINGS, is_recording
 from ornimetrics.core.describe import plain_answer
 from ornimetrics.errors import MediaError
-from ornimetrics.evidence.finding import AnalyzeFile, Finding
+from ornimetrics.messages.finding import AnalyzeFile, Finding
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_query
 

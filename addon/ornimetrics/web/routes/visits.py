@@ -13,10 +13,10 @@ from ornimetrics.core.days import day_span
 from ornimetrics.core.describe import details
 from ornimetrics.core.test_visit import send_test_visit
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.evidence.sense import NOTHING
 from ornimetrics.journal import reading, writing
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, DAY, PAGE_SIZE, SWITCH, VISITS, ApiError, read_json, read_query
 

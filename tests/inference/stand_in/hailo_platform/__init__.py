@@ -14,7 +14,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from hailo_platform.network import MOST_BOXES, Network
+from hailo_platform.network import MAX_BOXES, Network
 
 __version__ = "4.21.0"
 FormatType = Enum("FormatType", "AUTO UINT8 UINT16 FLOAT32")
@@ -104,7 +104,7 @@ class InferModel:
         trial = network(np.zeros(self._input.shape, np.float32))
         self.outputs = [InferStream(self, name, output.shape) for name, output in trial.items()]
         self.output_names = list(trial)
-        nms = SimpleNamespace(number_of_classes=len(network.classes), max_bboxes_per_class=MOST_BOXES)
+        nms = SimpleNamespace(number_of_classes=len(network.classes), max_bboxes_per_class=MAX_BOXES)
         self.hef = SimpleNamespace(get_output_vstream_infos=lambda: [SimpleNamespace(nms_shape=nms)])
 
     def set_batch_size(self, batch_size):

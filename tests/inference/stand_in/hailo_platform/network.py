@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import onnxruntime as ort
 
-MOST_BOXES, NMS_SCORE, NMS_OVERLAP = 100, 0.15, 0.7
+MAX_BOXES, NMS_SCORE, NMS_OVERLAP = 100, 0.15, 0.7
 
 
 class Network:
@@ -58,6 +58,6 @@ class Network:
             numbers.append(len(kept))
             for (x, y, width, height), score in zip(boxes[kept], scores[kept], strict=True):
                 numbers += [y, x, y + height, x + width, score]
-        buffer = np.full(len(self.classes) * (1 + 5 * MOST_BOXES), np.nan, np.float32)  # the rest is undefined
+        buffer = np.full(len(self.classes) * (1 + 5 * MAX_BOXES), np.nan, np.float32)  # the rest is undefined
         buffer[: len(numbers)] = numbers
         return buffer

@@ -51,6 +51,7 @@ function sources({ cameras, microphones, baselines }) {
       one,
       rates,
       one.dropped && `${one.dropped} frames dropped just now`,
+      one.decode_errors && `${one.decode_errors} frames could not be decoded just now`,
       baseline && `Welfare baseline: ${baseline.status}`,
     );
   };

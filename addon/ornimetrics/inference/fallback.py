@@ -6,20 +6,20 @@ from dataclasses import replace
 from typing import Generic
 
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import ModelStatus, Send
+from ornimetrics.inference.loader import Load, Loader, Model
 from ornimetrics.inference.manifest import choose
-from ornimetrics.inference.slot import Load, Model, Slot
 from ornimetrics.inference.spec import ModelSpec
+from ornimetrics.messages.sense import ModelStatus, Send
 
 
-class Role(Generic[Model]):
+class ModelWithFallback(Generic[Model]):
     """Reports one status: the model that is in use, and why it is not the chosen one."""
 
     def __init__(self, name: str, load: Load[Model], send: Send) -> None:
         self._name, self._send, self._reporting = name, send, threading.Lock()
         self._usual_spec = choose(name, {})
         self._chosen_spec: ModelSpec | None = None  # None while it is the default
-        self._usual, self._chosen = Slot(load, self._note), Slot(load, self._note)
+        self._usual, self._chosen = Loader(load, self._note), Loader(load, self._note)
         self._statuses: dict[str, ModelStatus] = {}
         self._sent: ModelStatus | None = None
         self.problem: str | None = None  # why the chosen model cannot be used
@@ -54,10 +54,10 @@ class Role(Generic[Model]):
         if wanted:
             self._chosen.want(wanted)
 
-    def fill(self, patience: float | None) -> None:
-        self._usual.fill(self._usual_spec, patience)
+    def fill(self, timeout: float | None) -> None:
+        self._usual.fill(self._usual_spec, timeout)
         if self._chosen_spec:
-            self._chosen.fill(self._chosen_spec, patience)
+            self._chosen.fill(self._chosen_spec, timeout)
         self._report()
 
     def fail(self, problem: str) -> None:

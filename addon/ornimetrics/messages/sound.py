@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ornimetrics.arrays import Floats
-from ornimetrics.evidence.answer import Answer
+from ornimetrics.messages.answer import Answer
 
 
 @dataclass(frozen=True, eq=False)

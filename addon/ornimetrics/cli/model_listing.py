@@ -12,11 +12,11 @@ from rich.text import Text
 
 from ornimetrics.cli.bars import Bars
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import ModelStatus
 from ornimetrics.files import PARTIAL
-from ornimetrics.inference import chip
+from ornimetrics.inference import hailo_probe
 from ornimetrics.inference.manifest import ModelSpec, all_models, manifest_problems
 from ornimetrics.inference.store import fetch, locate
+from ornimetrics.messages.sense import ModelStatus
 
 
 def print_models() -> None:
@@ -24,9 +24,8 @@ def print_models() -> None:
     table.columns[1].no_wrap = table.columns[3].no_wrap = True
     for spec in sorted(all_models().values(), key=lambda spec: spec.role):
         licence = spec.licence + ("" if spec.commercial or "commercial" in spec.licence else " (non-commercial)")
-        table.add_row(
-            *map(Text, (spec.role, spec.id + "*" * spec.default, spec.title, _size(spec), licence, _state(spec)))
-        )
+        name = f"{spec.id}*" if spec.default else spec.id
+        table.add_row(*map(Text, (spec.role, name, spec.title, _size(spec), licence, _state(spec))))
     console = Console()
     console.width = console.width if console.is_terminal else 200
     console.print(table)
@@ -44,7 +43,8 @@ def _size(spec: ModelSpec) -> str:
 def _state(spec: ModelSpec) -> str:
     absent = [file for file in spec.files.values() if locate(file) is None]
     needs = [file.name for file in absent if not (file.url or file.hub)]
-    needs += ["a Hailo"] if spec.needs_hailo and not chip.is_present() else []
+    if spec.needs_hailo and not hailo_probe.is_present():
+        needs.append("a Hailo")
     return f"needs {', '.join(needs)}" if needs else "to download" if absent else "here"
 
 

@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import Literal
 
 from ornimetrics.arrays import Floats, Pixels
-from ornimetrics.evidence.answer import Answer
 from ornimetrics.geometry import Box, Point
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
 
 
 class Phase(StrEnum):
@@ -119,6 +119,7 @@ class CameraReport:
     dropped: int = 0  # frames skipped under overload since the last report
     luma: Pixels | None = field(default=None, repr=False)  # the newest frame, at most 640 wide, point-sampled
     infrared: bool = False
+    decode_errors: int = 0  # packets that could not be decoded since the last report
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,11 +10,11 @@ from ornimetrics.inference.labels import labels_of
 from ornimetrics.inference.manifest import choose, manifest_problems
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
-from ornimetrics.sight.loading import ModelLoader
+from ornimetrics.sight.loading import SightModelLoader
 from ornimetrics.sight.networks.detector import Detector
 from ornimetrics.sight.networks.species import SpeciesModel
 from ornimetrics.taxonomy.plumages import read_label
-from tests.inference.material import (
+from tests.inference.fixtures import (
     chickadee,
     default_file,
     load,
@@ -53,7 +53,7 @@ def test_people_are_still_found_with_a_detector_that_has_never_seen_one(folder):
     with av.open(PEOPLE) as video:
         street = next(video.decode(video=0)).to_ndarray(format="rgb24")
     assert load(Detector, "detector", "own").detect(street) == []
-    models = ModelLoader(lambda _: None).refresh(Settings(models={"detector": "own"}))
+    models = SightModelLoader(lambda _: None).refresh(Settings(models={"detector": "own"}))
     assert Kind.PERSON in {found.kind for found in models.detectors.general.detect(street)}
 
 

@@ -15,7 +15,7 @@ Scores: TypeAlias = dict[str, float]
 """Probabilities by label. What they leave of 1 belongs to labels that are not listed."""
 
 Send: TypeAlias = Callable[[object], None]
-"""Hands evidence to the core, from any thread."""
+"""Hands a message to the core, from any thread."""
 
 
 class Lessons(Protocol):
@@ -27,7 +27,7 @@ class Lessons(Protocol):
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class WorkerConfig:
     """All that a sense needs to know. The core sends a new one whenever a part changes."""
 
     settings: Settings = field(default_factory=Settings)
@@ -47,11 +47,15 @@ class ModelStatus:
     problem: str | None = None  # why it is missing, or why a stand-by model runs in its place
     cost: str | None = None  # what the station cannot do meanwhile
 
+    @property
+    def role_in_words(self) -> str:
+        return self.role.replace("_", " ")
+
 
 class Sense(Protocol):
-    """Made with `(snapshot, send)`. Making it returns at once: it loads models and reads sources on its own threads."""
+    """Made with `(config, send)`. Making it returns at once: it loads models and reads sources on its own threads."""
 
-    def apply(self, snapshot: Snapshot) -> None: ...
+    def apply(self, config: WorkerConfig) -> None: ...
 
     def answer(self, request: object) -> object:
         """May block, is called from several threads, and raises `OrnimetricsError` for what a user should read."""

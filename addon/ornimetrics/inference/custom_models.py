@@ -54,16 +54,16 @@ def use_data_folder(data: Path) -> None:
     os.environ[_DATA] = str(data.absolute())
 
 
-def own_folders() -> list[Path]:
+def custom_folders() -> list[Path]:
     data = Path(os.environ.get(_DATA) or platformdirs.user_data_path("ornimetrics"))
     given = os.environ.get("ORNIMETRICS_MODELS")
     return [Path(given), data / "models"] if given else [data / "models"]
 
 
-def own_models() -> dict[str, ModelSpec | ModelError]:
+def custom_models() -> dict[str, ModelSpec | ModelError]:
     """By id. A manifest that cannot be used gives its error, and keeps no other model from being used."""
     found: dict[str, ModelSpec | ModelError] = {}
-    for path in (path for folder in own_folders() for path in sorted(folder.glob(f"[!.]*{ENDING}"))):
+    for path in (path for folder in custom_folders() for path in sorted(folder.glob(f"[!.]*{ENDING}"))):
         try:
             model = _parse(path, path.read_bytes())
         except OSError as error:

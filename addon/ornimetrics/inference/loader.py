@@ -1,4 +1,4 @@
-"""A place for one model, which may stay empty for a while."""
+"""Fetches and loads one model, which may take a while or fail."""
 
 import ctypes
 import logging
@@ -9,13 +9,14 @@ from concurrent.futures import CancelledError, Future, wait
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from ornimetrics.backoff import Backoff
 from ornimetrics.errors import ModelError
-from ornimetrics.evidence.sense import ModelStatus, Send
 from ornimetrics.inference.spec import ModelSpec
 from ornimetrics.inference.store import fetch
+from ornimetrics.messages.sense import ModelStatus, Send
 
 _LOGGER = logging.getLogger(__name__)
-FIRST_RETRY, LONGEST_RETRY = 60.0, 3600.0
+FIRST_RETRY, MAX_RETRY = 60.0, 3600.0
 Model = TypeVar("Model")
 Load = Callable[[ModelSpec, Mapping[str, Path]], Model]
 
@@ -25,7 +26,7 @@ def release_memory() -> None:
     ctypes.CDLL(None).malloc_trim(0)
 
 
-class Slot(Generic[Model]):
+class Loader(Generic[Model]):
     """Loads the wanted model, reports how that goes, and backs off between failed tries."""
 
     def __init__(self, load: Load[Model], send: Send) -> None:
@@ -34,7 +35,7 @@ class Slot(Generic[Model]):
         self._wanted: ModelSpec | None = None
         self._files: Future[dict[str, Path]] | None = None
         self._next_try: float | None = None
-        self._wait = FIRST_RETRY
+        self._backoff = Backoff(FIRST_RETRY, MAX_RETRY)
 
     @property
     def fetching(self) -> bool:
@@ -43,15 +44,16 @@ class Slot(Generic[Model]):
     def want(self, spec: ModelSpec) -> None:
         """Starts to fetch its files, if a try is due, and returns at once."""
         if spec != self._wanted:
-            self._wanted, self._next_try, self._wait = spec, 0.0, FIRST_RETRY
+            self._wanted, self._next_try = spec, 0.0
+            self._backoff.reset()
         if self._next_try is not None and time.monotonic() >= self._next_try:
             self._files, self._next_try = Future(), None
             threading.Thread(target=self._fetch, args=(spec, self._files), name="download", daemon=True).start()
 
-    def fill(self, spec: ModelSpec, patience: float | None = None) -> Model | None:
-        """Call it as often as you like. It waits for files that are on their way, for `patience` seconds at most."""
+    def fill(self, spec: ModelSpec, timeout: float | None = None) -> Model | None:
+        """Call it as often as you like. It waits for files that are on their way, for `timeout` seconds at most."""
         self.want(spec)
-        if self._files and wait([self._files], patience).done:
+        if self._files and wait([self._files], timeout).done:
             files, self._files = self._files, None
             try:
                 self.model = self._load(spec, files.result())
@@ -59,17 +61,16 @@ class Slot(Generic[Model]):
                 self.fail(spec, str(error))
             else:
                 release_memory()
-                self._send(
-                    ModelStatus(spec.role, spec.id, "ready", 1.0, cost=None if spec.files else spec.without or None)
-                )
+                cost = None if spec.files else spec.without or None  # a model without files is "off"
+                self._send(ModelStatus(spec.role, spec.id, "ready", 1.0, cost=cost))
         return self.model
 
     def fail(self, spec: ModelSpec, problem: str) -> None:
-        if self._wait == FIRST_RETRY and spec.without:
-            _LOGGER.warning("The %s model is missing. %s %s", spec.role, problem, spec.without)
-        self.model, self._next_try = None, time.monotonic() + self._wait
-        self._wait = min(self._wait * 2, LONGEST_RETRY)
-        self._send(ModelStatus(spec.role, spec.id, "missing", problem=problem, cost=spec.without))
+        self.model, self._next_try = None, time.monotonic() + self._backoff.fail()
+        status = ModelStatus(spec.role, spec.id, "missing", problem=problem, cost=spec.without)
+        if self._backoff.failures == 1 and spec.without:
+            _LOGGER.warning("The %s model is missing. %s %s", status.role_in_words, problem, spec.without)
+        self._send(status)
 
     def empty(self) -> None:
         self.model = self._wanted = self._files = None

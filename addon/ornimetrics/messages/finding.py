@@ -5,8 +5,8 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from ornimetrics.evidence.answer import Answer
 from ornimetrics.geometry import Box
+from ornimetrics.messages.answer import Answer
 
 
 @dataclass(frozen=True)
