@@ -1,4 +1,4 @@
-"""The figures in docs/accuracy.md.
+"""The figures in docs/figures/sight.md.
 
 scripts/dev python -m benchmarks.accuracy [species] [kinds] [empties] [clips] [bursts] [night] [weather]
 

@@ -1,1 +1,1 @@
-"""The figures in docs/performance.md. Run by scripts/bench."""
+"""The figures in docs/figures/performance.md. Run by scripts/bench."""

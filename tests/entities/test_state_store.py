@@ -43,7 +43,7 @@ async def internal_error(station):
 
 
 def test_each_entity_is_defined_once_and_documented():
-    keys, manual = [entity.key for entity in ENTITIES], (ROOT / "docs/entities.md").read_text()
+    keys, manual = [entity.key for entity in ENTITIES], (ROOT / "docs/reference/entities.md").read_text()
     assert len(set(keys)) == len(keys)
     assert [key for key in keys if f"`{key}`" not in manual] == []
 

@@ -1,4 +1,4 @@
-"""A small, fixed part of docs/accuracy.md, to catch regressions.
+"""A small, fixed part of docs/figures/sight.md, to catch regressions.
 
 These use the shipped kind head, which was fitted on some of this data, so they measure nothing.
 """
