@@ -17,7 +17,8 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 
-from ornimetrics.journal.journal import FILE, Journal
+from ornimetrics.journal.database import FILE
+from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import write_answer
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer, Candidate

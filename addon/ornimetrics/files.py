@@ -20,6 +20,15 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o644, staging: Pat
             partial.unlink()
 
 
+def sync(path: Path) -> None:
+    """Waits until a file, or the names in a folder, would outlast a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
 def remove_partial_files(folder: Path) -> None:
     """Clears what a power cut left."""
     for path in folder.glob(f"*{PARTIAL}"):

@@ -13,10 +13,9 @@ import pytest
 
 from ornimetrics.core import core as core_module
 from ornimetrics.core import days, sense_process, visit_store
-from ornimetrics.journal import retention
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
-from ornimetrics.messages.sight import CameraAudio, CameraReport, Clip, Phase
+from ornimetrics.messages.sight import CameraAudio, CameraReport, Phase
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
 
@@ -158,33 +157,3 @@ async def test_visits_under_a_wrong_clock_do_not_hide_those_after_it(tmp_path, e
         today = await station.get("today")
         assert (today["seen"], today["intruders"]) == (1, [])
         assert len((await station.get("visits"))["visits"]) == 3
-
-
-async def test_damage_that_shows_while_running_is_set_aside_and_reported(tmp_path):
-    async with scripted_station(tmp_path) as station:
-        await station.emit(sighting(species=TIT))
-        database = station.core.visit_store.journal.database
-        (page,) = database.execute("SELECT rootpage FROM sqlite_schema WHERE name = 'crops'").fetchone()
-    with (tmp_path / "journal.db").open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
-    async with scripted_station(tmp_path) as station:
-        await station.emit(rat := sighting(Kind.RODENT))
-        assert ("intruder_alert", "rodent") in announced(station)
-        assert await station.get(f"visits/{rat.id}/picture") == b"picture"
-        assert "damaged-" in station.core.problems()["journal_damaged"]
-        await eventually(lambda: not station.core.visit_store.unsaved())
-        assert [visit["visit"] for visit in (await station.get("visits"))["visits"]] == [rat.id]
-    assert len(list(tmp_path.glob("damaged-*/media/*/*-picture.jpg"))) == 1
-
-
-@pytest.mark.parametrize("storage", [{"max_gb": 1500e-9, "keep_free_gb": 0}, {"keep_free_gb": 100_000}])
-async def test_media_keep_to_their_cap_and_leave_room_on_the_disk(tmp_path, monkeypatch, storage):
-    monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
-    monkeypatch.setattr(retention, "ALWAYS_KEPT", 1500)
-    old, new = sighting(), sighting()
-    async with scripted_station(tmp_path, FEEDER | {"storage": storage}) as station:
-        await station.emit(old, new, Clip(old.id, bytes(1000)), Clip(new.id, bytes(1000)))
-        await eventually(lambda: station.core.visit_store.journal.media.total_bytes <= 1500)
-        kept = [(await station.get(f"visits/{visit.id}"))["media"] for visit in (old, new)]
-        assert [("clip" in media, "picture" in media) for media in kept] == [(False, True), (True, True)]

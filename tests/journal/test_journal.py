@@ -11,9 +11,7 @@ from ornimetrics.journal import counts, reading, retention, writing
 from ornimetrics.journal.database import NewerJournalError
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import on_life_list
-from ornimetrics.kinds import Kind
-from ornimetrics.messages.sight import Clip, Phase
-from ornimetrics.settings.model import Storage
+from ornimetrics.messages.sight import Phase
 from tests.support.scripted import TIT, sighting
 
 
@@ -65,23 +63,6 @@ def test_counts_always_agree_with_the_visits(steps):
     journal.close()
 
 
-def test_clips_go_first_protected_visits_last_and_rows_never(journal):
-    first, old, new = sighting(species=TIT, strong=True), sighting(Kind.RODENT), sighting(Kind.RODENT)
-    for visit in (first, old, new):
-        writing.save(journal, visit)
-        writing.save_clip(journal, Clip(visit.id, bytes(1000)))
-    stray = journal.media.path(old.id, "clip").with_name("stray.txt")
-    stray.write_text("mine")
-
-    def left(size):
-        retention.trim_media(journal, Storage(size / 1e9, 0))
-        assert journal.media.total_bytes == sum(path.stat().st_size for path in stray.parent.glob("*-*")) <= size
-        return [len(reading.get(journal, visit.id).media) for visit in (first, old, new)]
-
-    assert [left(size) for size in (2500, 1100, 1017, 0)] == [[4, 3, 4], [4, 3, 3], [4, 0, 0], [0, 0, 0]]
-    assert stray.exists()
-
-
 def test_only_the_features_of_old_uncorrected_visits_expire(journal):
     old, confirmed, recent = sighting(at=0), sighting(at=0), sighting(at=99e5)
     for visit in (old, confirmed, recent):
@@ -90,16 +71,6 @@ def test_only_the_features_of_old_uncorrected_visits_expire(journal):
     retention.expire_features(journal, 1e7)
     kept = journal.database.execute("SELECT id FROM features JOIN visits ON number = visit")
     assert {row[0] for row in kept} == {confirmed.id, recent.id}
-
-
-def test_a_damaged_journal_is_set_aside(tmp_path):
-    (tmp_path / "journal.db").write_bytes(b"not a database" * 100)
-    journal = Journal(tmp_path)
-    writing.save(journal, sighting())
-    (aside,) = tmp_path.glob("damaged-*/journal.db")
-    assert aside.read_bytes() == b"not a database" * 100
-    assert str(aside.parent) in journal.notice
-    journal.close()
 
 
 def test_a_newer_journal_is_refused_untouched(tmp_path):

@@ -10,7 +10,7 @@ from ornimetrics.inference.manifest import choose
 from ornimetrics.journal import individuals
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.messages.sense import ModelStatus
-from ornimetrics.messages.sight import CameraReport, Motionless, Phase
+from ornimetrics.messages.sight import CameraReport, Clip, Motionless, Phase
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
@@ -261,3 +261,16 @@ async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_of
         await expect(page.locator("li", has_text=cost).locator(".badge")).to_have_text("Off")
     await api.emit(CameraReport("feeder", 0, None))
     assert (api.core.problems(), await api.value("feeder", "rodent")) == ({}, False)
+
+
+async def test_a_lower_cap_says_first_what_it_deletes(api, page):
+    await api.emit(visit := sighting(), Clip(visit.id, bytes(2_000_000)))
+    await show(page, api, "settings")
+    storage = page.locator("form", has_text="Most for media")
+    await page.get_by_label("Most for media").fill("0.001")
+    for answer, outcome, cap in (("Cancel", "Nothing was changed.", 5), ("Delete", "Saved.", 0.001)):
+        await button(storage, "Save").click()
+        await expect(page.get_by_role("dialog")).to_contain_text("This deletes 1 clip, 0 recordings, 0 pictures")
+        await button(page.get_by_role("dialog"), answer).click()
+        await expect(storage).to_contain_text(outcome)
+        assert api.core.settings.storage.max_gb == cap

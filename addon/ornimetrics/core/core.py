@@ -1,6 +1,7 @@
 """The core's parts, and the routes that messages and settings take between them."""
 
 import asyncio
+import itertools
 import time
 from collections.abc import Mapping
 from functools import partial
@@ -15,6 +16,7 @@ from ornimetrics.core.learning_service.service import LearningService
 from ornimetrics.core.near_misses import NearMisses
 from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.signals import Event, Signal
+from ornimetrics.core.upkeep import Upkeep
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.core.visits import VisitService
 from ornimetrics.health.cross_check import HISTORY_DAYS, BirdRecord, SenseName
@@ -51,6 +53,7 @@ class Core:
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
         self.near_misses = NearMisses(self.visit_store, lambda: self.settings, clock)
+        self._upkeep = Upkeep(self.visit_store, lambda: self.settings)
         self.captures = Captures(self.visit_store.journal)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
@@ -137,26 +140,35 @@ class Core:
             "broker": self.broker_problem,
             "internal_error": self.errors.problem,
         }
-        return found | {code: reason for code, reason in own.items() if reason}
+        return found | self._upkeep.problems | {code: reason for code, reason in own.items() if reason}
 
     async def run(self) -> None:
         """Until it is cancelled."""
-        ticks = 0
-        while True:
-            self.settings_store.poll()
-            self.refresh()
-            await asyncio.sleep(TICK)
-            if ticks % MAINTAIN_EVERY == 0:
-                for first in filter(None, map(self.visit_store.get, self.visit_store.maintain(self.settings.storage))):
-                    self.visits.first_record(first)
-                self.near_misses.trim()
-            ticks += 1
-            if ticks % EXPIRE_EVERY == 0:
-                self.visit_store.attempt(self._expire)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._maintain())
+            while True:
+                self.settings_store.poll()
+                self.visit_store.journal.check_file()
+                self.refresh()
+                await asyncio.sleep(TICK)
 
     async def stop_senses(self) -> None:
         await asyncio.gather(self.sight.close(), self.sound.close())
         self.visits.abandon()
+
+    async def _maintain(self) -> None:
+        harm = None
+        for ticks in itertools.count():
+            await asyncio.sleep(TICK)
+            if ticks % MAINTAIN_EVERY == 0 or self.visit_store.journal.harm != harm:
+                await self._upkeep.make_room()
+                harm = self.visit_store.journal.harm
+                for first in filter(None, map(self.visit_store.get, self.visit_store.retry())):
+                    self.visits.first_record(first)
+                self.near_misses.trim()
+                await self._upkeep.copy_journal()
+            if (ticks + 1) % EXPIRE_EVERY == 0:
+                self.visit_store.attempt(self._expire)
 
     def _connect(self, name: SenseName, sense: SenseProcess) -> None:
         sense.messages.listen(self._record)

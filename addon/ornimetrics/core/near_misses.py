@@ -42,7 +42,7 @@ class NearMisses:
         journal = self._store.journal
         # Sight may have taken its pictures, unchecked, just before the setting was turned off.
         unchecked = miss.sighting.started <= self._kept_people_until and not self._keeps_people
-        if not unchecked and retention.lacking_bytes(journal, self._settings().storage) <= 0:
+        if not unchecked and retention.lacking_bytes(journal.folder, self._settings().storage) <= 0:
             near_misses.save(journal, miss, may_show_people=self._keeps_people)
             self._remove_surplus()
 

@@ -4,25 +4,22 @@ import logging
 import tempfile
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ornimetrics.core.internal_errors import InternalErrors
-from ornimetrics.journal import reading, retention, writing
+from ornimetrics.journal import reading, writing
 from ornimetrics.journal.database import JOURNAL_ERRORS, is_damage, is_storage_fault
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit, files_of
 from ornimetrics.messages.sight import Clip, Sighting
 from ornimetrics.messages.sound import Bout
-from ornimetrics.settings.model import Storage
 
 _LOGGER = logging.getLogger(__name__)
 Result = TypeVar("Result")
 MAX_UNSAVED, MAX_STRIPPED = 100, 10_000  # visits that wait with their files, and older ones without
 SAVED_AT_ONCE = 200
-SAMPLE_STORAGE = Storage(max_gb=0.03, keep_free_gb=0)
 
 
 class VisitStore:
@@ -36,7 +33,7 @@ class VisitStore:
         self._unsaved: dict[str, tuple[Sighting | Bout, bool]] = {}
         self._stripped: dict[str, tuple[Sighting | Bout, bool]] = {}
         self._failure: str | None = None
-        self._failures = 0
+        self._failures, self._failed_this_round = 0, False
         self._retries = 0
         self._cache: dict[Hashable, Any] = {}
         self._cache_version: Hashable = None
@@ -78,12 +75,12 @@ class VisitStore:
             self._errors.report("the journal", error)
             return
         if is_damage(error):
-            self.journal.set_aside()
+            self.journal.give_up("damaged")
             return
         cause = (getattr(error, "strerror", None) or str(error)).lower()
         if cause != self._failure:
             _LOGGER.error("The journal cannot be used: %s. Alerts go on.", cause)
-        self._failure, self._failures = cause, self._failures + 1
+        self._failure, self._failures, self._failed_this_round = cause, self._failures + 1, True
 
     def cached(self, key: Hashable, query: Callable[[], Result]) -> Result | None:
         """The query's result, remembered while `version` holds. None if the disk fails; a mistake in it is raised."""
@@ -143,16 +140,17 @@ class VisitStore:
     def unsaved(self) -> list[Visit]:
         return [Visit.from_message(message, test=test) for message, test in self._unsaved.values()]
 
-    def maintain(self, storage: Storage) -> list[str]:
-        """Makes room, then tries again what could not be stored. Returns the visits that became first records."""
+    def reopen(self) -> None:
+        """Begins a round of upkeep. The `problem` clears if nothing fails from here to the end of `retry`."""
+        self._failed_this_round = False
         if self.journal.failure:
             self.journal.reopen()
             self._report_unopened()
+
+    def retry(self) -> list[str]:
+        """Tries again what could not be stored. Returns the visits that became first records."""
         if self._failure:
             self._retries += 1
-        failures = self._failures
-        for journal in self.journals:
-            self.attempt(partial(retention.trim_media, journal, SAMPLE_STORAGE if journal.sample else storage))
         firsts = []
         for waiting in (self._stripped, self._unsaved):
             for visit, (message, test) in list(islice(waiting.items(), SAVED_AT_ONCE)):
@@ -164,7 +162,7 @@ class VisitStore:
                     del waiting[visit]
                 if first:
                     firsts.append(visit)
-        if self._failures == failures:
+        if not self._failed_this_round:
             self._failure = None
         return firsts
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import PARTIAL
-from ornimetrics.journal.journal import FILE
+from ornimetrics.journal.database import COPY, FILE
 from ornimetrics.journal.read_only import ReadOnlyJournal
 
-_LEFT_OUT = shutil.ignore_patterns(f"{FILE}*", f"*{PARTIAL}", "cache", "upload", "damaged-*", "outbox.json")
+_LEFT_OUT = shutil.ignore_patterns(f"{FILE}*", COPY, f"*{PARTIAL}", "cache", "upload", "damaged-*", "outbox.json")
 
 
 def back_up(data: Path, copy: Path) -> None:

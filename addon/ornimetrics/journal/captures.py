@@ -36,7 +36,7 @@ class Captures:
 
     def add(self, window: CapturedWindow, storage: Storage) -> None:
         """The oldest make room. On a disk that is short of space, visits come first."""
-        if lacking_bytes(self._journal, storage) > 0:
+        if lacking_bytes(self._folder, storage) > 0:
             return
         generation = self._journal.generation
         used = (self._running_total.pop(generation, None) or self.size()[1]) + len(window.jpeg)

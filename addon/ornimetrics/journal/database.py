@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ornimetrics.errors import OrnimetricsError
 
+FILE, COPY = "journal.db", "journal-copy.db"
 VERSION = 2
 """`schema-N.sql` takes a journal from version N - 1 to N."""
 
@@ -28,9 +29,15 @@ class NewerJournalError(OrnimetricsError):
     """A later release wrote this journal."""
 
 
+class DamageError(sqlite3.DatabaseError):
+    """A check has found what no statement had yet stumbled on."""
+
+    sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+
+
 def connect(path: Path | None) -> sqlite3.Connection:
     """With no path, the database is in memory."""
-    database = sqlite3.connect(path or ":memory:", timeout=1)
+    database = sqlite3.connect(path or ":memory:", timeout=1, check_same_thread=False)  # a thread recovers it
     try:
         database.row_factory = sqlite3.Row
         (found,) = database.execute("PRAGMA user_version").fetchone()

@@ -1,15 +1,19 @@
-"""The files of visits. Only a path that the database holds is ever read or removed."""
+"""The files of visits. Only a path that the database holds is ever served or removed."""
 
 import contextlib
+import re
 import sqlite3
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from ornimetrics.files import write_atomically
 
+FOLDER = "media"
 BROWSER_CLIP = "browser-clip"
 _BULKY = {"clip": ".mp4", BROWSER_CLIP: ".mp4", "recording": ".mp3"}
+_NAME = re.compile(r"(?P<visit>.+?)-(?P<role>picture|frame|crop-\d+|spectrogram|recording|(browser-)?clip)\.\w+")
 
 
 def suffix(role: str) -> str:
@@ -56,6 +60,30 @@ class MediaFiles:
             with contextlib.suppress(OSError):
                 (self.folder / name).unlink()
                 (self.folder / name).parent.rmdir()
+
+    def files(self) -> Iterator[tuple[Path, str, str]]:
+        """Each file that is named as a visit's, with that visit and its role."""
+        for path in self.folder.glob("????-??-??/*"):
+            if name := _NAME.fullmatch(path.name):
+                yield path, unquote(name["visit"]), name["role"]
+
+    def match_files(self, aside: str) -> int:
+        """Makes the rows say what the folder holds. Call it inside a transaction.
+
+        The files of unknown visits move to the subfolder `aside`. Returns how many visits those are.
+        """
+        if not self.folder.is_dir():
+            return 0  # its disk may come back
+        self._database.execute("DELETE FROM media")
+        unknown = set()
+        for path, visit, role in list(self.files()):
+            values = (role, role in _BULKY, str(path.relative_to(self.folder)), path.stat().st_size, visit)
+            query = "INSERT OR IGNORE INTO media SELECT number, ?, ?, ?, ? FROM visits WHERE id = ?"
+            if not self._database.execute(query, values).rowcount:
+                unknown.add(visit)
+                (self.folder / aside).mkdir(exist_ok=True)
+                path.rename(self.folder / aside / path.name)
+        return len(unknown)
 
     def _forget(self, number: int, role: str) -> list[sqlite3.Row]:
         return self._database.execute(

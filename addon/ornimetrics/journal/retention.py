@@ -1,8 +1,9 @@
-"""Keeps the media and the near misses inside their limits, and the database small. No visit is ever dropped."""
+"""Keeps the near misses inside their limits, and the database small. No visit is ever dropped."""
 
 import shutil
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from ornimetrics.journal import near_misses
 from ornimetrics.journal.journal import Journal
@@ -12,13 +13,9 @@ from ornimetrics.settings.model import Privacy, Settings, Storage
 GIGABYTE = 1_000_000_000
 FEATURE_DAYS = 30
 UNDO_SECONDS = 86400
-BATCH = 200
 MAX_NEAR_MISSES = 100
 MAX_NEAR_MISS_AGE = 7 * 86400.0  # seconds
 MAX_NEAR_MISS_SHARE = 0.05  # of `storage.max_gb`
-
-ALWAYS_KEPT = 50_000_000
-"""A disk that others have filled does not cost the newest pictures, which alerts point to."""
 
 _PROTECTED = "(favourite OR first_record OR corrected OR number IN (SELECT visit FROM welfare_flags))"
 
@@ -28,31 +25,9 @@ def used_bytes(journal: Journal) -> int:
     return journal.media.total_bytes + near_misses.total_bytes(journal)
 
 
-def lacking_bytes(journal: Journal, storage: Storage) -> float:
-    return storage.keep_free_gb * GIGABYTE - shutil.disk_usage(journal.folder).free
-
-
-def excess_bytes(journal: Journal, storage: Storage) -> float:
-    for_the_disk = min(lacking_bytes(journal, storage), journal.media.total_bytes - ALWAYS_KEPT)
-    return max(used_bytes(journal) - storage.max_gb * GIGABYTE, for_the_disk)
-
-
-def trim_media(journal: Journal, storage: Storage) -> None:
-    """Removes up to a batch of files: clips before pictures, oldest first, and those of protected visits last."""
-    excess, left = excess_bytes(journal, storage), BATCH
-    for protected, bulky in ((False, True), (False, False), (True, True), (True, False)):
-        if excess <= 0 or not left:
-            return
-        with journal.database as database:
-            files = database.execute(
-                "SELECT visit, role, bytes FROM media CROSS JOIN visits ON number = visit "  # noqa: S608 - constants
-                f"WHERE bulky = ? AND {_PROTECTED} = ? AND NOT open ORDER BY visit LIMIT ?",
-                (bulky, protected, left),
-            ).fetchall()
-            for number, role, size in files:
-                if excess > 0:
-                    journal.media.remove(number, role)
-                    excess, left = excess - size, left - 1
+def lacking_bytes(folder: Path, storage: Storage) -> float:
+    """On the disk that holds the folder, or will. It may be a link to another disk than its parent's."""
+    return storage.keep_free_gb * GIGABYTE - shutil.disk_usage(folder if folder.is_dir() else folder.parent).free
 
 
 def expire_features(journal: Journal, now: float) -> None:

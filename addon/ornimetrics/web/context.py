@@ -1,10 +1,8 @@
 """What every route needs."""
 
 import asyncio
-import contextlib
-from collections.abc import Callable
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 import voluptuous as vol
 from aiohttp import web
@@ -13,7 +11,6 @@ from ornimetrics.core.core import Core
 from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.journal import Journal
-from ornimetrics.journal.read_only import ReadOnlyJournal
 
 API_VERSION = 1
 API = f"/api/v{API_VERSION}"
@@ -27,7 +24,6 @@ DAY = vol.All(
 SWITCH = vol.Boolean("expected true or false")
 PAGE_SIZE = {vol.Optional("limit", default=50): vol.All(vol.Coerce(int), vol.Range(1, 500))}
 VISITS = vol.All([str], vol.Length(1, 500), lambda visits: list(dict.fromkeys(visits)))
-Result = TypeVar("Result")
 
 
 class ApiError(OrnimetricsError):
@@ -58,16 +54,6 @@ def readable_journal(core: Core) -> Journal:
     if failure := core.visit_store.journal.failure:
         raise ApiError(503, f"The journal cannot be used: {failure}.")
     return core.visit_store.journal
-
-
-async def read_in_thread(core: Core, query: Callable[[Journal], Result]) -> Result:
-    """For a read that may take long enough to delay an alert."""
-
-    def run() -> Result:
-        with contextlib.closing(ReadOnlyJournal(core.data)) as journal:
-            return query(journal)
-
-    return await asyncio.to_thread(run)
 
 
 def open_stream(request: web.Request, kind: str, limit: int) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from ornimetrics.journal.journal import FILE
+from ornimetrics.journal.database import FILE
 from ornimetrics.web.context import API, CORE
 
 routes = web.RouteTableDef()

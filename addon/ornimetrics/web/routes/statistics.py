@@ -10,9 +10,10 @@ from aiohttp import web
 from ornimetrics.core import days
 from ornimetrics.journal import counts, rodents
 from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.read_only import read_in_thread
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, DAY, read_in_thread, read_query, readable_journal
+from ornimetrics.web.context import API, CORE, DAY, read_query, readable_journal
 
 routes = web.RouteTableDef()
 COMPARED_NIGHTS = 14
@@ -27,7 +28,9 @@ async def birds(request: web.Request) -> web.StreamResponse:
     last = datetime.fromtimestamp(core.clock(), ZoneInfo(zone)).date()
     span = days.day_span(last - timedelta(query["days"] - 1), zone)[0], days.day_span(last, zone)[1]
     species = species and (names.find(species) or species)
-    return web.json_response(await read_in_thread(core, lambda journal: counts.activity(journal, span, zone, species)))
+    return web.json_response(
+        await read_in_thread(core.data, lambda journal: counts.activity(journal, span, zone, species))
+    )
 
 
 class _Nights:
@@ -80,7 +83,7 @@ async def rodent_nights(request: web.Request) -> web.StreamResponse:
             "comparison": nights.compare(query["around"]) if "around" in query else None,
         }
 
-    return web.json_response(await read_in_thread(core, report))
+    return web.json_response(await read_in_thread(core.data, report))
 
 
 @routes.get(f"{API}/statistics")

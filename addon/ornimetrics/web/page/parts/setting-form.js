@@ -5,10 +5,14 @@ import { refreshInfo } from "../lib/station.js";
 import { notice } from "./blocks.js";
 import { field, form } from "./fields.js";
 
-/** `read(data)` gives top-level settings. Only those that the user has changed are sent, so defaults stay defaults. */
-export function settingForm(content, read) {
+/**
+ * `read(data)` gives top-level settings. Only those that the user has changed are sent, so defaults stay defaults.
+ * `agreed(now, before)` may ask the user first.
+ */
+export function settingForm(content, read, agreed = () => true) {
   const element = form(content, h("button.primary", "Save"), async (data) => {
     const now = read(data);
+    if (!(await agreed(now, saved))) return notice("warning", "Nothing was changed.");
     const changes = Object.entries(now).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(saved[key]));
     const { settings, effective } = await send("PATCH", "settings", Object.fromEntries(changes));
     saved = now;

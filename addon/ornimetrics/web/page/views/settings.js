@@ -1,6 +1,8 @@
 // The settings, apart from sources and models. The station checks each change.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { confirmed } from "../lib/feedback.js";
+import { bytes, count } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { card, heading, notice } from "../parts/blocks.js";
 import { choice, field, toggle } from "../parts/fields.js";
@@ -97,6 +99,18 @@ function privacy({ privacy: keep, capture_mode }) {
   );
 }
 
+async function agreedToCap({ storage: now }, { storage: before }) {
+  if (Number(now.max_gb) >= Number(before.max_gb)) return true;
+  const lost = await get("storage/preview", { max_gb: now.max_gb });
+  if (!lost.bytes) return true;
+  const files = [count(lost.clips, "clip"), count(lost.recordings, "recording"), count(lost.pictures, "picture")];
+  const worst = lost.protected_visits
+    ? `Favourites, first records, flagged or corrected visits lose files too: ${count(lost.protected_visits, "visit")}.`
+    : "Favourites, first records and welfare flags keep theirs.";
+  const text = `This deletes ${files.join(", ")} and some spare crops and frames, for good. ${worst}`;
+  return confirmed(`Delete ${bytes(lost.bytes)} of media?`, text, "Delete");
+}
+
 function storage({ storage: limits }) {
   const gigabytes = (label, name) =>
     field(label, { name, type: "number", min: 0, step: "any", value: limits[name], required: true });
@@ -104,11 +118,12 @@ function storage({ storage: limits }) {
     [
       h(
         "p.muted",
-        "Past a limit the oldest clips go first, then pictures. Favourites go last, and the visits themselves stay.",
+        "Old visits lose their clips first, and their pictures much later. Favourites go last, and the visits stay.",
       ),
       h("div.fields", gigabytes("Most for media, GB", "max_gb"), gigabytes("Keep free, GB", "keep_free_gb")),
     ],
     (data) => ({ storage: texts(data, "max_gb", "keep_free_gb") }),
+    agreedToCap,
   );
 }
 

@@ -1,0 +1,57 @@
+"""What keeps the journal sound and inside its limits. The slow parts run in a thread, so no alert waits for them."""
+
+import asyncio
+import math
+import time
+from collections.abc import Awaitable, Callable, Hashable
+
+from ornimetrics.core.media_limits import MediaLimits
+from ornimetrics.core.visit_store import VisitStore
+from ornimetrics.journal import daily_copy, reading
+from ornimetrics.journal.database import JOURNAL_ERRORS
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.read_only import NoJournalError, read_in_thread
+from ornimetrics.settings.model import Settings
+
+COPY_RETRY = 3600.0  # seconds
+
+
+class Upkeep:
+    def __init__(self, visit_store: VisitStore, settings: Callable[[], Settings]) -> None:
+        self._store, self._settings = visit_store, settings
+        self._limits: dict[Journal, MediaLimits] = {}
+        self._copied: Hashable = None
+        self._copy_tried = -math.inf
+
+    @property
+    def problems(self) -> dict[str, str]:
+        limits = self._limits.get(self._store.journal)
+        return limits.problems if limits else {}
+
+    async def make_room(self) -> None:
+        """Also opens a journal that could not be opened, and recovers a damaged one."""
+        if self._store.journal.harm:
+            await asyncio.to_thread(self._store.journal.recover)
+        self._store.reopen()
+        for journal in self._store.journals:
+            if not journal.failure:
+                await self._attempt(self._limits.setdefault(journal, MediaLimits(journal, self._settings)).enforce())
+
+    async def copy_journal(self) -> None:
+        if not self._store.failing and time.monotonic() - self._copy_tried > COPY_RETRY:
+            await self._attempt(self._copy(self._store.journal))
+
+    async def _copy(self, journal: Journal) -> None:
+        version = journal.version
+        if version != self._copied and daily_copy.is_due(journal.folder) and reading.latest_start(journal) is not None:
+            self._copy_tried = time.monotonic()
+            await read_in_thread(journal.folder, daily_copy.make)
+            self._copied = None if daily_copy.is_due(journal.folder) else version
+
+    async def _attempt(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except NoJournalError:
+            self._store.journal.check_file()
+        except JOURNAL_ERRORS as error:
+            self._store.failed(error)

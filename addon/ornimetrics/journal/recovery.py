@@ -1,0 +1,122 @@
+"""Builds a new database from all that can still be read: of the damaged one first, and then of the daily copy."""
+
+import contextlib
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ornimetrics.files import PARTIAL
+from ornimetrics.journal.database import COPY, FILE, VERSION, connect
+from ornimetrics.journal.media import FOLDER, MediaFiles
+
+_KEPT_BY_TRIGGERS = ("tallies", "totals", "media_total")
+_MEND = """
+DELETE FROM observations WHERE NOT (json_valid(answer) AND json_valid(path));
+DELETE FROM visits WHERE number NOT IN (SELECT visit FROM observations);
+UPDATE visits SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
+UPDATE individuals SET (visits, first_seen, last_seen) =
+    (SELECT count(*), min(started), max(started) FROM visits WHERE individual = individuals.id);
+"""
+
+
+def recover(folder: Path, still_open: sqlite3.Connection | None) -> str:
+    """Puts the new database in place, and says what was lost. A file that was deleted is whole while it is open."""
+    aside = folder / f"damaged-{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}"
+    partial = folder / f"recovered{PARTIAL}"
+    with contextlib.ExitStack() as stack:
+        stack.callback(_remove, partial)
+        _remove(partial)
+        new = stack.enter_context(contextlib.closing(connect(partial)))
+        new.execute("PRAGMA foreign_keys = OFF")
+        with contextlib.ExitStack() as reading:
+            own = [one for one in (still_open, _open(folder / FILE, reading)) if one]
+            copy = _open(folder / COPY, reading)
+            with new:
+                damaged = [table for table in _tables(new) if not any(_take(table, one, new) for one in own)]
+                if copy:
+                    for table in damaged:
+                        _take(table, copy, new)
+        with new:
+            _drop_loose_ends(new)
+            strays = MediaFiles(new, folder / FOLDER).match_files(aside.name)
+        new.close()
+        if still_open:
+            still_open.close()  # before its log is moved, which it would remove by name
+        for path in list(folder.glob(f"{FILE}*")):
+            aside.mkdir(exist_ok=True)
+            path.rename(aside / path.name)
+        partial.rename(folder / FILE)
+    kept = f" The old file is kept in {aside}." if (aside / FILE).exists() else ""
+    return _loss(damaged, folder / COPY if copy else None, strays, folder / FOLDER / aside.name) + kept
+
+
+def _loss(damaged: Sequence[str], copy: Path | None, strays: int, stray_folder: Path) -> str:
+    if not damaged:
+        return "It has been rebuilt, and nothing was lost."
+    part = "visits" if {"visits", "observations"} & set(damaged) else " and ".join(damaged).replace("_", " ")
+    if copy:
+        made = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(copy.stat().st_mtime))
+        loss = f"The {part} that could not be read are back as they were on {made}, and later ones are lost."
+    else:
+        loss = f"There was no copy yet, so the {part} that could not be read are lost."
+    return f"{loss} Lost visits with pictures: {strays}, in {stray_folder}." if strays else loss
+
+
+def _remove(database: Path) -> None:
+    for path in list(database.parent.glob(f"{database.name}*")):
+        path.unlink()
+
+
+def _open(path: Path, stack: contextlib.ExitStack) -> sqlite3.Connection | None:
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    database = stack.enter_context(contextlib.closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)))
+    with contextlib.suppress(sqlite3.Error):
+        database.execute("PRAGMA writable_schema = ON")  # or a file that is cut short gives nothing
+    return database
+
+
+def _tables(database: sqlite3.Connection) -> list[str]:
+    rows = database.execute("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
+    return [name for (name,) in rows if name not in _KEPT_BY_TRIGGERS]
+
+
+def _take(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
+    """Adds the rows that `new` lacks, from both ends up to any damage. Returns whether that was all of them."""
+    failed = False
+
+    def rows(query: str) -> Iterator[Sequence[object]]:
+        nonlocal failed
+        try:
+            yield from old.execute(query)
+        except sqlite3.Error:
+            failed = True
+
+    about = "SELECT name, pk FROM pragma_table_info(?) ORDER BY pk"
+    try:
+        columns = {name: key for name, key in old.execute(about, (table,))}  # noqa: C416 - rows are not tuples
+        if not columns:  # no loss, if it is whole and of an older format
+            return bool(_tables(old)) and old.execute("PRAGMA user_version").fetchone()[0] < VERSION
+        has_rowid = not old.execute("SELECT wr FROM pragma_table_list(?)", (table,)).fetchone()[0]
+    except sqlite3.Error:
+        return False
+    names, keys = ", ".join(columns), ["rowid"] if has_rowid else [name for name, key in columns.items() if key]
+    for direction in ("ASC", "DESC"):
+        order = ", ".join(f"{key} {direction}" for key in keys)
+        new.executemany(
+            f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({', '.join('?' * len(columns))})",  # noqa: S608 - our own
+            rows(f"SELECT {names} FROM {table} NOT INDEXED ORDER BY {order}"),  # noqa: S608
+        )
+        if not failed:
+            break
+    return not failed
+
+
+def _drop_loose_ends(database: sqlite3.Connection) -> None:
+    database.executescript(_MEND)
+    references = 'SELECT "from", "table" FROM pragma_foreign_key_list(?)'
+    for table in _tables(database):
+        for column, parent in database.execute(references, (table,)).fetchall():
+            loose = f"{column} NOT NULL AND {column} NOT IN (SELECT rowid FROM {parent})"  # noqa: S608 - our own
+            database.execute(f"DELETE FROM {table} WHERE {loose}")  # noqa: S608
