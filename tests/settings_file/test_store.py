@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from ornimetrics.errors import SettingsError
 from ornimetrics.settings_file import secrets, text
-from ornimetrics.settings_file.store import SettingsStore, checked
+from ornimetrics.settings_file.store import LAST_GOOD, SettingsStore, checked
 
 WRITTEN = """\
 # My feeder
@@ -138,3 +138,37 @@ def test_any_name_survives_the_file(name):
     old = text.parse(WRITTEN, "")
     new = checked(old | {"name": name, "cameras": [{"name": name, "source": name}]})
     assert text.parse(text.rewrite(WRITTEN, old, new), "") == new
+
+
+@pytest.mark.parametrize("content", [None, "", "# My feeder\n", "\0" * 40])
+def test_an_emptied_or_deleted_file_keeps_the_last_good_settings_even_over_a_restart(store, content):
+    store.poll()
+    before = store.settings
+    store.path.unlink()
+    if content is not None:
+        store.path.write_text(content)
+    store.poll()
+    store.poll()
+    restarted = SettingsStore(store.path)
+    for one in (store, restarted):
+        assert one.settings == before
+        assert "is empty or gone" in one.problem
+    restarted.update({"power": "paused"})
+    assert (store.path.read_text(), restarted.problem) == (WRITTEN.replace("saver", "paused"), None)
+    assert store.path.with_name(LAST_GOOD).stat().st_mode & 0o077 == 0
+
+
+def test_a_change_while_an_editor_has_the_file_truncated_loses_neither_the_settings_nor_the_edit(store):
+    with store.path.open("w") as editor:
+        with pytest.raises(SettingsError, match="being saved"):
+            store.update({"power": "paused"})
+        editor.write(f"{WRITTEN}name: Garden\n")
+    store.update({"power": "paused"})
+    assert (len(store.settings.cameras), store.settings.name, store.settings.power) == (1, "Garden", "paused")
+
+
+def test_having_no_settings_on_purpose_is_no_problem(store):
+    store.update(dict.fromkeys(store.document))
+    for one in (store, SettingsStore(store.path)):
+        one.poll()
+        assert (one.document, one.problem) == ({}, None)

@@ -274,3 +274,12 @@ async def test_a_lower_cap_says_first_what_it_deletes(api, page):
         await button(page.get_by_role("dialog"), answer).click()
         await expect(storage).to_contain_text(outcome)
         assert api.core.settings.storage.max_gb == cap
+
+
+async def test_a_removed_cameras_visits_keep_its_name_and_stay_in_the_filter(api, page):
+    await api.emit(sighting(species=TIT))
+    await api.api("PATCH", "settings", {"cameras": []})
+    await show(page, api, "visits")
+    await page.get_by_label("Source").select_option(label="Feeder (removed)")
+    await expect(page).to_have_url(re.compile("source=feeder"))
+    await expect(page.get_by_role("link", name="Clear filters")).to_be_visible()

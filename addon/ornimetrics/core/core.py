@@ -49,6 +49,7 @@ class Core:
         self.messages: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
         self.errors = InternalErrors()
         self.visit_store = VisitStore(data, self.errors)
+        store.reserve_ids(self.visit_store.sources())
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())

@@ -137,6 +137,10 @@ class VisitStore:
         found = [visit for journal in self.journals for visit in reading.find(journal, wanted, limit)]
         return sorted(found, key=lambda visit: (visit.started, visit.id), reverse=True)[:limit]
 
+    def sources(self) -> list[str]:
+        """The ids of the cameras and microphones that have visits."""
+        return self.attempt(lambda: reading.sources(self.journal)) or []
+
     def unsaved(self) -> list[Visit]:
         return [Visit.from_message(message, test=test) for message, test in self._unsaved.values()]
 

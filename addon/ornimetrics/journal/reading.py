@@ -139,3 +139,13 @@ def bird_sizes(journal: Journal, camera: str, since: float) -> list[int]:
         (camera, since),
     )
     return [pixels for (pixels,) in rows if pixels]
+
+
+def sources(journal: Journal) -> list[str]:
+    """The id of every camera and microphone that has a visit. It hops through the index from one to the next."""
+    rows = journal.database.execute(
+        "WITH RECURSIVE found (id) AS (SELECT min(source) FROM visits UNION ALL "
+        "SELECT (SELECT min(source) FROM visits WHERE source > found.id) FROM found WHERE id NOT NULL) "
+        "SELECT id FROM found WHERE id NOT NULL"
+    )
+    return [source for (source,) in rows]

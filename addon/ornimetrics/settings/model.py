@@ -89,6 +89,7 @@ class Settings:
     time_zone: str = "UTC"
     mqtt: Broker | None = None
     storage: Storage = field(default_factory=Storage)
+    removed_sources: Mapping[str, str] = field(default_factory=dict)  # names by id; remembered, not set
 
     def intruders_at(self, source: str) -> frozenset[Kind]:
         """A camera's own list replaces the station's, even when it is empty."""
@@ -101,6 +102,5 @@ class Settings:
         return {one.id: one.name for one in self.microphones} | cameras
 
     def source_name(self, source: str) -> str:
-        """A camera or microphone that has been removed is known by its id."""
         names = {one.id: one.name for one in self.cameras} | {one.id: one.name for one in self.microphones}
-        return names.get(source, source)
+        return names.get(source) or self.removed_sources.get(source, source)

@@ -1,8 +1,6 @@
 """What a settings document may hold, and the `Settings` that it stands for."""
 
 import difflib
-import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
@@ -31,6 +29,7 @@ from ornimetrics.taxonomy import names
 Document: TypeAlias = dict[str, Any]
 """Settings as plain data, as in the file and the API."""
 
+SOURCE_GROUPS = ("cameras", "microphones")
 MAX_SOURCES = 16
 
 
@@ -111,36 +110,14 @@ def _models(section: object) -> Document:
     return choices
 
 
-def with_ids(entries: list[Document], word: str, taken: Iterable[str] = ()) -> list[Document]:
-    """Gives each camera or microphone the name and id that it lacks."""
-    used = {STATION, *taken, *(entry["id"] for entry in entries if "id" in entry)}
-    complete = []
-    for entry in entries:
-        identifier = entry.get("id")
-        if identifier is None:
-            plain = unicodedata.normalize("NFKD", entry.get("name", "")).encode("ascii", "ignore").decode()
-            stem = identifier = "_".join(re.findall(r"[a-z0-9]+", plain.lower()))[:36] or word
-            number = 1
-            while identifier in used:
-                number += 1
-                identifier = f"{stem}_{number}"
-            used.add(identifier)
-        complete.append({"id": identifier, "name": identifier.replace("_", " ").capitalize()} | entry)
-    return complete
-
-
 def _distinct_ids(document: Document) -> Document:
     used = {STATION}
-    for key in ("cameras", "microphones"):
+    for key in SOURCE_GROUPS:
         for index, entry in enumerate(document.get(key, ())):
             if entry.get("id") in used:
                 raise vol.Invalid(f"'{entry['id']}' is taken", [key, index, "id"])
             if "id" in entry:
                 used.add(entry["id"])
-    for key in ("cameras", "microphones"):
-        if key in document:
-            document[key] = with_ids(document[key], key.removesuffix("s"), used)
-            used |= {entry["id"] for entry in document[key]}
     return document
 
 

@@ -2,16 +2,19 @@
 
 import contextlib
 import logging
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import voluptuous as vol
 
 from ornimetrics.errors import SettingsError
 from ornimetrics.files import write_atomically
-from ornimetrics.settings_file import schema, secrets, text
-from ornimetrics.settings_file.schema import Document
+from ornimetrics.settings_file import schema, secrets, source_ids, text
+from ornimetrics.settings_file.schema import SOURCE_GROUPS, Document
 
 _LOGGER = logging.getLogger(__name__)
+LAST_GOOD, SOURCES = "settings.last-good.yaml", "sources.json"
 
 
 def checked(document: object) -> Document:
@@ -24,16 +27,26 @@ def checked(document: object) -> Document:
 class SettingsStore:
     """Three layers: `defaults` from the surroundings, the file, and `overrides` from the command line.
 
-    Cameras and microphones of the command line are added to the file's. Only the file is ever written.
+    Cameras and microphones of the command line are added to the file's. Beside the file are its last good text and the
+    ids that have been given out. Only `poll` and `update` write, so a command may open a running station's store.
     """
 
     def __init__(self, path: Path, defaults: Document | None = None, overrides: Document | None = None) -> None:
         self.path = path
         self.problem: str | None = None  # why the file, as it is now, is not in use
-        self._defaults, self._overrides = checked(defaults or {}), overrides or {}
-        checked(self._overrides)
-        self._content = self._polled = self._read()
-        self._adopt(self._parse(self._content))
+        self._defaults, self._overrides = checked(defaults or {}), checked(overrides or {})
+        self._kept = {name: _read_quietly(path.with_name(name)) for name in (SOURCES, LAST_GOOD)}
+        self._known = source_ids.load(self._kept[SOURCES])
+        self._polled = self._read()
+        self._emptied = False
+        if not self._is_blank(self._polled):
+            self._adopt(self._polled)
+            return
+        try:
+            self._adopt(self._kept[LAST_GOOD])
+        except SettingsError:
+            self._adopt(b"")
+        self.reload()
 
     def poll(self) -> None:
         """Reloads once the file has kept still, since an editor may empty or remove it for a moment as it saves."""
@@ -42,14 +55,16 @@ class SettingsStore:
             if self._polled != before:
                 return
         self.reload()
+        self._keep()
 
     def reload(self) -> None:
         """Takes up an edit made by hand. After a bad one, the last good settings stay in use."""
+        self._emptied = False
         try:
-            content = self._read()
-            if content != self._content or self.problem:
-                self._adopt(self._parse(content))
-                self._content, self.problem = content, None
+            if (content := self._read()) != self._content:
+                self._refuse_blank(content)
+                self._adopt(content)
+            self.problem = None
         except SettingsError as error:
             if str(error) != self.problem:
                 _LOGGER.warning("%s The last good settings stay in use.", error)
@@ -58,28 +73,42 @@ class SettingsStore:
     def preview(self, changes: Document) -> Document:
         """The document that `update` would store."""
         self.reload()
-        if self.problem:
+        if self._emptied and not self._is_blank(self._polled):
+            raise SettingsError("The settings file is being saved by another program. Try again in a moment.")
+        if self.problem and not self._emptied:
             raise SettingsError(f"Correct the settings file first. {self.problem}")
-        return secrets.restore(checked(self.document | changes), self.document)
+        (document, _), _ = source_ids.identify([checked(self.document | changes), self._overrides], self._known)
+        return secrets.restore(document, self.document)
 
     def update(self, changes: Document) -> None:
-        """Replaces whole top-level settings. None removes one."""
+        """Replaces whole top-level settings. None removes one. A file that was emptied gets the last good text back."""
         document = self.preview(changes)
-        if document == self.document:
+        if document == self.document and not self._emptied:
             return
         self._combine(document)
-        content = text.rewrite(text.decode(self._content, str(self.path)), self.document, document).encode()
+        written = self._parse(self._content)  # without the ids that it leaves to the station
+        wanted = {key: written[key] if value == self.document.get(key) else value for key, value in document.items()}
+        content = text.rewrite(text.decode(self._content, str(self.path)), written, wanted).encode()
         self._parse(content)
         try:
             write_atomically(self.path, content, 0o600)
         except OSError as error:
             raise SettingsError(f"{self.path} cannot be written: {error.strerror}.") from None
-        self._content = content
-        self._adopt(document)
+        self._adopt(content)
+        self._polled, self.problem, self._emptied = content, None, False
+        self._keep()
 
     def set_defaults(self, defaults: Document) -> None:
         self._defaults |= checked(defaults)
-        self._adopt(self.document)
+        self._adopt(self._content)
+
+    def reserve_ids(self, ids: Iterable[str]) -> None:
+        """Those that visits have, of sources that may have gone before anything kept a list."""
+        self._known = source_ids.with_removed(self._known, ids)
+        self._adopt(self._content)
+
+    def new_id(self, group: str, entry: Document) -> str:
+        return source_ids.new_id(group, entry, self._known)
 
     def _read(self) -> bytes:
         try:
@@ -93,11 +122,38 @@ class SettingsStore:
     def _parse(self, content: bytes) -> Document:
         return text.parse(text.decode(content, str(self.path)), str(self.path))
 
-    def _combine(self, document: Document) -> Document:
-        added = {key: [*document.get(key, ()), *self._overrides.get(key, ())] for key in ("cameras", "microphones")}
-        return checked(self._defaults | document | self._overrides | added)
+    def _is_blank(self, content: bytes) -> bool:
+        return text.is_blank(text.decode(content, str(self.path)))
 
-    def _adopt(self, document: Document) -> None:
-        self.effective = self._combine(document)
-        self.document = document
-        self.settings = schema.build(self.effective)
+    def _refuse_blank(self, content: bytes) -> None:
+        if self.document and self._is_blank(content):
+            self._emptied = True
+            raise SettingsError(
+                f"{self.path} is empty or gone. Change any setting, or copy {LAST_GOOD} over it, to have the last good "
+                "settings written back. To have none, write {} in it."
+            )
+
+    def _combine(self, written: Document) -> tuple[Document, Document, source_ids.Known]:
+        (document, overrides), known = source_ids.identify([written, self._overrides], self._known)
+        added = {key: [*document.get(key, ()), *overrides.get(key, ())] for key in SOURCE_GROUPS}
+        return document, checked(self._defaults | document | overrides | added), known
+
+    def _adopt(self, content: bytes) -> None:
+        self.document, self.effective, self._known = self._combine(self._parse(content))
+        self.settings = replace(schema.build(self.effective), removed_sources=source_ids.removed_names(self._known))
+        self._content = content
+        self._to_keep = {SOURCES: source_ids.dump(self._known), LAST_GOOD: content}
+
+    def _keep(self) -> None:
+        for name, content in self._to_keep.items():
+            if content != self._kept[name]:
+                with contextlib.suppress(OSError):  # the next poll tries again
+                    write_atomically(self.path.with_name(name), content, 0o600)
+                    self._kept[name] = content
+
+
+def _read_quietly(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""

@@ -24,6 +24,11 @@ def decode(content: bytes, origin: str) -> str:
     return text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
 
 
+def is_blank(text: str) -> bool:
+    """It has only comments, or what a power cut leaves."""
+    return all(line.strip(" \t\0")[:1] in {"", "#"} for line in text.splitlines())
+
+
 def parse(text: str, origin: str) -> Document:
     try:
         _refuse_signs(text, origin)
@@ -98,7 +103,7 @@ def rewrite(text: str, old: Document, new: Document) -> str:
             lines[start:end] = [_dump({key: new[key]})] if key in new else []
         end = start
     try:
-        if parse(edited := "".join(lines), "") == new:
+        if parse(edited := "".join(lines), "") == new and not is_blank(edited):  # which would read as an accident
             return edited
     except SettingsError:
         pass  # a file in braces cannot be edited by lines

@@ -16,7 +16,7 @@ from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.messages.sight import Still, TakeStill, TryCamera
 from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings_file import secrets
-from ornimetrics.settings_file.schema import Document, with_ids
+from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
 from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_json, read_query
 from ornimetrics.web.routes.settings import change, refuse_files
@@ -42,7 +42,7 @@ async def _read_source(request: web.Request) -> tuple[str, Document]:
     body = await read_json(request)
     document = secrets.restore(checked({group: [body]}), store.document)
     refuse_files(document, store.document)
-    return group, {key: value for key, value in document[group][0].items() if body.get(key) is not None}
+    return group, document[group][0]
 
 
 async def _try(core: Core, group: str, source: Document) -> Document:
@@ -76,10 +76,9 @@ async def add_source(request: web.Request) -> web.StreamResponse:
         (other["source"], other.get("channel")) == (source["source"], source.get("channel")) for other in in_use[group]
     ):
         raise ApiError(409, "The station already has that source.")
-    taken = [other["id"] for other in (*in_use["cameras"], *in_use["microphones"])]
-    (source,) = with_ids([source], group.removesuffix("s"), taken)
-    change(core, {group: [*core.settings_store.document.get(group, ()), source]})
-    return web.json_response(secrets.hide({group: [source]})[group][0], status=201)
+    store = core.settings_store
+    change(core, {group: [*store.document.get(group, ()), {"id": store.new_id(group, source)} | source]})
+    return web.json_response(secrets.hide(store.document)[group][-1], status=201)
 
 
 def requested_camera(request: web.Request) -> str:

@@ -46,7 +46,7 @@ async def read(request: web.Request) -> web.StreamResponse:
         {
             "settings": secrets.hide(store.document),
             "effective": secrets.hide(store.effective),
-            "defaults": asdict(Settings()),
+            "defaults": {key: value for key, value in asdict(Settings()).items() if key != "removed_sources"},
             "common_names": {species: common_name(species) for species in rules.allow | rules.block},
             "problem": store.problem,
         },

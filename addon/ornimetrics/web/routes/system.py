@@ -58,7 +58,7 @@ def _is_streaming(core: Core, camera: str) -> bool:
 @routes.get(f"{API}/status")
 async def status(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    cameras = core.settings.cameras
+    cameras, removed = core.settings.cameras, core.settings.removed_sources
     return web.json_response(
         {
             "problems": core.problems(),
@@ -72,6 +72,7 @@ async def status(request: web.Request) -> web.StreamResponse:
                 key: _source(name, core.health.microphone(key), core.microphone_reports.get(key), ("level", "clipped"))
                 for key, name in core.settings.microphone_names().items()
             },
+            "removed_sources": {key: removed[key] for key in core.visit_store.sources() if key in removed},
             "models": {role: asdict(model) for role, model in core.models.items()},
             "machine": asdict(core.health.readings),
             "media_bytes": core.visit_store.attempt(lambda: used_bytes(core.visit_store.journal)),

@@ -33,7 +33,10 @@ export default async function visits(page) {
   const birds = lifeList.species
     .map((one) => [one.species, one.common_name])
     .sort((one, other) => one[1].localeCompare(other[1]));
-  const sources = Object.entries({ ...status.microphones, ...status.cameras }).map(([id, one]) => [id, one.name]);
+  const sources = [
+    ...Object.entries({ ...status.microphones, ...status.cameras }).map(([id, one]) => [id, one.name]),
+    ...Object.entries(status.removed_sources).map(([id, name]) => [id, `${name} (removed)`]),
+  ];
   const starred = {
     name: "favourite",
     "aria-pressed": String(Boolean(favourite)),
