@@ -105,6 +105,17 @@ def film(path, seconds, *actors, view=None, size=None, rate=5, codec="libx264", 
     return path
 
 
+def unsure_animal_then_rat(path):
+    """The rat comes 5 s after the other has left, across the frame."""
+    frames = frames_of(DATA / "failing/rat-unclear-then-clear.mp4")
+
+    def unsure_animal(frame, at):
+        if at < 10:
+            frame[:] = frames[round(at * 5)]
+
+    return film(path, 20, unsure_animal, perching(rat(110), 15, 20, (520, 260)), view=frames[0])
+
+
 def packets(path):
     if isinstance(path, list):
         return path

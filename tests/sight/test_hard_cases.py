@@ -8,7 +8,7 @@ from benchmarks.data import labels, read
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip, Sighting
-from tests.sight.footage import Replay, chickadee, film, frames_of, in_photo, packets, perching, rat, without
+from tests.sight.footage import Replay, chickadee, film, in_photo, packets, perching, unsure_animal_then_rat, without
 
 
 @pytest.fixture
@@ -34,14 +34,7 @@ def test_a_bird_does_not_hide_a_mouse(models, failing, name):
 
 
 def test_a_rat_across_the_frame_does_not_join_the_visit_of_an_unsure_animal(models, failing, tmp_path):
-    frames = frames_of(failing / "rat-unclear-then-clear.mp4")
-
-    def unsure_animal(frame, at):
-        if at < 10:
-            frame[:] = frames[round(at * 5)]
-
-    footage = film(tmp_path / "two.mp4", 20, unsure_animal, perching(rat(110), 15, 20, (520, 260)), view=frames[0])
-    first, second = Replay(models, footage).visits
+    first, second = Replay(models, unsure_animal_then_rat(tmp_path / "two.mp4")).visits
     assert first.last_seen < 11
     assert (second.answer.kind, second.started) == (Kind.RODENT, pytest.approx(15, abs=0.5))
 

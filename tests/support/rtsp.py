@@ -26,11 +26,11 @@ class RtspServer(Server):
 class Publisher:
     """A live H.264 camera, as a context manager. It shows a plain scene, except while it plays a clip."""
 
-    def __init__(self, url, size=(640, 360), rate=10):
+    def __init__(self, url, size=(640, 360), rate=10, scene=None):
         self.url, self._size, self._rate = url, size, rate
-        self._plain = av.VideoFrame.from_ndarray(
-            np.random.default_rng(0).integers(90, 130, (size[1] // 8, size[0] // 8, 3), np.uint8), "rgb24"
-        )
+        if scene is None:
+            scene = np.random.default_rng(0).integers(90, 130, (size[1] // 8, size[0] // 8, 3), np.uint8)
+        self._plain = av.VideoFrame.from_ndarray(scene, "rgb24")
         self._frames = iter(())
         self._live, self._stop = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)

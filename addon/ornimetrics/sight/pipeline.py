@@ -13,7 +13,7 @@ from ornimetrics.sight import policy, regions, visits
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
-from ornimetrics.sight.motion.blobs import small_luma
+from ornimetrics.sight.motion.blobs import is_same_shape, small_luma
 from ornimetrics.sight.trace import Ending, Trace
 from ornimetrics.sight.tracking.scheduler import wants_more_crops
 from ornimetrics.sight.tracking.static_objects import StaticObjects
@@ -78,6 +78,8 @@ class Pipeline:
     def see(self, pair: FramePair, context: CameraContext) -> list[Result]:
         image, last = small_luma(pair.low.luma), self._last
         broken = last and not 0 < pair.at - last.at < policy.BREAK_SECONDS
+        if self.tracker and is_same_shape(image, self.tracker.motion.image):
+            image = cv2.resize(image, self.tracker.motion.image.shape[::-1])  # it may be the camera's other stream
         results = self.close() if broken or (self.tracker and self.tracker.motion.image.shape != image.shape) else []
         if self.tracker is None:
             view = self._empty_view

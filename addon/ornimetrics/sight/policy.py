@@ -3,11 +3,12 @@
 # Probabilities, from the track scorer.
 RECORD = 0.8  # that it is an animal, for a visit
 ALERT = 0.8  # that it is an animal and of one kind, for the visit to have that kind
+CONFIRM = 0.5  # that must be left of this without any one crop
 UNMOVED_BIRD = 0.97  # for a bird that has not been seen to move: a feeder's port can look very like a head
 STILL_THERE = 0.5  # that a crop needs to keep up a visit, if it is like the earlier ones
 DOUBT = 0.15  # under this a crop shows nothing; over it, a track that gives no visit is a near miss
 SAME_KIND = 0.1  # that two tracks are of one kind; under this they are never joined
-OTHER_SPECIES = 0.8  # that each of two names needs, for them to be two birds
+OTHER_SPECIES = 0.8  # that each of two look-alikes needs, for them to be two birds
 
 # Time-outs, in seconds.
 LOST_SECONDS = 1.2  # that a track outlives its last sighting

@@ -8,6 +8,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.sight import Phase
 from ornimetrics.sight import policy
+from ornimetrics.taxonomy.names import group_of
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,13 @@ def end_all(visits: Sequence[VisitState]) -> list[VisitState]:
 
 
 def are_two_animals(a: Answer, b: Answer) -> bool:
-    kinds = {a.kind, b.kind} - {Kind.ANIMAL}
-    species = {each.species for each in (a, b) if each.species and each.confidence >= policy.OTHER_SPECIES}
-    return len(kinds) > 1 or len(species) > 1
+    if a.species and b.species:
+        return group_of(a.species) != group_of(b.species) or are_surely_two_species(a, b)
+    return len({a.kind, b.kind} - {Kind.ANIMAL}) > 1
+
+
+def are_surely_two_species(a: Answer, b: Answer) -> bool:
+    return len({each.species for each in (a, b) if each.species and each.confidence >= policy.OTHER_SPECIES}) > 1
 
 
 def _arrived(first: Observation) -> VisitState:

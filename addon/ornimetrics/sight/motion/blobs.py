@@ -46,6 +46,11 @@ def small_luma(luma: Pixels) -> Floats:
     return cv2.GaussianBlur(small, (3, 3), 0).astype(np.float32)
 
 
+def is_same_shape(a: Floats, b: Floats) -> bool:
+    """At any size."""
+    return math.isclose(a.shape[1] / a.shape[0], b.shape[1] / b.shape[0], rel_tol=0.03)
+
+
 def texture(patch: Floats) -> Floats:
     """Fine detail, free of the light that falls on it."""
     logs = cv2.log(patch + 16)

@@ -25,8 +25,16 @@ def score_of(crops: Sequence[Prediction], context: CameraContext) -> Score:
     return Score(np.array([scores.get(label, 0.0) for label in LABELS]))
 
 
+def is_confirmed(score: Score, crops: Sequence[Prediction], context: CameraContext) -> bool:
+    """Whether the crops point to the same kind without any one of them, so that no alert rests on a single crop."""
+    if len(crops) == 1 or score.p_kind < policy.ALERT or score.kind is Kind.BIRD:
+        return False
+    rests = (score_of([other for other in crops if other is not crop], context) for crop in crops)
+    return all(rest.by_label[score.kind] >= policy.CONFIRM for rest in rests)
+
+
 def answer_of(score: Score, crops: Sequence[Prediction], context: CameraContext, *, confirmed: bool) -> Answer:
-    """Any kind but a bird must be `confirmed`: the crop before pointed the same way, or no other will come."""
+    """Any kind but a bird must be `confirmed`, as it also is when no other crop will come."""
     kind = score.kind
     if score.p_kind >= policy.ALERT and kind is Kind.BIRD:
         return context.models.namer.name(crops, score.p_kind, context.priors(crops[0].at))

@@ -14,7 +14,7 @@ from ornimetrics.sight.tracking.answers import answer_of
 from ornimetrics.sight.tracking.association import GROWTH, TOUCHING, is_within_reach
 from ornimetrics.sight.tracking.track import Track
 from ornimetrics.sight.tracking.turn import Turn
-from ornimetrics.sight.visits import are_two_animals
+from ornimetrics.sight.visits import are_surely_two_species, are_two_animals
 
 OTHER_COLOURS = 0.35  # Bhattacharyya distance, beyond which an animal that has its answer gets a crop again
 
@@ -63,7 +63,9 @@ def is_replaced(track: Track, crop: Prediction, alone: Score, turn: Turn) -> boo
     if not track.is_animal:
         return False
     answer = answer_of(alone, [crop], turn.context, confirmed=True)
-    return are_two_animals(track.answer, answer) and (answer.kind is track.answer.kind or is_unlike(track, crop))
+    return are_surely_two_species(track.answer, answer) or (
+        are_two_animals(track.answer, answer) and is_unlike(track, crop)
+    )
 
 
 def are_one_animal(track: Track, other: Track, turn: Turn, *, crowded: bool) -> bool:

@@ -17,7 +17,7 @@ from ornimetrics.sight.motion.blobs import Motion
 from ornimetrics.sight.scorer import Score
 from ornimetrics.sight.trace import Ending, Step
 from ornimetrics.sight.tracking import identity
-from ornimetrics.sight.tracking.answers import answer_of, score_of
+from ornimetrics.sight.tracking.answers import answer_of, is_confirmed, score_of
 from ornimetrics.sight.tracking.association import TOUCHING, follow
 from ornimetrics.sight.tracking.scheduler import Scheduler, wants_more_crops
 from ornimetrics.sight.tracking.static_objects import StaticObjects
@@ -62,7 +62,8 @@ class Tracker:
             if not track.ending and track.checked < turn.at:
                 self._examine(track, turn)
         self._classify_all(found, turn, unmoved_too=True)
-        if (self._is_new or (pair.photo and not self._knows_view)) and not any(each.is_animal for each in self.tracks):
+        explained = any(each.is_animal or each.ending is Ending.STATIC for each in (*self.tracks, *turn.ended))
+        if (self._is_new or (pair.photo and not self._knows_view)) and not explained:
             self._classify(self._start(motion.bounds, turn), Proposal(WHOLE), [], turn)  # an animal may fill the frame
         self._is_new = False
         if pair.photo:
@@ -107,6 +108,9 @@ class Tracker:
         )
         found = turn.detect(box, quick=answered)
         match = identity.matching(box, found, self._animals_besides(track, turn))
+        if match and not answered and turn.windows[-1].cuts(match.box):
+            found = turn.detect(match.box, quick=False)
+            match = identity.matching(match.box, found, self._animals_besides(track, turn)) or match
         if answered and match and match.score >= MIN_SCORE and identity.looks_the_same(track, turn.pair.low, match.box):
             track.confirm(self.motion.pixels(match.box), turn.at, self.motion)
         else:
@@ -246,12 +250,11 @@ class Tracker:
 
 
 def _rescore(track: Track, turn: Turn) -> Score:
-    before, score = track.score, score_of(track.recent, turn.context)
-    track.score = score
+    track.score = score = score_of(track.recent, turn.context)
     if score.p_animal >= policy.RECORD and not track.is_animal:
         # Its blob may have been a gust long before the animal came.
         track.believed, track.born = turn.at, max(track.born, turn.at - policy.CHECK_SECONDS)
     if track.is_animal:
-        confirmed = before is not None and before.kind is score.kind and before.p_kind >= policy.ALERT / 2
+        confirmed = is_confirmed(score, track.recent, turn.context)
         track.answer = better(track.answer, answer_of(score, track.best, turn.context, confirmed=confirmed))
     return score

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ornimetrics.capture.frames import Frame
+from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.geometry import Box
 from ornimetrics.sight import policy
 from ornimetrics.sight.context import CameraContext
@@ -10,12 +10,20 @@ from ornimetrics.sight.detection import Proposal, window_around
 from ornimetrics.sight.frame_pair import FramePair
 from ornimetrics.sight.tracking.track import Track
 
+AT_THE_EDGE = 1.04  # times a box's size
+
 
 @dataclass(frozen=True)
 class DetectorWindow:
     frame: Frame
     window: Box  # in its pixels
     proposals: list[Proposal]
+
+    def cuts(self, box: Box) -> bool:
+        """Whether a box, in fractions of the frame, reaches the window's edge, and so may be only a part of a thing."""
+        frame = self.frame
+        around = box.scaled(frame.width, frame.height).grown(AT_THE_EDGE).intersection(whole(frame))
+        return around.intersection(self.window) != around
 
 
 @dataclass
