@@ -93,8 +93,10 @@ def _arrived(first: Observation) -> VisitState:
 
 def _is_another_animal(visit: VisitState, observation: Observation) -> bool:
     """A track may change its own mind, but not undo what another track saw, or what has counted as a record."""
-    firm = visit.answer.strong or visit.answered_by != observation.track
-    return firm and are_two_animals(visit.answer, observation.answer)
+    old, new = visit.answer, observation.answer
+    if visit.answered_by != observation.track:
+        return are_two_animals(old, new)
+    return old.strong and (are_surely_two_species(old, new) or new.kind not in {old.kind, Kind.ANIMAL})
 
 
 def _waits(newcomer: Observation, in_view: Sequence[VisitState], at: float) -> bool:

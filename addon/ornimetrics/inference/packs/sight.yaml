@@ -77,9 +77,7 @@ yolox-nano:
   default: true
   title: YOLOX-nano, COCO
   licence: Apache-2.0
-  without: >-
-    Animals that touch are counted as one, still ones are found late, and only tight crops are kept, because frames
-    and clips cannot be checked for people.
+  without: Only tight crops are kept, because frames and clips cannot be checked for people.
   files:
     model:
       name: yolox_nano.onnx

@@ -36,7 +36,7 @@ def is_confirmed(score: Score, crops: Sequence[Prediction], context: CameraConte
 def answer_of(score: Score, crops: Sequence[Prediction], context: CameraContext, *, confirmed: bool) -> Answer:
     """Any kind but a bird must be `confirmed`, as it also is when no other crop will come."""
     kind = score.kind
-    if score.p_kind >= policy.ALERT and kind is Kind.BIRD:
+    if score.p_kind >= policy.RECORD and kind is Kind.BIRD:
         return context.models.namer.name(crops, score.p_kind, context.priors(crops[0].at))
     reason = f"Judged from {'one picture' if len(crops) == 1 else f'{len(crops)} pictures'}."
     if score.p_kind >= policy.ALERT and kind is not Kind.ANIMAL and confirmed:
