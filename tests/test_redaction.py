@@ -1,16 +1,70 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.redaction import encode_login, redact
+from ornimetrics.capture.sources import open_media
+from ornimetrics.errors import MediaError
+from ornimetrics.redaction import encode_secrets, hide_address, is_hidden, redact
+
+PASSWORDS = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), min_size=1) | st.text(
+    "a1@:/#?& ", min_size=1
+)
 
 
-@settings(max_examples=200, derandomize=True)
-@given(st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]), min_size=1))
-def test_any_password_is_hidden_and_encoded_once(password):
+@settings(max_examples=300, derandomize=True)
+@given(PASSWORDS)
+def test_any_password_in_the_login_is_hidden_and_encoded_once(password):
     url = f"rtsp://admin:{password}@camera:554/main"
-    assert redact(url) == redact(encode_login(url)) == "rtsp://admin:***@camera:554/main"
-    assert encode_login(encode_login(url)) == encode_login(url)
+    encoded = encode_secrets(url)
+    assert hide_address(url) == redact(url) == redact(encoded) == "rtsp://admin:***@camera:554/main"
+    assert (encode_secrets(encoded), urlsplit(encoded).hostname) == (encoded, "camera")
 
 
-def test_a_password_in_the_query_is_hidden():
-    assert redact("http://camera/video?user=admin&pwd=secret&x=1") == "http://camera/video?user=admin&pwd=***&x=1"
+@settings(max_examples=300, derandomize=True)
+@given(
+    PASSWORDS, st.sampled_from(["", "me:x@"]), st.sampled_from(["/flv?user=admin&password=", "/user=admin_password="])
+)
+def test_any_password_after_the_host_is_hidden_and_leads_to_no_other_host(password, login, path):
+    url = f"http://{login}camera:80{path}{password}&channel=1"
+    shown = f"http://{login.replace('x', '***')}camera:80"
+    assert hide_address(url) in {f"{shown}/***", f"{shown}{path}***"}
+    assert is_hidden(hide_address(url))
+    parts = urlsplit(encode_secrets(url))
+    assert (parts.hostname, parts.fragment) == ("camera", "")
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("rtsps://nvr:7441/aB3dE5gH?enableSrtp", "rtsps://nvr:7441/***"),
+        ("rtsp://me:x@nvr/live/0123456789abcdef0123", "rtsp://me:***@nvr/live/***"),
+        ("rtsp://aToken@[fe80::1]:554/", "rtsp://***@[fe80::1]:554/"),
+        ("rtsp://me@mail.org:x@cam/realmonitor?channel=1", "rtsp://me@mail.org:***@cam/realmonitor?channel=1"),
+        ("http://cam/video?loginuse=me&loginpas=a&b", "http://cam/***"),
+        ("mqtt://broker:1883", "mqtt://broker:1883"),
+        ("plughw:1,0", "plughw:1,0"),
+    ],
+)
+def test_what_an_address_shows(address, shown):
+    assert hide_address(address) == hide_address(shown) == shown
+    assert redact(f"Opening '{address}': it failed.") == f"Opening '{shown}': it failed."
+
+
+@pytest.mark.parametrize("password", ["ab@cd", "ab#cd", "a b:c/d?e"])
+def test_a_password_in_the_query_reaches_the_camera_whole_and_no_message(password):
+    asked = []
+
+    class Camera(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(parse_qs(urlsplit(self.path).query))
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Camera) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        with pytest.raises(MediaError, match=r"^There is no stream at that path\.$"):
+            open_media(f"http://127.0.0.1:{server.server_port}/flv?user=admin&password={password}&channel=1")
+    assert asked == [{"user": ["admin"], "password": [password], "channel": ["1"]}]

@@ -1,32 +1,79 @@
-"""Keeps the secrets in camera and broker addresses out of anything shown."""
+"""Keeps the secrets in camera and broker addresses out of anything shown, and gets them to the camera whole."""
 
 import re
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 HIDDEN = "***"
 
-# The last @ ends the login, so a plainly typed password may hold #, @ or /.
-_LOGIN = re.compile(
-    r"(?P<scheme>[a-z][a-z0-9+.-]*://)(?P<user>[^:/\s]*):(?P<password>.*)@(?P<rest>[^@]*)", re.IGNORECASE
+_HOST = re.compile(r"(\[[^\]]+\]|[\w.-]+)(:\d*)?(?=[/?]|\Z)")
+_TELLING_NAME = r"[?&;/_][a-z_]{0,20}(?:pas|pwd|psw|token|key|secret|auth|sig)[a-z]{0,10}="
+_FIELD = re.compile(rf"(?i)[?&]\w+=|{_TELLING_NAME}")
+_SECRET_FIELD = re.compile(rf"(?i)({_TELLING_NAME})(.*?)(?=&\w+=|\Z)")
+_SECRET_STARTS = re.compile(rf"(?i){_TELLING_NAME}|[/=](?=[a-z0-9-]{{16}})")
+_SECRET_IN_TEXT = re.compile(rf"(?i)({_TELLING_NAME})(?!\*\*\*)[^\s'\"]*")
+# A plainly typed password may hold spaces. A bare https address is a model's, which a user may need to fetch by hand.
+_ADDRESS_IN_TEXT = re.compile(
+    r"(?i)\b(?!https://[\w.-]+/[^\s?@]*(?:\s|\Z))[a-z][a-z0-9+.-]{0,20}://(?:[^:/\s]*:[^\n]*@)?\S*?(?=[:,.;)'\"]*(?:\s|\Z))"
 )
-_LOGIN_IN_TEXT = re.compile(r"(?i)([a-z][a-z0-9+.-]*://[^:/\s]*:)[^\n]*@")
-_SECRET_FIELD = re.compile(
-    r"([?&;/_](?:pass(?:word|wd)?|pwd|loginpas|token|key|secret|auth)=)[^&\s'\"]*", re.IGNORECASE
-)
+
+
+class _Address(NamedTuple):
+    scheme: str
+    login: str | None  # user:password
+    host: str  # with its port
+    rest: str
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{'' if self.login is None else f'{self.login}@'}{self.host}{self.rest}"
+
+
+def _split(url: str) -> _Address:
+    """An @ may be in a password, in the login or the query. The host is the first with no @ before its query."""
+    scheme, _, text = url.partition("://")
+    starts = [0]
+    if "/" not in re.split(r"[:@]", text)[0]:  # no user name has a slash
+        starts += [sign.end() for sign in re.finditer("@", text)]
+    fitting = (at for at in starts if _HOST.match(text, at) and "@" not in _FIELD.split(text[at:])[0])
+    start = next(fitting, starts[-1])
+    host = re.split(r"[/?]", text[start:])[0]
+    return _Address(scheme, text[: start - 1] if start else None, host, text[start + len(host) :])
+
+
+def hide_address(source: str) -> str:
+    """A camera that needs no login may have its key anywhere in the path, so then none of that is shown."""
+    if "://" not in source:
+        return source
+    address = _split(source)
+    user, colon, _ = (address.login or "").partition(":")
+    rest = address.rest
+    if not colon or "@" in rest:
+        rest = f"/{HIDDEN}" if rest.strip("/") else rest
+    elif secret := _SECRET_STARTS.search(rest):
+        rest = rest[: secret.end()] + HIDDEN  # where it ends cannot be known
+    return str(address._replace(login=address.login and (f"{user}:{HIDDEN}" if colon else HIDDEN), rest=rest))
+
+
+def is_hidden(source: str) -> bool:
+    """Whether any part of it is as `hide_address` leaves it."""
+    address = _split(source)
+    return address.rest.endswith(HIDDEN) or (address.login or "").rpartition(":")[2] == HIDDEN
 
 
 def redact(text: str) -> str:
-    """Hides passwords in an address, or in a message that quotes one."""
-    return _SECRET_FIELD.sub(rf"\g<1>{HIDDEN}", _LOGIN_IN_TEXT.sub(rf"\g<1>{HIDDEN}@", text))
+    """Hides the secrets of any address that a message quotes, such as a library's."""
+    return _SECRET_IN_TEXT.sub(rf"\g<1>{HIDDEN}", _ADDRESS_IN_TEXT.sub(lambda url: hide_address(url[0]), text))
 
 
-def encode_login(url: str) -> str:
-    """Percent-encodes the user and password, whether they were typed plainly or are encoded already."""
-    login = _LOGIN.fullmatch(url)
-    if login is None:
+def encode_secrets(url: str) -> str:
+    """Percent-encodes what would cut a password short, whether it was typed plainly or is encoded already."""
+    if "://" not in url:
         return url
-    user, password = (
-        quote(unquote(login[part], errors="surrogateescape"), safe="", errors="surrogateescape")
-        for part in ("user", "password")
+    address = _split(url)
+    login = address.login and ":".join(
+        quote(unquote(part, errors="surrogateescape"), safe="", errors="surrogateescape")
+        for part in address.login.split(":", 1)
     )
-    return f"{login['scheme']}{user}:{password}@{login['rest']}"
+    # Some cameras do not decode their query, so nothing else in it is touched.
+    rest = _SECRET_FIELD.sub(lambda field: field[1] + field[2].replace("#", "%23").replace(" ", "%20"), address.rest)
+    return str(address._replace(login=login, rest=rest))

@@ -14,6 +14,7 @@ from homeassistant.loader import async_get_integration
 from .client import StationError
 from .const import ANY_CHANGE, DOMAIN
 from .models import Data
+from .redaction import without_addresses
 from .refresher import Refresher
 from .services import get_visitors
 from .station import Station, StationEntry
@@ -80,7 +81,7 @@ def _alerts(station: Station) -> list[Data]:
     if station.state("power").value == "paused":
         alerts.append({"type": "paused"})
     return alerts + [
-        {"type": "problem", "name": device.name, "reason": problem.attributes["reason"]}
+        {"type": "problem", "name": device.name, "reason": without_addresses(problem.attributes["reason"])}
         for device in station.catalogue.devices.values()
         for key in ("problem", "camera_problem", "microphone_problem")
         if (problem := station.state(key, device.key)).value

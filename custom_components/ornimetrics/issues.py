@@ -13,6 +13,7 @@ from homeassistant.loader import async_get_integration
 
 from .const import API_VERSION, DOMAIN
 from .models import Info
+from .redaction import without_addresses
 from .station import HEALTH, Station
 
 MIN_INTERVAL = 1.0
@@ -61,7 +62,7 @@ async def _check_health(station: Station) -> None:
                 "camera_blind",
                 ir.IssueSeverity.ERROR,
                 camera=camera["name"],
-                reason=camera["reason"],
+                reason=without_addresses(camera["reason"]),
             )
     for code, severity in MODEL_PROBLEMS.items():
         if reason := status["problems"].get(code):

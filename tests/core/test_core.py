@@ -157,3 +157,9 @@ async def test_visits_under_a_wrong_clock_do_not_hide_those_after_it(tmp_path, e
         today = await station.get("today")
         assert (today["seen"], today["intruders"]) == (1, [])
         assert len((await station.get("visits"))["visits"]) == 3
+
+
+async def test_an_offline_camera_is_logged_once_by_its_name(tmp_path, caplog):
+    async with scripted_station(tmp_path) as station:
+        await station.emit(*(CameraReport("feeder", at, "The connection was refused.") for at in range(3)))
+    assert caplog.messages.count("Camera Feeder is offline. The connection was refused.") == 1

@@ -74,7 +74,10 @@ async def test_repairs_follow_cameras_and_models(hass, station, entry):
 
 
 async def test_diagnostics_hold_no_secret(hass, station, entry, hass_client):
+    station.do("report", problem="rtsps://127.0.0.1:7441/s3cret: it did not answer.")  # as the first release put it
+    await eventually(lambda: "did not answer" in str(entry.runtime_data.states))
     found = await get_diagnostics_for_config_entry(hass, hass_client, entry)
+    assert "did not answer" in json.dumps(found["states"])
     assert found["settings"]["cameras"][0]["name"] == "Feeder"
     secrets = (station.token, "s3cret", "admin", "127.0.0.1", str(hass.config.latitude))
     assert [secret for secret in secrets if secret in json.dumps(found)] == []

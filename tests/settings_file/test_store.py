@@ -172,3 +172,14 @@ def test_having_no_settings_on_purpose_is_no_problem(store):
     for one in (store, SettingsStore(store.path)):
         one.poll()
         assert (one.document, one.problem) == ({}, None)
+
+
+def test_keys_in_the_path_are_hidden_and_each_stream_gets_its_own_back(store):
+    camera = {"id": "door", "source": "rtsps://nvr:7441/mainKey", "substream": "rtsps://nvr:7441/subKey"}
+    store.update({"cameras": [camera]})
+    (shown,) = secrets.hide(store.document)["cameras"]
+    assert "Key" not in str(shown)
+    store.update({"cameras": [shown | {"name": "Back door"}]})
+    assert store.document["cameras"] == [camera | {"name": "Back door"}]
+    with pytest.raises(SettingsError, match="type all of it"):
+        store.update({"cameras": [shown | {"source": "rtsps://me:new@nvr:7441/***"}]})

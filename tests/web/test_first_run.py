@@ -22,7 +22,7 @@ async def add_camera(page, source):
     dialog = page.get_by_role("dialog")
     await dialog.get_by_label("Address").fill(f"rtsp://admin:s3cr#t@127.0.0.1:{free_port()}/main")
     await button(dialog, "Test").click()
-    await expect(dialog).to_contain_text("the connection was refused")
+    await expect(dialog).to_contain_text("The connection was refused")
     await expect(dialog).not_to_contain_text("s3cr")
     await expect_refusal(page, "cameras/try")
     await dialog.get_by_label("Address").fill(source)

@@ -10,9 +10,8 @@ import numpy as np
 from av.container import InputContainer
 
 from ornimetrics.arrays import Floats
-from ornimetrics.capture.sources import explain, open_media
+from ornimetrics.capture.sources import explain, open_media, source_error
 from ornimetrics.errors import MediaError
-from ornimetrics.redaction import redact
 
 _LOGGER = logging.getLogger(__name__)
 BLOCK_SECONDS = 0.5
@@ -95,7 +94,7 @@ def decode(container: InputContainer, source: str) -> Generator[Block]:
     """Closes the container at the end."""
     with container:
         if not container.streams.audio:
-            raise MediaError(f"{redact(source)}: it has no sound track.")
+            raise source_error(source, "it has no sound track")
         empty = True
         try:
             for block in _blocks(container):
@@ -104,7 +103,7 @@ def decode(container: InputContainer, source: str) -> Generator[Block]:
         except (av.FFmpegError, OSError) as error:
             raise explain(source, error) from None
         if empty:
-            raise MediaError(f"{redact(source)}: it holds no sound that can be decoded.")
+            raise source_error(source, "it holds no sound that can be decoded")
 
 
 def _blocks(container: InputContainer) -> Iterator[Block]:

@@ -1,6 +1,5 @@
 """Keeps one video source open on a thread of its own, and stamps its packets with the time."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,11 +12,9 @@ from ornimetrics.arrays import Floats
 from ornimetrics.backoff import Backoff
 from ornimetrics.capture.audio import AudioDecoder
 from ornimetrics.capture.packets import Packet, read_packets, video_stream
-from ornimetrics.capture.sources import explain, is_device, is_stream, open_media
+from ornimetrics.capture.sources import explain, is_device, is_stream, open_media, source_error
 from ornimetrics.errors import MediaError
-from ornimetrics.redaction import redact
 
-_LOGGER = logging.getLogger(__name__)
 FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 30.0, 30.0  # seconds
 NO_PICTURE_SECONDS = 30.0
 NO_CLOCK = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}  # FFmpeg makes their timestamps up
@@ -80,13 +77,11 @@ class Feed:
                 source = self._resolve()
                 self._play(source)
                 if is_stream(source) or is_device(source):
-                    raise MediaError(f"{redact(source)}: the stream ended.")  # noqa: TRY301
+                    raise source_error(source, "the stream ended")
                 if not self._repeat:
                     self.problem, self._played = f"{source}: the file has played to its end.", True
                     return
             except MediaError as error:
-                if self.problem != str(error) and not self._stop.is_set():
-                    _LOGGER.warning("%s", error)
                 self.problem = str(error)
                 self._stop.wait(backoff.fail(time.monotonic() - began))
 

@@ -9,8 +9,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 
-from ornimetrics.errors import MediaError
-from ornimetrics.redaction import redact
+from ornimetrics.capture.sources import source_error
 
 MAX_PIXELS = 36_000_000  # above 8K
 RESTART = 1.0  # seconds; timestamps go back by less when frames are only reordered
@@ -49,11 +48,11 @@ def video_stream(container: InputContainer, source: str) -> av.VideoStream:
     cover = av.stream.Disposition.attached_pic
     stream = next((each for each in container.streams.video if not each.disposition & cover), None)
     if stream is None:
-        raise MediaError(f"{redact(source)}: it has no video.")
+        raise source_error(source, "it has no video")
     if stream.codec_context is None:
-        raise MediaError(f"{redact(source)}: its video codec is not supported.")
+        raise source_error(source, "its video codec is not supported")
     if stream.width * stream.height > MAX_PIXELS:
-        raise MediaError(f"{redact(source)}: its frames have more than {MAX_PIXELS // 10**6} megapixels.")
+        raise source_error(source, f"its frames have more than {MAX_PIXELS // 10**6} megapixels")
     return stream
 
 

@@ -7,7 +7,7 @@ import av
 from av.container import InputContainer
 
 from ornimetrics.errors import MediaError
-from ornimetrics.redaction import encode_login, redact
+from ornimetrics.redaction import encode_secrets
 
 OPEN_TIMEOUT, READ_TIMEOUT = 10.0, 10.0
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -65,13 +65,18 @@ def explain(source: str, error: Exception) -> MediaError:
         cause = "it did not answer in time, or not with a stream"
     if cause is None and is_stream(source) and getattr(error, "errno", None) == errno.EIO:
         cause = "the host was not found, or it closed the connection"
-    return MediaError(f"{redact(source)}: {cause or str(getattr(error, 'strerror', 'it cannot be read')).lower()}.")
+    return source_error(source, cause or str(getattr(error, "strerror", "it cannot be read")).lower())
+
+
+def source_error(source: str, cause: str) -> MediaError:
+    """A file or a device is named. An address may hold a secret anywhere, so the caller names the camera instead."""
+    return MediaError(f"{cause[:1].upper()}{cause[1:]}." if is_stream(source) else f"{source}: {cause}.")
 
 
 def _open_stream(url: str) -> InputContainer:
     scheme, _, rest = url.partition("://")
     if scheme.lower() not in STREAM_SCHEMES:
-        raise MediaError(f"{redact(url)}: an address must start with one of {', '.join(STREAM_SCHEMES)}.")
+        raise source_error(url, f"an address must start with one of {', '.join(STREAM_SCHEMES)}")
     options = {
         "protocol_whitelist": _NETWORK,
         "format_whitelist": _FORMATS,
@@ -79,7 +84,7 @@ def _open_stream(url: str) -> InputContainer:
         "analyzeduration": "1000000",
     }
     return av.open(
-        encode_login(f"{scheme.lower()}://{rest}"),
+        encode_secrets(f"{scheme.lower()}://{rest}"),
         container_options=options,
         timeout=(OPEN_TIMEOUT, READ_TIMEOUT),
         metadata_errors="ignore",

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import logging
 import time
 from collections.abc import Mapping
 from functools import partial
@@ -31,6 +32,7 @@ from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import SettingsStore
 from ornimetrics.taxonomy import names
 
+_LOGGER = logging.getLogger(__name__)
 TICK = 1.0  # seconds
 MAINTAIN_EVERY, EXPIRE_EVERY = 15, 3600  # ticks
 MAX_CLOCK_ERROR = 60.0  # seconds
@@ -195,7 +197,7 @@ class Core:
             case CameraAudio():
                 self.sound.tell(message)
             case CameraReport():
-                self.camera_reports[message.camera] = message
+                self._note_camera(message)
             case MicrophoneReport():
                 self.microphone_reports[message.microphone] = message
             case ModelStatus():
@@ -204,6 +206,12 @@ class Core:
     def _follow_health(self, message: object) -> None:
         if isinstance(message, CameraReport | MicrophoneReport | ModelStatus):
             self.refresh()
+
+    def _note_camera(self, report: CameraReport) -> None:
+        before = self.camera_reports.get(report.camera)
+        self.camera_reports[report.camera] = report
+        if report.problem and report.problem != (before and before.problem):
+            _LOGGER.warning("Camera %s is offline. %s", self.settings.source_name(report.camera), report.problem)
 
     def _note_model(self, status: ModelStatus) -> None:
         before = self.models.get(status.role)

@@ -12,7 +12,7 @@ import paho.mqtt.client as paho
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from ornimetrics.redaction import encode_login
+from ornimetrics.redaction import encode_secrets
 from ornimetrics.settings.model import Broker
 
 KEEP_ALIVE = 15  # short, because it bounds how late an event can come through a dying connection
@@ -33,7 +33,7 @@ class MqttClient:
         self._closed = False
         self._listener, self._accepted = listener, True
         self._awaited: dict[int, Callable[[], None]] = {}  # by paho's numbers
-        address = urlsplit(encode_login(broker.url))
+        address = urlsplit(encode_secrets(broker.url))
         secure = address.scheme == "mqtts"
         self._host, self._port = address.hostname or "", address.port or (8883 if secure else 1883)
         # With a fixed id, a new connection ends a dead one before that one's last will could come late.

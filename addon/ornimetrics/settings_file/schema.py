@@ -11,7 +11,7 @@ import voluptuous as vol
 from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import all_models, choose, known_models
 from ornimetrics.kinds import Kind
-from ornimetrics.redaction import encode_login
+from ornimetrics.redaction import encode_secrets
 from ornimetrics.settings.model import (
     STATION,
     Broker,
@@ -85,7 +85,7 @@ def _time_zone(name: str) -> str:
 
 def _broker_url(url: str) -> str:
     try:
-        parts = urlsplit(encode_login(url))
+        parts = urlsplit(encode_secrets(url))
         if parts.scheme in {"mqtt", "mqtts"} and parts.hostname and parts.hostname.encode("idna") and parts.port != 0:
             return url
     except ValueError:

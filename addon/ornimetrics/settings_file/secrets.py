@@ -4,7 +4,7 @@ from copy import deepcopy
 from typing import Any
 
 from ornimetrics.errors import SettingsError
-from ornimetrics.redaction import HIDDEN, redact
+from ornimetrics.redaction import HIDDEN, hide_address, is_hidden
 from ornimetrics.settings_file.schema import Document
 
 _ADDRESSES = {"cameras": ("source", "substream"), "microphones": ("source",), "mqtt": ("url",)}
@@ -24,7 +24,7 @@ def addresses(document: Document) -> list[tuple[Document, str]]:
 def hide(document: Document) -> Document:
     hidden = deepcopy(document)
     for section, key in addresses(hidden):
-        section[key] = redact(section[key])
+        section[key] = hide_address(section[key])
     if "password" in hidden.get("mqtt", {}):
         hidden["mqtt"]["password"] = HIDDEN
     return hidden
@@ -33,12 +33,17 @@ def hide(document: Document) -> Document:
 def restore(document: Document, stored: Document) -> Document:
     """A password is kept only for the very address that it was stored with, so it cannot be sent elsewhere."""
     restored = deepcopy(document)
-    known = {(section.get("id"), redact(section[key])): section[key] for section, key in addresses(stored)}
     for section, key in addresses(restored):
-        if HIDDEN in section[key] and redact(section[key]) == section[key]:
-            if (section.get("id"), section[key]) not in known:
-                raise SettingsError(f"{section[key]}: the address has changed, so type its password again.")
-            section[key] = known[section.get("id"), section[key]]
+        if is_hidden(section[key]):
+            # A camera's two streams may look the same once they are hidden.
+            fitting = {
+                old_key: old[old_key]
+                for old, old_key in addresses(stored)
+                if old.get("id") == section.get("id") and hide_address(old[old_key]) == section[key]
+            }
+            if not fitting:
+                raise SettingsError(f"{key}: the address has changed, so type all of it, with its password again.")
+            section[key] = fitting.get(key) or fitting.popitem()[1]
     broker, before = restored.get("mqtt", {}), stored.get("mqtt", {})
     if broker.get("password") == HIDDEN:
         if broker["url"] != before.get("url") or "password" not in before:

@@ -10,7 +10,7 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
-from ornimetrics.errors import OrnimetricsError
+from ornimetrics.errors import MediaError, OrnimetricsError
 from ornimetrics.health.sources import ENOUGH_PIXELS
 from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.messages.sight import Still, TakeStill, TryCamera
@@ -51,7 +51,10 @@ async def _try(core: Core, group: str, source: Document) -> Document:
         assert isinstance(report, MicrophoneReport)
         return {"level": report.level, "clipped": report.clipped}
     if "substream" in source:
-        await core.sight.ask(TryCamera(source["substream"]))
+        try:
+            await core.sight.ask(TryCamera(source["substream"]))
+        except MediaError as error:
+            raise MediaError(f"The substream does not work. {error}") from None
     return _describe(await core.sight.ask(TryCamera(source["source"])))
 
 
