@@ -37,10 +37,10 @@ def test_the_disks_faults_are_told_from_a_statements(tmp_path, statement, storag
 
 
 async def test_a_visit_that_meets_one_still_alerts_and_holds_back_no_other(tmp_path, monkeypatch, caplog):
-    def save(journal, message, *, test, real=writing.save):
+    def save(journal, message, real=writing.save, **how):
         if message.id == rat.id:
             journal.database.execute("SELECT missing FROM visits")
-        return real(journal, message, test=test)
+        return real(journal, message, **how)
 
     monkeypatch.setattr(core_module, "MAINTAIN_EVERY", 1)
     rat, cat = sighting(Kind.RODENT), sighting(Kind.CAT)

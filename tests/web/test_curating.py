@@ -1,6 +1,7 @@
 import time
 
 from ornimetrics.journal import retention
+from ornimetrics.journal.privacy import expire_people
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import Clip, Phase
 from ornimetrics.settings.model import Privacy
@@ -38,7 +39,7 @@ async def test_a_visit_corrected_to_a_person_shows_nothing_and_loses_its_files_a
 
     await api.api("POST", "corrections", person, 201)
     for hours, privacy, files in ((23, Privacy(), 4), (25, Privacy(keep_people=True), 4), (25, Privacy(), 0)):
-        retention.expire_people(api.core.visit_store.journal, time.time() + hours * 3600, privacy)
+        expire_people(api.core.visit_store.journal, time.time() + hours * 3600, privacy)
         assert len(list(api.core.data.glob(f"media/*/{mistake.id}*"))) == files
     assert await api.get(f"visits/{bird.id}/picture") == b"picture"
 

@@ -22,7 +22,7 @@ from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.core.visits import VisitService
 from ornimetrics.health.cross_check import HISTORY_DAYS, BirdRecord, SenseName
 from ornimetrics.health.monitor import HealthMonitor
-from ornimetrics.journal import reading, retention
+from ornimetrics.journal import privacy, reading, retention
 from ornimetrics.journal.captures import Captures
 from ornimetrics.messages.sense import Lessons, ModelStatus, WorkerConfig
 from ornimetrics.messages.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
@@ -50,14 +50,14 @@ class Core:
         self.events: Signal[Event] = Signal()
         self.messages: Signal[object] = Signal()  # all that the senses send, once it is stored and announced
         self.errors = InternalErrors()
-        self.visit_store = VisitStore(data, self.errors)
+        self.visit_store = VisitStore(data, self.errors, lambda: self.settings)
         store.reserve_ids(self.visit_store.sources())
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
         self.near_misses = NearMisses(self.visit_store, lambda: self.settings, clock)
-        self._upkeep = Upkeep(self.visit_store, lambda: self.settings)
         self.captures = Captures(self.visit_store.journal)
+        self._upkeep = Upkeep(self.visit_store, self.captures, lambda: self.settings, clock)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
         self.camera_reports: dict[str, CameraReport] = {}
@@ -160,15 +160,17 @@ class Core:
         self.visits.abandon()
 
     async def _maintain(self) -> None:
-        harm = None
+        handled = None
         for ticks in itertools.count():
             await asyncio.sleep(TICK)
-            if ticks % MAINTAIN_EVERY == 0 or self.visit_store.journal.harm != harm:
+            news = (self.visit_store.journal.harm, self.settings.privacy, self.settings.storage)
+            if ticks % MAINTAIN_EVERY == 0 or news != handled:
+                handled = news
                 await self._upkeep.make_room()
-                harm = self.visit_store.journal.harm
                 for first in filter(None, map(self.visit_store.get, self.visit_store.retry())):
                     self.visits.first_record(first)
                 self.near_misses.trim()
+                await self._upkeep.follow_privacy()
                 await self._upkeep.copy_journal()
             if (ticks + 1) % EXPIRE_EVERY == 0:
                 self.visit_store.attempt(self._expire)
@@ -221,7 +223,7 @@ class Core:
 
     def _expire(self) -> None:
         retention.expire_features(self.visit_store.journal, self.clock())
-        retention.expire_people(self.visit_store.journal, self.clock(), self.settings.privacy)
+        privacy.expire_people(self.visit_store.journal, self.clock(), self.settings.privacy)
 
     def _load_bird_history(self) -> None:
         birds = reading.bird_times(self.visit_store.journal, self.clock() - HISTORY_DAYS * 86400)

@@ -5,20 +5,25 @@ import math
 import time
 from collections.abc import Awaitable, Callable, Hashable
 
+from ornimetrics.core.days import Clock
 from ornimetrics.core.media_limits import MediaLimits
 from ornimetrics.core.visit_store import VisitStore
-from ornimetrics.journal import daily_copy, reading
+from ornimetrics.journal import daily_copy, privacy, reading
+from ornimetrics.journal.captures import Captures
 from ornimetrics.journal.database import JOURNAL_ERRORS
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.read_only import NoJournalError, read_in_thread
 from ornimetrics.settings.model import Settings
 
 COPY_RETRY = 3600.0  # seconds
+CLEARED_AT_ONCE = 25  # visits
 
 
 class Upkeep:
-    def __init__(self, visit_store: VisitStore, settings: Callable[[], Settings]) -> None:
-        self._store, self._settings = visit_store, settings
+    def __init__(
+        self, visit_store: VisitStore, captures: Captures, settings: Callable[[], Settings], clock: Clock
+    ) -> None:
+        self._store, self._captures, self._settings, self._clock = visit_store, captures, settings, clock
         self._limits: dict[Journal, MediaLimits] = {}
         self._copied: Hashable = None
         self._copy_tried = -math.inf
@@ -37,9 +42,24 @@ class Upkeep:
             if not journal.failure:
                 await self._attempt(self._limits.setdefault(journal, MediaLimits(journal, self._settings)).enforce())
 
+    async def follow_privacy(self) -> None:
+        await self._attempt(self._clear_unchecked(self._store.journal))
+
     async def copy_journal(self) -> None:
         if not self._store.failing and time.monotonic() - self._copy_tried > COPY_RETRY:
             await self._attempt(self._copy(self._store.journal))
+
+    async def _clear_unchecked(self, journal: Journal) -> None:
+        allowed = self._settings().privacy
+        numbers = privacy.unchecked_visits(journal, allowed)
+        for start in range(0, len(numbers), CLEARED_AT_ONCE):
+            if self._settings().privacy != allowed:
+                return
+            batch = numbers[start : start + CLEARED_AT_ONCE]
+            for span in privacy.people_among(journal, batch):
+                self._captures.remove_between(*span)
+            privacy.clear(journal, batch, self._clock())
+            await asyncio.sleep(0)
 
     async def _copy(self, journal: Journal) -> None:
         version = journal.version

@@ -4,6 +4,7 @@ import logging
 import tempfile
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit, files_of
 from ornimetrics.messages.sight import Clip, Sighting
 from ornimetrics.messages.sound import Bout
+from ornimetrics.settings.model import Settings
 
 _LOGGER = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -25,8 +27,8 @@ SAVED_AT_ONCE = 200
 class VisitStore:
     """The real journal, a temporary one for the sample camera, and visits that wait in memory for the disk."""
 
-    def __init__(self, data: Path, errors: InternalErrors) -> None:
-        self._errors = errors
+    def __init__(self, data: Path, errors: InternalErrors, settings: Callable[[], Settings]) -> None:
+        self._errors, self._settings = errors, settings
         self.journal = Journal(data)
         self.samples: Journal | None = None
         self._sample_folder: tempfile.TemporaryDirectory[str] | None = None
@@ -178,10 +180,10 @@ class VisitStore:
 
     def _write(self, message: Sighting | Bout, *, test: bool) -> bool | None:
         """Whether the visit is a first record, or None if it could not be stored."""
+        save = partial(writing.save, message=message, test=test, keeps_people=self._settings().privacy.keep_people)
         if isinstance(message, Sighting) and message.sample:
-            saved = self.attempt(lambda: writing.save(self._sample_journal(), message, test=test))
-            return None if saved is None else False
-        return None if self.journal.failure else self.attempt(lambda: writing.save(self.journal, message, test=test))
+            return None if self.attempt(lambda: save(self._sample_journal())) is None else False
+        return None if self.journal.failure else self.attempt(lambda: save(self.journal))
 
     def _report_unopened(self) -> None:
         if self.journal.failure and not is_storage_fault(self.journal.failure):

@@ -62,6 +62,13 @@ class Captures:
         self._running_total = {}
         return self._folder
 
+    def remove_between(self, camera: str, start: float, end: float) -> None:
+        query = "DELETE FROM captures WHERE camera = ? AND at BETWEEN ? AND ? RETURNING id"
+        with self._journal.database as database:
+            for (number,) in database.execute(query, (camera, start, end)).fetchall():
+                self._path(number).unlink(missing_ok=True)
+        self._running_total = {}
+
     def all(self) -> list[Capture]:
         rows = self._journal.database.execute("SELECT id, camera, at, animals, bytes FROM captures")
         return [Capture(*row) for row in rows]

@@ -8,11 +8,10 @@ from pathlib import Path
 from ornimetrics.journal import near_misses
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.near_misses import StoredNearMiss
-from ornimetrics.settings.model import Privacy, Settings, Storage
+from ornimetrics.settings.model import Settings, Storage
 
 GIGABYTE = 1_000_000_000
 FEATURE_DAYS = 30
-UNDO_SECONDS = 86400
 MAX_NEAR_MISSES = 100
 MAX_NEAR_MISS_AGE = 7 * 86400.0  # seconds
 MAX_NEAR_MISS_SHARE = 0.05  # of `storage.max_gb`
@@ -40,20 +39,6 @@ def expire_features(journal: Journal, now: float) -> None:
             "AND visit NOT IN (SELECT visit FROM screened UNION SELECT visit FROM portraits) LIMIT 20000)",
             (now - FEATURE_DAYS * 86400,),
         )
-
-
-def expire_people(journal: Journal, now: float, privacy: Privacy) -> None:
-    """Removes the files of visits that were corrected to a person, once an undo is no longer likely."""
-    with journal.database as database:
-        files = database.execute(
-            "SELECT visit, role FROM visits INDEXED BY visits_by_kind CROSS JOIN media ON visit = number "
-            "WHERE kind = 'person' AND NOT iif(sense = 'sight', ?, ?) "
-            "AND (SELECT coalesce(max(at) FILTER (WHERE corrections.kind != 'person'), min(at)) "
-            "FROM corrections WHERE visit = number) < ?",
-            (privacy.keep_people, privacy.keep_speech, now - UNDO_SECONDS),
-        )
-        for number, role in files.fetchall():
-            journal.media.remove(number, role)
 
 
 def is_private(entry: StoredNearMiss, settings: Settings) -> bool:

@@ -35,3 +35,17 @@ CREATE TABLE near_miss_crops (
 
 -- The act made a visit of a near miss, so undoing it removes the visit.
 ALTER TABLE batches ADD COLUMN promotion INTEGER NOT NULL DEFAULT 0;
+
+-- Its files were stored while people, or the speech in them, were kept. They are gone through when that is turned off.
+ALTER TABLE visits ADD COLUMN unchecked INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX visits_unchecked ON visits (sense) WHERE unchecked;
+-- Format 1 did not say so, but a person whom sight had recognised has files only from such a time.
+UPDATE visits SET unchecked = 1 WHERE number IN (
+    SELECT other.number FROM visits AS person INDEXED BY visits_by_kind
+    CROSS JOIN observations ON visit = person.number
+    CROSS JOIN visits AS other INDEXED BY visits_by_source ON other.source = person.source
+    WHERE person.kind = 'person' AND json_extract(answer, '$.kind') = 'person'
+    AND EXISTS (SELECT 1 FROM media WHERE media.visit = person.number)
+    AND other.started BETWEEN person.started - 3600 AND person.last_seen + 10
+    AND other.last_seen >= person.started - 10 AND other.sense = 'sight'
+);

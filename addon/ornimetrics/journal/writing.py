@@ -15,11 +15,12 @@ from ornimetrics.messages.sight import Clip, Sighting
 from ornimetrics.messages.sound import Bout
 
 _UPSERT = """
-INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species, vouched, test, review)
-VALUES (:id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review)
+INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species, vouched, test, review, unchecked)
+VALUES (:id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review, :unchecked)
 ON CONFLICT (id) DO UPDATE SET
     last_seen = :last_seen,
     open = :open,
+    unchecked = unchecked OR :unchecked,
     kind = iif(corrected, kind, :kind),
     species = iif(corrected, species, :species),
     vouched = iif(corrected, vouched, :vouched OR (vouched AND species IS :species)),
@@ -42,18 +43,19 @@ WHERE visit = :number AND NOT corrected
 """
 
 
-def save(journal: Journal, message: Sighting | Bout, *, test: bool = False) -> bool:
+def save(journal: Journal, message: Sighting | Bout, *, test: bool = False, keeps_people: bool = False) -> bool:
     """Adds or updates a visit, with its files. Returns whether that has put its species on the life list."""
     with journal.database:
-        return write(journal, message, test=test)
+        return write(journal, message, test=test, keeps_people=keeps_people)
 
 
-def write(journal: Journal, message: Sighting | Bout, *, test: bool = False) -> bool:
+def write(journal: Journal, message: Sighting | Bout, *, test: bool = False, keeps_people: bool = False) -> bool:
     """As `save`, inside the caller's transaction."""
     visit, database = Visit.from_message(message, test=test), journal.database
     new_species = visit.species is not None and not on_life_list(journal, visit.species)
     before = database.execute("SELECT species FROM visits WHERE id = ?", (visit.id,)).fetchone()
-    values = asdict(visit) | {"review": _review(visit, new=new_species)}
+    unchecked = message.speech if isinstance(message, Bout) else keeps_people
+    values = asdict(visit) | {"review": _review(visit, new=new_species), "unchecked": unchecked}
     (number,) = database.execute(_UPSERT, values).fetchone()
     database.execute(_UPDATE_UNDO, values | {"number": number})
     if before and before["species"] != visit.species:

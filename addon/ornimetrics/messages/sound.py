@@ -19,6 +19,7 @@ class Bout:
     spectrogram: bytes | None = field(repr=False)  # JPEG; None likewise
     features: Floats = field(repr=False)
     model: str  # what made the features
+    speech: bool = False  # the recording holds some, which the settings allow
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,11 @@ def make_bout(microphone: str, bout: OpenBout, answer: Answer, model: SoundModel
     sound = Resampler(RATE)(bout.sound, model.rate)
     sound = sound - sound.mean()
     sound *= 0.8 / max(np.abs(sound).max(), 1e-3)
-    keep = privacy.keep_speech or not holds_speech(sound, RATE)
+    speech = holds_speech(sound, RATE)
+    keep = privacy.keep_speech or not speech
     recording, picture = (_mp3(sound), _spectrogram(sound)) if keep else (None, None)
-    return Bout(uuid.uuid4().hex, microphone, bout.start, bout.end, answer, recording, picture, bout.features, model.id)
+    about = (uuid.uuid4().hex, microphone, bout.start, bout.end, answer)
+    return Bout(*about, recording, picture, bout.features, model.id, speech=speech and keep)
 
 
 def _mp3(samples: Floats) -> bytes:

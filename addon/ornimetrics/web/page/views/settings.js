@@ -81,6 +81,18 @@ function species({ species: rules }, commonNames) {
   }));
 }
 
+const DELETED_WITH = {
+  keep_people:
+    "This deletes the pictures and clips of people, and of whatever was there with them. Other clips and whole " +
+    "frames from the time that people were kept go too, but for favourites, first records and welfare flags.",
+  keep_speech: "This deletes the recordings that hold speech.",
+};
+
+function agreedToPrivacy({ privacy: now }, { privacy: before }) {
+  const losses = Object.entries(DELETED_WITH).filter(([key]) => before[key] && !now[key]);
+  return !losses.length || confirmed("Delete what was kept?", losses.map(([, text]) => text).join(" "), "Delete");
+}
+
 function privacy({ privacy: keep, capture_mode }) {
   return settingForm(
     [
@@ -96,6 +108,7 @@ function privacy({ privacy: keep, capture_mode }) {
       privacy: { keep_people: data.has("keep_people"), keep_speech: data.has("keep_speech") },
       capture_mode: data.has("capture_mode"),
     }),
+    agreedToPrivacy,
   );
 }
 

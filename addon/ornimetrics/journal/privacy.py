@@ -1,0 +1,71 @@
+"""Removes the pictures of people, and the recordings with speech, that the privacy settings no longer allow."""
+
+import json
+from collections.abc import Sequence
+
+from ornimetrics.journal.journal import Journal
+from ornimetrics.settings.model import Privacy
+
+UNDO_SECONDS = 86400
+NEAR_SECONDS = 10.0  # before and after a person's visit, in which other pictures may show them
+MAX_STAY_SECONDS = 6 * 3600
+LATE_CLIP_SECONDS = 300.0
+_WITHHELD = "It may have shown a person or held speech, and those are no longer kept."
+
+# Someone who only passed by has no visit, so whole frames and clips go too, unless the user has a reason to keep them.
+_FILES = """
+SELECT visit, role FROM visits CROSS JOIN media ON visit = number
+WHERE number IN (SELECT value FROM json_each(:numbers)) AND (
+    sense = 'sound'
+    OR EXISTS (
+        SELECT 1 FROM visits AS person INDEXED BY visits_by_kind WHERE kind = 'person' AND source = visits.source
+        AND started BETWEEN visits.started - :stay AND visits.last_seen + :near AND last_seen >= visits.started - :near)
+    OR ((bulky OR role = 'frame') AND NOT (favourite OR first_record OR number IN (SELECT visit FROM welfare_flags)))
+)
+"""
+
+
+def unchecked_visits(journal: Journal, privacy: Privacy) -> list[int]:
+    """Those whose files were stored under a setting that has since been turned off."""
+    senses = [sense for sense, kept in (("sight", privacy.keep_people), ("sound", privacy.keep_speech)) if not kept]
+    query = "SELECT number FROM visits INDEXED BY visits_unchecked WHERE unchecked AND sense = ?"
+    return [number for sense in senses for (number,) in journal.database.execute(query, (sense,))]
+
+
+def clear(journal: Journal, numbers: Sequence[int], now: float) -> None:
+    """Removes what may show a person, of these unchecked visits. One whose clip may yet come stays marked."""
+    values = {"numbers": json.dumps(numbers), "near": NEAR_SECONDS, "stay": MAX_STAY_SECONDS}
+    with journal.database as database:
+        for number, role in database.execute(_FILES, values).fetchall():
+            journal.media.remove(number, role)
+            if role in {"clip", "recording"}:
+                database.execute("UPDATE observations SET withheld = ? WHERE visit = ?", (_WITHHELD, number))
+        database.execute(
+            "UPDATE visits SET unchecked = 0 WHERE number IN (SELECT value FROM json_each(?)) "
+            "AND NOT open AND abs(last_seen - ?) > ?",
+            (values["numbers"], now, LATE_CLIP_SECONDS),
+        )
+
+
+def people_among(journal: Journal, numbers: Sequence[int]) -> list[tuple[str, float, float]]:
+    """The camera of each person's visit, and from when until when it may have shown them."""
+    rows = journal.database.execute(
+        "SELECT source, started, last_seen FROM visits NOT INDEXED "
+        "WHERE number IN (SELECT value FROM json_each(?)) AND kind = 'person'",
+        (json.dumps(numbers),),
+    )
+    return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in rows]
+
+
+def expire_people(journal: Journal, now: float, privacy: Privacy) -> None:
+    """Removes the files of people's visits. One that was corrected to a person waits until an undo is unlikely."""
+    with journal.database as database:
+        files = database.execute(
+            "SELECT visit, role FROM visits INDEXED BY visits_by_kind CROSS JOIN media ON visit = number "
+            "WHERE kind = 'person' AND NOT iif(sense = 'sight', ?, ?) "
+            "AND (SELECT coalesce(max(at) FILTER (WHERE corrections.kind != 'person'), 0) "
+            "FROM corrections WHERE visit = number) < ?",
+            (privacy.keep_people, privacy.keep_speech, now - UNDO_SECONDS),
+        )
+        for number, role in files.fetchall():
+            journal.media.remove(number, role)
