@@ -13,7 +13,7 @@ from tests.support.rtsp import RtspServer
 from tests.support.station import RunningStation
 
 # A sense's process imports the scripted sense from the tests.
-os.environ["PYTHONPATH"] = str(ROOT)
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, (str(ROOT), os.environ.get("PYTHONPATH"))))
 
 # Hypothesis fails a test whose examples are slow to draw or to run, which on a busy machine is any test.
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])

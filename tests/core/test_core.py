@@ -3,6 +3,7 @@ import logging
 import os
 import signal
 import sys
+import threading
 import time
 from dataclasses import replace
 from datetime import datetime
@@ -13,9 +14,10 @@ import pytest
 
 from ornimetrics.core import core as core_module
 from ornimetrics.core import days, sense_process, visit_store
+from ornimetrics.journal import write_ahead_log
 from ornimetrics.kinds import Kind
 from ornimetrics.logs import _RedactingHandler
-from ornimetrics.messages.sight import CameraAudio, CameraReport, Phase
+from ornimetrics.messages.sight import CameraAudio, CameraReport, Clip, Phase
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
 
@@ -163,3 +165,33 @@ async def test_an_offline_camera_is_logged_once_by_its_name(tmp_path, caplog):
     async with scripted_station(tmp_path) as station:
         await station.emit(*(CameraReport("feeder", at, "The connection was refused.") for at in range(3)))
     assert caplog.messages.count("Camera Feeder is offline. The connection was refused.") == 1
+
+
+async def test_a_disk_that_takes_for_ever_to_sync_holds_back_no_alert_and_no_request(tmp_path, monkeypatch):
+    def slow_sync(descriptor):
+        assert threading.current_thread() is not threading.main_thread()
+        disk_wakes.wait(60)
+        synced.add(Path(f"/proc/self/fd/{descriptor}").readlink().name)
+
+    disk_wakes, synced, rat = threading.Event(), set(), sighting(Kind.RODENT)
+    async with scripted_station(tmp_path) as station:
+        database = station.core.visit_store.journal.database
+        assert database.execute("PRAGMA synchronous").fetchone()[0] == 1  # SQLite's own commits do not wait either
+        monkeypatch.setattr(os, "fsync", slow_sync)
+        await station.emit(rat, Clip(rat.id, b"clip"))
+        assert ("intruder_alert", "rodent") in announced(station)
+        assert await station.get(f"visits/{rat.id}/picture") == b"picture"
+        disk_wakes.set()
+        await eventually(lambda: {"journal.db-wal", *(path.name for path in tmp_path.glob("media/*/*"))} <= synced)
+
+
+async def test_the_log_is_emptied_into_the_database_and_a_file_that_a_power_cut_emptied_is_dropped(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(write_ahead_log, "MAX_LOG_BYTES", 0)
+    async with scripted_station(tmp_path) as station:
+        await station.emit(visit := sighting())
+        await eventually(lambda: (tmp_path / "journal.db").stat().st_size > 100_000)
+        station.core.visit_store.journal.media.path(visit.id, "frame").write_bytes(b"")
+    async with scripted_station(tmp_path) as station:
+        assert (await station.get(f"visits/{visit.id}"))["media"].keys() == {"picture", "crop-0"}

@@ -11,7 +11,6 @@ from PIL import Image
 
 from ornimetrics.capture.audio import to_frame
 from ornimetrics.errors import MediaError
-from ornimetrics.messages.finding import AnalyzeFile
 from ornimetrics.messages.sense import ModelStatus, WorkerConfig
 from ornimetrics.messages.sight import CameraAudio
 from ornimetrics.messages.sound import Bout, MicrophoneReport, TryMicrophone
@@ -149,7 +148,7 @@ def test_an_rtsp_microphone_is_heard_once_it_comes_up(rtsp, cuckoo):
     assert {bout.answer.species for bout in running.all(Bout)} == {CUCKOO}
 
 
-def test_requests_need_no_microphone(recordings, tmp_path):
+def test_requests_need_no_microphone(tmp_path):
     with RunningSound(Settings()) as running:
         loud = running.sound.answer(TryMicrophone(str(write(tmp_path / "a.wav", tone(2, level=3).clip(-1, 1)))))
         assert loud.clipped > 0.5
@@ -157,5 +156,3 @@ def test_requests_need_no_microphone(recordings, tmp_path):
         with pytest.raises(MediaError, match="no such file"):
             running.sound.answer(TryMicrophone(str(tmp_path / "b.wav")))
         assert running.sent == []
-        (finding,) = running.sound.answer(AnalyzeFile(recordings[CUCKOO]))
-        assert finding.answer.species == CUCKOO

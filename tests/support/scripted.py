@@ -59,6 +59,7 @@ class Emit:
 class ScriptedSense:
     def __init__(self, config, send):
         self.config, self.send, self.stuck, self.audio = config, send, False, []
+        self.jpeg = b"still"
         self.encoded = {}  # answers to `Encode`, by the first crop
 
     def apply(self, config):
@@ -72,7 +73,7 @@ class ScriptedSense:
             case TryCamera(source) if "wrong" in source:
                 raise MediaError(f"{source}: there is no stream at that path.")
             case TryCamera() | TakeStill():
-                return Still(b"still", 640, 360)
+                return Still(self.jpeg, 640, 360)
             case Encode(jpegs):
                 return self.encoded.get(jpegs[0])
             case CameraAudio():

@@ -10,8 +10,10 @@ from yarl import URL
 
 from ornimetrics import supervisor
 from ornimetrics.messages.sight import Clip, Phase
+from ornimetrics.web import context
 from ornimetrics.web.routes import ROUTES
 from ornimetrics.web.routes.cameras import MAX_VIEWERS
+from tests.support.process import eventually
 from tests.support.scripted import TIT, sighting
 
 
@@ -115,6 +117,25 @@ async def test_home_assistants_place_holds_until_the_user_gives_one(api):
     await api.api("PUT", "home", {"place": {"latitude": 1, "longitude": 2}, "time_zone": "Asia/Tokyo"})
     effective = (await api.api("PATCH", "settings", {"time_zone": "Europe/Oslo"}))["effective"]
     assert (effective["place"]["longitude"], effective["time_zone"]) == (2, "Europe/Oslo")
+
+
+async def test_viewers_that_stop_reading_lose_their_places_and_one_that_reads_keeps_its_own(api, monkeypatch):
+    await api.core.sight.ask(("set", "jpeg", bytes(100_000) + b"still"))
+    reading = await api.http.get("cameras/feeder/live")
+    monkeypatch.setattr(context, "STALL_TIMEOUT", 1)
+    stalled = [await api.http.get("cameras/feeder/live?rate=15") for _ in range(MAX_VIEWERS - 1)]
+    monkeypatch.undo()
+    newcomers = []
+
+    async def all_are_replaced():
+        assert await reading.content.readany()
+        if (viewer := await api.http.get("cameras/feeder/live?rate=0.1")).ok:
+            newcomers.append(viewer)
+        return len(newcomers) == len(stalled)
+
+    await eventually(all_are_replaced)
+    for viewer in (reading, *stalled, *newcomers):
+        viewer.close()
 
 
 async def test_live_view_and_its_limit(api):

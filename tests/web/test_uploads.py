@@ -1,12 +1,20 @@
 import asyncio
+import io
+import struct
 import wave
+import zlib
 
 import numpy as np
+import psutil
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from PIL import ExifTags, Image
 from playwright.async_api import expect
 
+from ornimetrics.capture.photos import read_photo
+from ornimetrics.core import core as core_module
+from ornimetrics.evaluation import upload
 from ornimetrics.web.routes import uploads
 from ornimetrics.web.routes.hardware import plugged_in
 from tests.web.browsing import button
@@ -41,6 +49,45 @@ async def test_a_recording_is_examined_and_a_microphone_is_tried_and_added(stati
         await button(page, "Remove Hedge").click()
         await button(page, "Remove").click()
         await expect(page.get_by_text("Who comes to your feeder?")).to_be_visible()
+
+
+def black_png(width, height):
+    def chunk(kind, content):
+        return struct.pack("!I", len(content)) + kind + content + struct.pack("!I", zlib.crc32(kind + content))
+
+    packer, row = zlib.compressobj(1), bytes(1 + 4 * width)
+    pixels = b"".join([*(packer.compress(row) for _ in range(height)), packer.flush()])
+    header = struct.pack("!IIBBBBB", width, height, 8, 6, 0, 0, 0)  # with transparency, which costs the most
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
+
+
+class SmallAnalyzer(upload.UploadAnalyzer):
+    def __init__(self, config, send):
+        upload.MAX_BYTES = 200_000_000
+        super().__init__(config, send)
+
+
+async def test_a_huge_photo_is_examined_in_bounded_memory_by_a_process_that_then_ends(api, monkeypatch):
+    await api.emit()
+    await api.core.sound.ask(("get", "stuck"))
+    png, senses = black_png(16_000, 12_500), psutil.Process().children()
+    async with api.http.post("analyze?name=huge.png", data=io.BytesIO(png)) as reply:
+        assert await reply.json() == {"findings": []}
+    monkeypatch.setattr(core_module, "UPLOAD_ANALYZER", f"{__name__}:SmallAnalyzer")
+    async with api.http.post("analyze?name=huge.png", data=io.BytesIO(png)) as reply:
+        assert await reply.json() == {"error": "huge.png: it needs over 0.2 GB of memory to examine."}
+    monkeypatch.setattr(core_module, "UPLOAD_ANALYZER", "ornimetrics:missing")
+    assert "could not start" in (await api.api("POST", "analyze?name=a.png", {}, 503))["error"]
+    assert psutil.Process().children() == senses
+
+
+def test_a_large_photo_shrinks_upright(tmp_path):
+    image, exif = Image.new("L", (8100, 2000)), Image.Exif()
+    image.paste(255, (0, 0, 4050, 2000))
+    exif[ExifTags.Base.Orientation] = 6  # its left side is the top
+    image.save(tmp_path / "a.png", exif=exif, compress_level=1)
+    luma = read_photo(tmp_path / "a.png").frame.luma
+    assert (luma.shape, luma[:2025].min(), luma[2025:].max()) == ((4050, 1000), 255, 0)
 
 
 async def test_an_upload_past_the_limit_is_refused_before_it_has_come(api, monkeypatch):

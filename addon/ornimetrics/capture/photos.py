@@ -5,6 +5,7 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from ornimetrics.errors import MediaError
 MAX_PIXELS = 210_000_000  # above a 200-megapixel phone
 MIN_SIDE = 8
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF")
-_WORKING_SIDE = 4000
+_WORKING_SIDE, _BAND_ROWS = 4000, 64
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS
@@ -42,8 +43,9 @@ def read_photo(path: Path) -> Photo:
             taken = _taken(image)
             scale = min(_WORKING_SIDE / max(image.size), 1)
             image.draft(None, (round(image.width * scale), round(image.height * scale)))
-            ImageOps.exif_transpose(image, in_place=True)
-            return Photo(path, PhotoFrame(np.asarray(_in_rgb(image))), taken)
+            rgb = _reduced(image) if image.width * image.height > _WORKING_SIDE**2 else image
+            ImageOps.exif_transpose(rgb, in_place=True)
+            return Photo(path, PhotoFrame(np.asarray(_in_rgb(rgb))), taken)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise MediaError(f"{path}: it has more than {MAX_PIXELS // 10**6} megapixels.") from None
     except UnidentifiedImageError:
@@ -52,6 +54,19 @@ def read_photo(path: Path) -> Photo:
         if getattr(error, "errno", None):
             raise explain(str(path), error) from None
         raise MediaError(f"{path}: the photo is damaged or cut short.") from None
+
+
+def _reduced(image: Image.Image) -> Image.Image:
+    """Only a JPEG can be decoded small. The rest shrink a band at a time, so that no second copy is full size."""
+    image.load()
+    factor = max(image.size) // _WORKING_SIDE
+    small = Image.new("RGB", (ceil(image.width / factor), ceil(image.height / factor)))
+    for top in range(0, small.height, _BAND_ROWS):
+        band = image.crop((0, top * factor, image.width, min((top + _BAND_ROWS) * factor, image.height)))
+        small.paste(_in_rgb(band).reduce(factor), (0, top))
+    small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    image.close()
+    return small
 
 
 def _in_rgb(image: Image.Image) -> Image.Image:

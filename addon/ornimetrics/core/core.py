@@ -24,6 +24,7 @@ from ornimetrics.health.cross_check import HISTORY_DAYS, BirdRecord, SenseName
 from ornimetrics.health.monitor import HealthMonitor
 from ornimetrics.journal import privacy, reading, retention
 from ornimetrics.journal.captures import Captures
+from ornimetrics.messages.finding import AnalyzeFile
 from ornimetrics.messages.sense import Lessons, ModelStatus, WorkerConfig
 from ornimetrics.messages.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.messages.sound import Bout, MicrophoneReport
@@ -33,6 +34,7 @@ from ornimetrics.settings_file.store import SettingsStore
 from ornimetrics.taxonomy import names
 
 _LOGGER = logging.getLogger(__name__)
+UPLOAD_ANALYZER = "ornimetrics.evaluation.upload:UploadAnalyzer"
 TICK = 1.0  # seconds
 MAINTAIN_EVERY, EXPIRE_EVERY = 15, 3600  # ticks
 MAX_CLOCK_ERROR = 60.0  # seconds
@@ -130,6 +132,13 @@ class Core:
         self.sound.apply(WorkerConfig(settings, self.data, self.lessons), needed=listening)
         self.refreshed.send(None)
 
+    async def analyze(self, path: Path, timeout: float) -> object:
+        """The findings in a file, from a process of its own."""
+        process = SenseProcess("upload", UPLOAD_ANALYZER)
+        process.apply(WorkerConfig(self.settings, None, self.lessons), needed=True)
+        process.messages.listen(self._note_download)
+        return await process.ask_once(AnalyzeFile(path), timeout)
+
     def problems(self) -> dict[str, str]:
         """What is wrong with the station as a whole: reasons by code."""
         found: dict[str, str] = {}
@@ -149,15 +158,20 @@ class Core:
         """Until it is cancelled."""
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._maintain())
+            tasks.create_task(self._flush())
             while True:
                 self.settings_store.poll()
-                self.visit_store.journal.check_file()
                 self.refresh()
                 await asyncio.sleep(TICK)
 
     async def stop_senses(self) -> None:
         await asyncio.gather(self.sight.close(), self.sound.close())
         self.visits.abandon()
+
+    async def _flush(self) -> None:
+        while True:
+            await asyncio.sleep(TICK)
+            await self._upkeep.flush()
 
     async def _maintain(self) -> None:
         handled = None
@@ -220,6 +234,10 @@ class Core:
         self.models[status.role] = status
         if before and before.state == "downloading" and status.state == "ready":
             names.forget()
+
+    def _note_download(self, message: object) -> None:
+        if isinstance(message, ModelStatus) and message.state == "ready" and message.role not in self.models:
+            names.forget()  # it may have brought a list of species
 
     def _expire(self) -> None:
         retention.expire_features(self.visit_store.journal, self.clock())

@@ -69,6 +69,17 @@ class SenseProcess:
             raise answer
         return answer
 
+    async def ask_once(self, request: object, timeout: float) -> object:
+        """For a process that is there for this request alone: it is never restarted, and ends after it."""
+        try:
+            async with asyncio.timeout(None) as deadline:
+                self.died.listen(lambda _: deadline.reschedule(0))
+                return await self.ask(request, timeout)
+        except TimeoutError:
+            raise SenseDownError(f"The {self.name} process could not start. The log has the cause.") from None
+        finally:
+            await self._kill()
+
     def tell(self, request: object) -> None:
         """Wants no reply. It is dropped if the sense is down or far behind."""
         if self.running and self._writer and self._writer.transport.get_write_buffer_size() < MAX_BACKLOG_BYTES:
@@ -77,13 +88,16 @@ class SenseProcess:
     async def close(self) -> None:
         """Lets the sense send its open visits first."""
         self._closing = True
-        if self._task is None:
-            return
-        if self._writer and self.running:
+        if self._task and self._writer and self.running:
             self._writer.write_eof()
             await asyncio.wait([self._task], timeout=CLOSE_TIMEOUT)
-        self._task.cancel()
-        await asyncio.wait([self._task])
+        await self._kill()
+
+    async def _kill(self) -> None:
+        self._closing = True
+        if self._task:
+            self._task.cancel()
+            await asyncio.wait([self._task])
 
     def _start(self) -> None:
         if self._task is None and not self._closing:

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from ornimetrics.core.days import Clock
 from ornimetrics.core.media_limits import MediaLimits
 from ornimetrics.core.visit_store import VisitStore
-from ornimetrics.journal import daily_copy, privacy, reading
+from ornimetrics.journal import daily_copy, privacy, reading, write_ahead_log
 from ornimetrics.journal.captures import Captures
 from ornimetrics.journal.database import JOURNAL_ERRORS
 from ornimetrics.journal.journal import Journal
@@ -25,6 +25,8 @@ class Upkeep:
     ) -> None:
         self._store, self._captures, self._settings, self._clock = visit_store, captures, settings, clock
         self._limits: dict[Journal, MediaLimits] = {}
+        self._file_in_use = asyncio.Lock()
+        self._flushed: Hashable = None
         self._copied: Hashable = None
         self._copy_tried = -math.inf
 
@@ -33,10 +35,19 @@ class Upkeep:
         limits = self._limits.get(self._store.journal)
         return limits.problems if limits else {}
 
+    async def flush(self) -> None:
+        journal = self._store.journal
+        async with self._file_in_use:
+            journal.check_file()
+            if not journal.failure and journal.version != self._flushed:
+                self._flushed = journal.version
+                await self._attempt(asyncio.to_thread(write_ahead_log.flush, journal.folder))
+
     async def make_room(self) -> None:
         """Also opens a journal that could not be opened, and recovers a damaged one."""
         if self._store.journal.harm:
-            await asyncio.to_thread(self._store.journal.recover)
+            async with self._file_in_use:
+                await asyncio.to_thread(self._store.journal.recover)
         self._store.reopen()
         for journal in self._store.journals:
             if not journal.failure:

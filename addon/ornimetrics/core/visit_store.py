@@ -41,6 +41,7 @@ class VisitStore:
         self._cache_version: Hashable = None
         self._report_unopened()
         self.attempt(lambda: writing.close_open_visits(self.journal))
+        self.attempt(self.journal.media.drop_empty_files)
 
     @property
     def problem(self) -> str | None:

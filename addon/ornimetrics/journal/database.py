@@ -9,6 +9,8 @@ FILE, COPY = "journal.db", "journal-copy.db"
 VERSION = 2
 """`schema-N.sql` takes a journal from version N - 1 to N."""
 
+MAX_LOG_BYTES = 8 << 20
+
 SqlError = sqlite3.Error
 JOURNAL_ERRORS = (SqlError, OSError)
 
@@ -46,7 +48,11 @@ def connect(path: Path | None) -> sqlite3.Connection:
                 f"{path} was written by a newer Ornimetrics (format {found}; this one reads {VERSION}). "
                 "Update Ornimetrics, or restore a backup."
             )
-        database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        # A commit does not wait for the disk. `write_ahead_log.flush` does, and checkpoints long before SQLite would.
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; "
+            f"PRAGMA wal_autocheckpoint = 20000; PRAGMA journal_size_limit = {MAX_LOG_BYTES};"
+        )
         database.execute("PRAGMA secure_delete = ON")  # a deleted picture must not stay readable in the file
         for version in range(found + 1, VERSION + 1):
             script = Path(__file__).with_name(f"schema-{version}.sql").read_text(encoding="utf-8")

@@ -12,6 +12,7 @@ from ornimetrics.files import write_atomically
 
 FOLDER = "media"
 BROWSER_CLIP = "browser-clip"
+_NEWEST_FILES = 200
 _BULKY = {"clip": ".mp4", BROWSER_CLIP: ".mp4", "recording": ".mp3"}
 _NAME = re.compile(r"(?P<visit>.+?)-(?P<role>picture|frame|crop-\d+|spectrogram|recording|(browser-)?clip)\.\w+")
 
@@ -47,7 +48,7 @@ class MediaFiles:
             return
         name = f"{time.strftime('%Y-%m-%d', time.gmtime(row['started']))}/{quote(visit, safe='')}-{role}{suffix(role)}"
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(self.folder / name, content, staging=self.folder)
+        write_atomically(self.folder / name, content, staging=self.folder, wait=False)
         self._forget(row["number"], role)
         self._database.execute(
             "INSERT INTO media VALUES (?, ?, ?, ?, ?)", (row["number"], role, role in _BULKY, name, len(content))
@@ -60,6 +61,14 @@ class MediaFiles:
             with contextlib.suppress(OSError):
                 (self.folder / name).unlink()
                 (self.folder / name).parent.rmdir()
+
+    def drop_empty_files(self) -> None:
+        """A power cut can leave a new file's row, but not its content."""
+        query = "SELECT visit, role, path FROM media ORDER BY visit DESC LIMIT ?"
+        with self._database:
+            for number, role, name in self._database.execute(query, (_NEWEST_FILES,)).fetchall():
+                if (self.folder / name).is_file() and not (self.folder / name).stat().st_size:
+                    self.remove(number, role)
 
     def files(self) -> Iterator[tuple[Path, str, str]]:
         """Each file that is named as a visit's, with that visit and its role."""

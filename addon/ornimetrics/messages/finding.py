@@ -25,7 +25,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class AnalyzeFile:
-    """Asked of either sense, and answered with a tuple of `Finding` or a `MediaError`. Nothing is stored."""
+    """Asked of the process for uploads, and answered with a tuple of `Finding` or a `MediaError`. Nothing is stored."""
 
     path: Path
     day: date | None = None

@@ -30,7 +30,7 @@ class Outbox:
             return
         with contextlib.suppress(OSError):
             if self.waiting:
-                write_atomically(self._path, json.dumps(self.waiting).encode())
+                write_atomically(self._path, json.dumps(self.waiting).encode(), wait=False)
             else:
                 self._path.unlink(missing_ok=True)
             self._stale = False

@@ -148,7 +148,7 @@ class SettingsStore:
         for name, content in self._to_keep.items():
             if content != self._kept[name]:
                 with contextlib.suppress(OSError):  # the next poll tries again
-                    write_atomically(self.path.with_name(name), content, 0o600)
+                    write_atomically(self.path.with_name(name), content, 0o600, wait=False)
                     self._kept[name] = content
 
 

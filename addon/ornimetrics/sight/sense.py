@@ -7,11 +7,9 @@ import cv2
 import numpy as np
 
 from ornimetrics.errors import MediaError, ModelError
-from ornimetrics.messages.finding import AnalyzeFile
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.messages.sight import Encode, Encoded, TakeStill, TryCamera
 from ornimetrics.settings.model import Power
-from ornimetrics.sight.files.analyzer import FileAnalyzer
 from ornimetrics.sight.imaging import from_jpeg, levelled
 from ornimetrics.sight.live.camera import LiveCamera, resolve
 from ornimetrics.sight.loading import SightModelLoader
@@ -45,8 +43,6 @@ class Sight:
                 return first_still(resolve(request.source))
             case Encode():
                 return self._encode(request)
-            case AnalyzeFile():
-                return tuple(FileAnalyzer(self._models(), self._config, request.day).analyze(request.path).findings)
         raise TypeError(request)
 
     def stalled(self) -> bool:

@@ -5,13 +5,11 @@ import time
 from collections import defaultdict
 
 from ornimetrics.arrays import Floats
-from ornimetrics.messages.finding import AnalyzeFile
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.messages.sight import CameraAudio
 from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
 from ornimetrics.settings.model import Microphone
 from ornimetrics.sound.analysis import AnalysisThread, Chunk, active_microphones
-from ornimetrics.sound.files import RecordingAnalyzer
 from ornimetrics.sound.loading import SoundModelLoader
 from ornimetrics.sound.microphones import LevelMeter, MicrophoneReader, try_microphone
 
@@ -62,9 +60,6 @@ class Sound:
                 return None
             case TryMicrophone():
                 return try_microphone(request)
-            case AnalyzeFile():
-                analyzer = RecordingAnalyzer(self._analysis.config, self._send, self._loader)
-                return tuple(analyzer.analyze(request.path, request.day))
         raise TypeError(f"Sound cannot answer {type(request).__name__}.")
 
     def stalled(self) -> bool:

@@ -1,6 +1,7 @@
 """What every route needs."""
 
 import asyncio
+import socket
 from datetime import date
 from typing import Any
 
@@ -12,6 +13,7 @@ from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.journal import Journal
 
+STALL_TIMEOUT = 30.0  # seconds
 API_VERSION = 1
 API = f"/api/v{API_VERSION}"
 CORE = web.AppKey("core", Core)
@@ -62,6 +64,9 @@ def open_stream(request: web.Request, kind: str, limit: int) -> None:
     if sum(stream.get_name() == kind for stream in streams) >= limit:
         raise ApiError(429, f"There {'is' if limit == 1 else 'are'} already {limit} {kind}, which is the limit.")
     assert task
+    # The kernel ends a connection whose reader has stopped or vanished, which would otherwise keep its place for good.
+    if request.transport and (connection := request.transport.get_extra_info("socket")):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, round(STALL_TIMEOUT * 1000))
     task.set_name(kind)
     streams.add(task)
     task.add_done_callback(streams.discard)

@@ -8,10 +8,10 @@ from typing import Any
 import voluptuous as vol
 from aiohttp import web
 
-from ornimetrics.capture.files import MEDIA_ENDINGS, is_recording
+from ornimetrics.capture.files import MEDIA_ENDINGS
 from ornimetrics.core.describe import plain_answer
 from ornimetrics.errors import MediaError
-from ornimetrics.messages.finding import AnalyzeFile, Finding
+from ornimetrics.messages.finding import Finding
 from ornimetrics.taxonomy.names import common_name
 from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_query
 
@@ -37,8 +37,7 @@ async def analyze(request: web.Request) -> web.StreamResponse:
     path = core.data / FOLDER / f"file{ending}"
     try:
         await _receive(request, path)
-        sense = core.sound if is_recording(path) else core.sight
-        findings = await sense.ask(AnalyzeFile(path), ANALYSIS_TIMEOUT)
+        findings = await core.analyze(path, ANALYSIS_TIMEOUT)
     except MediaError as error:
         raise MediaError(str(error).replace(str(path), name)) from None
     finally:
