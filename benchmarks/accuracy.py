@@ -1,6 +1,6 @@
 """The figures in docs/figures/sight.md.
 
-scripts/dev python -m benchmarks.accuracy [species] [kinds] [empties] [clips] [bursts] [night] [weather]
+scripts/dev python -m benchmarks.accuracy [species] [kinds] [empties] [clips] [bursts] [night] [privacy] [weather]
 
 Each file is scored with a kind head and a track scorer that were fitted without its fold.
 """
@@ -44,24 +44,30 @@ from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.finding import Finding
 from ornimetrics.messages.sense import WorkerConfig
+from ornimetrics.messages.sight import Clip
 from ornimetrics.settings.model import Settings, SpeciesRules
 from ornimetrics.sight.classification.classifier import Classifier
 from ornimetrics.sight.classification.prediction import BirdScores
 from ornimetrics.sight.files.analyzer import FileAnalyzer
+from ornimetrics.sight.scorer import TrackScorer
 from ornimetrics.sight.species.bird_classes import BirdClasses
+from tests.sight.footage import Replay
 
 SEED, HOURS = 3, 6  # seeds 1 and 2 were fitted or tuned on
 BASELINES = {"Frigate's steps": frigate, "RatCatcher's steps": ratcatcher}
+# What the fitted scorer must beat: the two opinions, multiplied.
+PLAIN_RULE = TrackScorer(animal={"head": 1, "second opinion": 1}, kind={"head": 1, "second opinion": 1})
 
 
-def ours(chosen: Sequence[Label], *, second_opinion: bool = True) -> dict[Path, Seen]:
+def ours(chosen: Sequence[Label], *, second_opinion: bool = True, **changes: object) -> dict[Path, Seen]:
     with ProcessPoolExecutor() as pool:
-        parts = pool.map(partial(_view_fold, chosen, second_opinion=second_opinion), range(FOLDS))
+        parts = pool.map(partial(_view_fold, chosen, changes, second_opinion=second_opinion), range(FOLDS))
         return {path: seen for part in parts for path, seen in part.items()}
 
 
-def _view_fold(chosen: Sequence[Label], in_fold: int, *, second_opinion: bool) -> dict[Path, Seen]:
-    batch = Batch(WorkerConfig(), print, models=models_without(in_fold, second_opinion=second_opinion))
+def _view_fold(chosen: Sequence[Label], changes: dict, in_fold: int, *, second_opinion: bool) -> dict[Path, Seen]:
+    models = replace(models_without(in_fold, second_opinion=second_opinion), **changes)
+    batch = Batch(WorkerConfig(), print, models=models)
     return view_all([label for label in chosen if fold(label) == in_fold], batch)[0]
 
 
@@ -210,6 +216,7 @@ def night() -> Iterator[str]:
     results = {
         "Default": score(chosen, ours(chosen)),
         "No second opinion": score(chosen, ours(chosen, second_opinion=False)),
+        "A plain rule for a scorer": score(chosen, ours(chosen, scorer=PLAIN_RULE)),
         "Each photo alone": score(one_by_one, {path: describe(path, seen.findings) for path, seen in alone.items()}),
     }
     headings = (
@@ -220,6 +227,7 @@ def night() -> Iterator[str]:
         "Precision",
         "Rodents",
         "Others called rodent, day or night",
+        "False alerts, day or night",
     )
     yield markdown_table(headings, (night_row(name, scores) for name, scores in results.items()))
 
@@ -240,7 +248,23 @@ def night_row(name: str, scores: Scores) -> tuple[object, ...]:
         percent(sure.count(lambda case: case.kind_is_right), sure.visits),
         f"{rodents.count(lambda case: case.kind_is_right)} of {rodents.animals}",
         f"{scores.count(lambda case: case.false_alert and said(case) is Kind.RODENT)} of {others}",
+        scores.false_alerts,
     )
+
+
+def privacy() -> Iterator[str]:
+    """As a live camera, on the clips of animals. None shows a person."""
+    kept, lost = 0, []
+    for label in labels("clips"):
+        replay = Replay(models_without(fold(label)), label.path)
+        clips = {clip.visit: clip.mp4 for clip in replay.of(Clip)}
+        whole_visits = [bool(visit.frame and clips[visit.id]) for visit in replay.visits]
+        kept += sum(whole_visits)
+        lost += [label.path.stem] * whole_visits.count(False)
+    yield f"{kept} of {kept + len(lost)} visits keep their clip and frame. The others: {', '.join(lost) or 'none'}."
+    people = [label for label in labels("fixed-cameras") if label.kind is Kind.PERSON]
+    found = sum(any(one.answer.kind is Kind.PERSON for one in in_photo(label, read(label.path))) for label in people)
+    yield f"{found} of {len(people)} photos of people, each alone, give a person."
 
 
 def weather() -> Iterator[str]:
@@ -273,7 +297,7 @@ if __name__ == "__main__":
     cv2.setNumThreads(1)
     if not scorer_path(0).exists():
         fit_scorer.fit(fit_scorer.collect(), ship=False)
-    for part in (species, kinds, empties, clips, bursts, night, weather):
+    for part in (species, kinds, empties, clips, bursts, night, privacy, weather):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             print(f"## {part.__name__}\n")
             for text in part():

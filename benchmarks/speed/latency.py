@@ -25,7 +25,7 @@ SIZE, TRIALS, GIVE_UP = (1280, 720), 10, 8.0
 SENSORS = {Kind.BIRD: "binary_sensor.camera_1_bird_present", Kind.RODENT: "binary_sensor.camera_1_rodent"}
 
 
-class Stage(Publisher):
+class Yard(Publisher):
     def __init__(self, url: str) -> None:
         super().__init__(url, SIZE)
         self._view = cv2.resize(empty_view("ground-feeding"), SIZE)
@@ -51,28 +51,28 @@ def latency() -> Iterator[str]:
         tempfile.TemporaryDirectory() as folder,
         Mosquitto(Path(folder, "broker")) as broker,
         RtspServer(Path(folder, "rtsp")) as rtsp,
-        Stage(rtsp.url("yard")) as stage,
-        running([{"source": stage.url}], mqtt={"url": broker.url}),
+        Yard(rtsp.url("yard")) as yard,
+        running([{"source": yard.url}], mqtt={"url": broker.url}),
     ):
         home = HomeAssistant(Path(folder, "home"))
         try:
             home.start(broker=broker)
-            rows = [(kind, *_trials(home, stage, kind)) for kind in SENSORS]
+            rows = [(kind, *_trials(home, yard, kind)) for kind in SENSORS]
         finally:
             home.stop()
     yield markdown_table(("", "Turned on", "Median", "95th percentile", "Each"), rows)
 
 
-def _trials(home: HomeAssistant, stage: Stage, kind: Kind) -> tuple[str, ...]:
+def _trials(home: HomeAssistant, yard: Yard, kind: Kind) -> tuple[str, ...]:
     waits = []
     for number, sprite in enumerate([each for each in sprites(3) if each.label.kind is kind][:TRIALS]):
         until(lambda: all(home.state(sensor) == "off" for sensor in SENSORS.values()))
         time.sleep(3)
-        stage.show(sprite, 250 + 70 * number)
+        yard.show(sprite, 250 + 70 * number)
         began = time.monotonic()
         until(lambda began=began: home.state(SENSORS[kind]) == "on" or time.monotonic() - began > GIVE_UP)
         waits.append(time.monotonic() - began)
-        stage.clear()
+        yard.clear()
     on = [wait for wait in waits if wait < GIVE_UP]
     each = " ".join(f"{wait:.1f}" for wait in sorted(on))
     return f"{len(on)} of {len(waits)}", *(f"{np.percentile(on, share):.2f} s" for share in (50, 95)), each

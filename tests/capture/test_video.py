@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from ornimetrics.capture.clips import remux
 from ornimetrics.capture.decoding import Decoder, PacketRing
-from ornimetrics.capture.feed import Anchor
+from ornimetrics.capture.feed import Anchor, Restamper
 from ornimetrics.capture.frames import VideoFrame, whole
+from ornimetrics.capture.packets import Packet
 from ornimetrics.geometry import Box
 from tests.sight.footage import film, lawn, packets
 
@@ -103,3 +104,15 @@ def test_packets_are_stamped_with_our_time_whatever_the_clock_does(delays, jump)
         at = 500 + second + anchor.offset(500 + second, now)
         assert at <= now + 1e-3
         assert now - at < 1.01 or 10 <= second < 17
+
+
+@quick
+@given(speed=st.sampled_from([0, 0.0001, 0.1, 1]), delays=st.lists(st.floats(0, 0.09), min_size=300, max_size=300))
+def test_a_clock_that_stands_still_or_crawls_is_replaced_by_ours(speed, delays):
+    restamper = Restamper()
+    stamps = [
+        restamper.restamp(Packet(None, b"", False, at := index / 10 * speed, at, 0), index / 10 + delay).dts
+        for index, delay in enumerate(delays)
+    ]
+    assert stamps == sorted(stamps)
+    assert stamps[-1] - stamps[-151] == pytest.approx(15, abs=1e-6 if speed == 1 else 0.1)

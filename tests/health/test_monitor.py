@@ -75,6 +75,8 @@ def test_it_cannot_tell_until_reports_come(station):
         ({"camera": {"frame_rate": 4, "infrared": True}}, "cam smeared", True),
         ({"camera": {"dropped": 30}}, "cam overloaded", True),
         ({"camera": {"decode_errors": 3}}, "cam damaged_video", True),
+        ({"camera": {"substream_problem": "The substream is offline."}}, "cam substream", True),
+        ({"camera": {"main_problem": "The main stream is offline."}}, "cam main_stream", True),
         ({"microphone": {"problem": "It did not answer."}}, "mic offline", False),
         ({"microphone": {"level": -120}}, "mic silent", False),
         ({"microphone": {"clipped": 0.1}}, "mic clipping", True),
@@ -116,6 +118,23 @@ def test_a_still_scene_through_a_codec_is_not_frozen(station):
     assert np.mean([np.array_equal(*pair) for pair in pairwise(frames)]) > 0.2
     station.scenes = cycle(frames)
     assert station.run(550) == set()
+
+
+@pytest.mark.parametrize(("picture", "word"), [(BLACK, "blank"), (SCENES[0], "frozen")])
+def test_the_main_stream_is_judged_beside_the_substream(station, picture, word):
+    assert station.run(240, step=30, camera={"main_key_frame": picture}) == {"cam main_stream"}
+    assert word in station.monitor.camera("cam").reason
+    assert station.monitor.camera("cam").can_tell
+    station.run(30, step=30, camera={"main_key_frame": SCENES[1]})
+    assert station.codes() == set()
+
+
+def test_freezes_a_week_apart_each_show_as_soon(station):
+    for _ in range(4):
+        assert station.run(200, camera={"luma": SCENES[0]}) == {"cam frozen"}
+        station.run(10)
+        station.now += 7 * DAY
+        station.run(10)
 
 
 def test_a_microphone_that_mutes_its_own_lulls_stops_being_reported(station):

@@ -1,5 +1,6 @@
 """Generated footage for tests: the sample photo's bird, or any cut-out, on a plain garden-like view."""
 
+import io
 from dataclasses import replace
 from functools import cache
 from heapq import merge
@@ -20,7 +21,7 @@ from ornimetrics.geometry import Box
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
 from ornimetrics.messages.sense import WorkerConfig
-from ornimetrics.messages.sight import Phase, Sighting
+from ornimetrics.messages.sight import Clip, Phase, Sighting
 from ornimetrics.settings.model import Camera, Place, Settings
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.detection import Detectors
@@ -123,6 +124,12 @@ def packets(path):
         return list(read_packets(container, video_stream(container, str(path))))
 
 
+def clip_size(replay):
+    (clip,) = replay.of(Clip)
+    with av.open(io.BytesIO(clip.mp4)) as video:
+        return video.streams.video[0].width, video.streams.video[0].height
+
+
 class Replay:
     """A camera's whole pipeline on files or their packets, and all the messages that it sent."""
 
@@ -130,7 +137,7 @@ class Replay:
         self.messages = []
         camera = Camera("yard", "Yard", "main", substream and "substream", **(camera or {}))
         config = WorkerConfig(Settings(place=ITHACA, **settings), data, lessons)
-        pipeline = CameraPipeline(CameraContext(camera, models, config), self.messages.append)
+        self.pipeline = pipeline = CameraPipeline(CameraContext(camera, models, config), self.messages.append)
         streams = [[(packet, pipeline.main) for packet in packets(main)]]
         if substream:
             streams.append([(packet, pipeline.substream) for packet in packets(substream)])

@@ -15,7 +15,7 @@ from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.messages.sight import CameraReport, Clip, Phase, Sighting, TakeStill, TryCamera
 from ornimetrics.settings.model import Camera, Power, Settings
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
-from ornimetrics.sight.live import camera as live
+from ornimetrics.sight.live import reports
 from ornimetrics.sight.sense import Sight
 from tests.sight.footage import ITHACA, chickadee, film, lawn, perching
 from tests.support.process import free_port, until
@@ -53,7 +53,7 @@ def sense(models):
 
 @pytest.fixture
 def watching(sense, monkeypatch):
-    monkeypatch.setattr(live, "REPORT_SECONDS", 0.5)
+    monkeypatch.setattr(reports, "REPORT_SECONDS", 0.5)
     sense.messages.clear()
     yield sense
     sense.watch()
@@ -110,6 +110,32 @@ def test_an_rtsp_camera_with_a_substream_gives_a_visit_and_a_clip(watching, rtsp
         assert watching.wait(Clip).mp4
         assert from_jpeg(watching.sight.answer(TakeStill("yard", 320)).jpeg).shape == (180, 320, 3)
         assert from_jpeg(watching.sight.answer(TakeStill("yard", focus=(0.5, 0.5))).jpeg).shape == (480, 480, 3)
+
+
+def test_either_stream_serves_alone_and_the_other_is_reported(watching, mjpeg_camera):
+    good, refused = mjpeg_camera.url(), mjpeg_camera.url("wrong")
+    watching.watch(Camera("yard", "Yard", good, refused))
+    report = watching.wait(CameraReport, lambda report: report.substream_problem)
+    assert (report.problem, report.main_problem) == (None, None)
+    assert "password was refused" in report.substream_problem
+
+    watching.watch(Camera("yard", "Yard", refused, good))
+    report = watching.wait(CameraReport, lambda report: report.main_problem)
+    assert (report.problem, report.substream_problem) == (None, None)
+    assert "password was refused" in report.main_problem
+    perching(chickadee(), 0, 1, (300, 200))(mjpeg_camera.picture, 0)
+    assert watching.wait(Sighting).answer.kind == "bird"
+    assert watching.sight.answer(TakeStill("yard")).width == 640
+
+
+def test_a_camera_whose_timestamps_stand_still_is_watched(watching, rtsp, tmp_path):
+    with Publisher(rtsp.url("yard"), scene=lawn(), clock_runs=False) as camera:
+        watching.watch(Camera("yard", "Yard", camera.url))
+        watching.wait(CameraReport, lambda report: report.analysed_rate >= 2)
+        camera.play(film(tmp_path / "bird.mp4", 4, perching(chickadee(), 1, 9, (300, 200))))
+        ended = watching.wait(Sighting, lambda sighting: sighting.phase is Phase.ENDED)
+        assert ended.answer.kind == "bird"
+        assert ended.last_seen - ended.started > 2
 
 
 def test_a_camera_that_comes_back_at_another_resolution_is_watched_again(watching, rtsp, tmp_path):

@@ -15,7 +15,7 @@ from ornimetrics.settings.model import Power
 from ornimetrics.sight import policy
 from ornimetrics.sight.imaging import from_jpeg
 from ornimetrics.sight.media.stills import first_still
-from tests.sight.footage import Replay, chickadee, film, lawn, packets, perching, rat, without
+from tests.sight.footage import Replay, chickadee, clip_size, film, lawn, packets, perching, rat, without
 
 CHICKADEE = "Poecile atricapillus"
 LEFT_HALF = ((0, 0), (0.5, 0), (0.5, 1), (0, 1))
@@ -44,7 +44,7 @@ def test_a_visit_sends_each_phase_once_with_its_pictures_and_a_clip(models, one_
     assert (identified.answer.species, ended.answer.species) == (CHICKADEE, CHICKADEE)
     assert (ended.started, ended.last_seen) == pytest.approx((5, 11), abs=0.5)
     assert arrived.last_seen - arrived.started < 1
-    assert from_jpeg(arrived.frame).shape == (360, 640, 3)
+    assert (arrived.frame, from_jpeg(ended.frame).shape) == (None, (360, 640, 3))
     assert arrived.picture
     assert 2 <= len(ended.crops) <= 5
     assert all(crop.features.shape == (1280,) and crop.quality > 0.5 and not crop.infrared for crop in ended.crops)
@@ -163,7 +163,7 @@ def test_streams_that_drop_out_or_jump_back(models, tmp_path):
     assert len(Replay(models, main, [packet for packet in substream if not 12 <= packet.at < 20]).visits) == 1
 
     replay = Replay(models, [packet for packet in main if packet.at < 4], substream)
-    assert (len(replay.visits), replay.of(Clip)[0].mp4) == (1, None), "no clip rather than one of another time"
+    assert (len(replay.visits), clip_size(replay)) == (1, (640, 360)), "the substream's, not one of another time"
 
     ahead = ([replace(one, at=one.at + 3600 * (one.at < 4)) for one in stream] for stream in (main, substream))
     assert [visit.answer.species for visit in Replay(models, *ahead).visits] == [CHICKADEE]

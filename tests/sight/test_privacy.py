@@ -4,13 +4,15 @@ import av
 import cv2
 import pytest
 
+from ornimetrics.geometry import Box
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
-from ornimetrics.messages.sight import CapturedWindow, Clip, Sighting
+from ornimetrics.messages.sight import CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sight.imaging import from_jpeg
-from tests.sight.footage import Replay, chickadee, film, lawn, perching
+from tests.sight.footage import Replay, chickadee, film, perching, without
 
 WALKERS = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
+LEFT, RIGHT = Box(0, 0, 0.6, 1).corners, Box(0.6, 0, 1, 1).corners
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +27,26 @@ def walkers():
 def behind_a_bird(walkers, tmp_path_factory):
     path = tmp_path_factory.mktemp("footage") / "behind.mp4"
     return film(path, 13, perching(chickadee(), 3, 8, (200, 430)), view=walkers[0])
+
+
+@pytest.fixture(scope="module")
+def passing(walkers):
+    def someone(start, end, left=480):
+        person = cv2.resize(walkers[0][205:320, 240:295], None, fx=2, fy=2)
+
+        def draw(frame, at):
+            if start <= at < end:
+                frame[80:310, left : left + 110] = person
+
+        return draw
+
+    return someone
+
+
+def is_withheld(replay):
+    (visit,) = (each for each in replay.visits if each.answer.kind is Kind.BIRD)
+    (clip,) = (each for each in replay.of(Clip) if each.visit == visit.id)
+    return clip.mp4 is None, visit.frame is None
 
 
 def test_people_who_stand_still_behind_a_bird_leave_no_frame_clip_or_capture(models, behind_a_bird):
@@ -61,27 +83,43 @@ def test_people_walking_by_are_people_with_no_picture(models, walkers, tmp_path)
     assert not any(clip.mp4 for clip in replay.of(Clip))
 
 
-def test_someone_who_comes_by_in_the_middle_withholds_the_clip(models, walkers, tmp_path):
-    person = cv2.resize(walkers[0][205:320, 240:295], None, fx=2, fy=2)
+@pytest.mark.parametrize("camera", [{}, {"zones": (LEFT,)}, {"masks": (RIGHT,)}], ids=["anywhere", "no zone", "mask"])
+def test_someone_who_crosses_in_a_moment_withholds_the_clip(models, passing, tmp_path, camera):
+    footage = film(tmp_path / "by.mp4", 9, perching(chickadee(), 1, 9, (150, 200)), passing(7.1, 7.7))
+    assert is_withheld(Replay(models, footage, camera=camera))[0]
 
-    def pass_by(frame, at):
-        if 7 <= at < 8:
-            frame[80:310, 480:590] = person
 
-    replay = Replay(
-        models, film(tmp_path / "by.mp4", 18, perching(chickadee(), 2, 13, (150, 200)), pass_by, view=lawn())
-    )
-    assert replay.visits[0].answer.kind is Kind.BIRD
+def test_someone_on_a_masked_path_just_before_the_bird_withholds_the_clip(models, passing, tmp_path):
+    actors = perching(chickadee(), 10, 13, (150, 200)), passing(2, 3)
+    footage = film(tmp_path / "by.mp4", 14, *actors, options={"g": "50"})
+    assert is_withheld(Replay(models, footage, camera={"masks": (RIGHT,)})) == (True, False)
+
+
+def test_someone_whom_only_the_main_stream_shows_withholds_its_clip(models, passing, tmp_path):
+    bird = perching(chickadee(120), 1, 9, (320, 200))
+    main = film(tmp_path / "main.mp4", 9, bird, passing(7, 8, left=530))
+    replay = Replay(models, main, film(tmp_path / "sub.mp4", 9, bird))
+    assert is_withheld(replay)[0]
+
+
+def test_a_frame_from_just_before_someone_came_is_not_kept(models, passing, tmp_path):
+    footage = film(tmp_path / "by.mp4", 6, perching(chickadee(), 1, 2, (150, 200)), passing(2.2, 4))
+    replay = Replay(models, footage)
+    assert is_withheld(replay) == (True, True)
+    assert [sighting.frame for sighting in replay.of(Sighting) if sighting.frame] == []
+
+
+@pytest.mark.usefixtures("walkers")
+def test_a_hand_at_the_lens_is_not_kept(models):
+    replay = Replay(models, WALKERS.with_name("tree.avi"))
+    assert not any(each.picture or each.frame or each.crops for each in replay.of(Sighting))
     assert not any(clip.mp4 for clip in replay.of(Clip))
+    assert replay.of(NearMiss) == []
 
 
-def test_someone_on_a_masked_path_just_before_the_bird_withholds_the_clip(models, walkers, tmp_path):
-    person = cv2.resize(walkers[0][205:320, 240:295], None, fx=2, fy=2)
+def test_a_bird_that_the_detector_takes_for_a_person_keeps_its_clip(models, shared_data):
+    assert is_withheld(Replay(models, shared_data / "clips/close-hevc.mp4")) == (False, False)
 
-    def pass_by(frame, at):
-        if 2 <= at < 5:
-            frame[80:310, 480:590] = person
 
-    footage = film(tmp_path / "by.mp4", 18, perching(chickadee(), 10, 13, (150, 200)), pass_by, options={"g": "50"})
-    replay = Replay(models, footage, camera={"masks": (((0.6, 0), (1, 0), (1, 1), (0.6, 1)),)})
-    assert [clip.mp4 for clip in replay.of(Clip)] == [None]
+def test_without_the_second_opinion_people_are_still_kept_out(models, behind_a_bird):
+    assert is_withheld(Replay(without(models, second_opinion=True), behind_a_bird)) == (True, True)

@@ -62,4 +62,4 @@ def test_a_bird_in_a_mask(watch, shared_data):
 
 def test_a_bird_that_is_there_from_the_first_frame_has_its_clip(watch, station, tmp_path):
     (visit,), _ = watch(film(tmp_path / "there.mp4", 6, perching(chickadee(), 0, 9, (300, 200))))
-    until(lambda: station.request("GET", f"visits/{visit['id']}/clip").ok)
+    until(lambda: station.request("GET", f"visits/{visit['visit']}/clip").ok)

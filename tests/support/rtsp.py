@@ -2,6 +2,7 @@ import contextlib
 import itertools
 import threading
 import time
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -26,12 +27,12 @@ class RtspServer(Server):
 class Publisher:
     """A live H.264 camera, as a context manager. It shows a plain scene, except while it plays a clip."""
 
-    def __init__(self, url, size=(640, 360), rate=10, scene=None):
+    def __init__(self, url, size=(640, 360), rate=10, scene=None, clock_runs=True, key_every=None):
         self.url, self._size, self._rate = url, size, rate
         if scene is None:
             scene = np.random.default_rng(0).integers(90, 130, (size[1] // 8, size[0] // 8, 3), np.uint8)
         self._plain = av.VideoFrame.from_ndarray(scene, "rgb24")
-        self._frames = iter(())
+        self._frames, self._clock_runs, self._key_every = iter(()), clock_runs, key_every or rate
         self._live, self._stop = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
 
@@ -56,9 +57,11 @@ class Publisher:
 
     def _run(self):
         output = av.open(self.url, "w", format="rtsp", options={"rtsp_transport": "tcp"})
-        options = {"preset": "ultrafast", "tune": "zerolatency", "g": str(self._rate), "crf": "20"}
+        options = {"preset": "ultrafast", "tune": "zerolatency", "g": str(self._key_every), "crf": "20"}
         stream = output.add_stream("libx264", self._rate, options)
         stream.width, stream.height = self._size
+        if not self._clock_runs:  # one tick a frame, as the muxer refuses equal timestamps
+            stream.codec_context.time_base = Fraction(1, 90_000)
         began = time.monotonic()
         with contextlib.suppress(av.FFmpegError), output:  # a test may stop the server first
             for number in itertools.count():

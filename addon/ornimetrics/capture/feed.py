@@ -43,6 +43,29 @@ class Anchor:
         return self._offset
 
 
+class Restamper:
+    """Times packets by their arrival where a source's clock stands still, or runs far too slowly."""
+
+    MIN_STEP, WINDOW = 0.001, 10.0  # seconds
+    MIN_SPEED = 0.5
+
+    def __init__(self) -> None:
+        self._last: tuple[float, float] | None = None  # the source's time, and ours
+        self._window: tuple[float, float] | None = None  # likewise, at its start
+        self._shift, self._slow = 0.0, False
+
+    def restamp(self, packet: Packet, now: float) -> Packet:
+        if self._last and self._window:
+            step, waited = packet.dts - self._last[0], now - self._last[1]
+            if (seconds := now - self._window[1]) >= self.WINDOW:
+                self._slow, self._window = packet.dts - self._window[0] < seconds * self.MIN_SPEED, None
+            if self._slow or abs(step) < self.MIN_STEP:
+                self._shift += waited - step
+        self._last = packet.dts, now
+        self._window = self._window or self._last
+        return replace(packet, pts=packet.pts + self._shift, dts=packet.dts + self._shift)
+
+
 class Feed:
     """`resolve` gives the source. A file plays once, at its own speed, unless `repeat` is set."""
 
@@ -99,6 +122,9 @@ class Feed:
                 packets = self._paced(packets)
             elif container.format.name in NO_CLOCK:
                 packets = (replace(packet, pts=(now := time.monotonic()), dts=now) for packet in packets)
+            else:
+                restamper = Restamper()
+                packets = (restamper.restamp(packet, time.monotonic()) for packet in packets)
             try:
                 for packet in packets:
                     if self._stop.is_set():

@@ -30,7 +30,6 @@ from ornimetrics.messages.sound import Bout, MicrophoneReport
 from ornimetrics.settings.model import Power, Settings
 
 MACHINE_EVERY = 5.0
-BROAD_DAYLIGHT = 10.0  # degrees
 _REQUIRED_ROLES = {"sight": "backbone", "sound": "sound"}
 _NO_BIRDS = {
     "sight": "Birds have been heard for hours, but this camera, which usually sees them, has seen none. "
@@ -83,8 +82,7 @@ class HealthMonitor:
         now, place = self._clock(), self._settings.place
         match message:
             case CameraReport(camera=camera) if camera in self._cameras:
-                sun_up = place is not None and sun_elevation(place, now) > BROAD_DAYLIGHT
-                self._cameras[camera].report(message, now, sun_up=sun_up)
+                self._cameras[camera].report(message, now, sun_elevation(place, now) if place else None)
             case MicrophoneReport(microphone=microphone) if microphone in self._microphones:
                 self._microphones[microphone].report(message, now)
             case CameraMoved(camera=camera) if camera in self._cameras:

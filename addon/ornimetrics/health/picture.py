@@ -18,10 +18,19 @@ DAY, YEAR = 86_400, 365.2422 * 86_400
 TILT = radians(23.44)
 
 
+def without_captions(luma: Pixels) -> Pixels:
+    """Cameras print a sharp, bright clock along the top or bottom, whatever the lens sees."""
+    margin = len(luma) // 8
+    return luma[margin : len(luma) - margin]
+
+
+def is_blank(luma: Pixels) -> bool:
+    darkest, brightest = np.percentile(without_captions(luma)[::2, ::2], [1, 99])
+    return bool(brightest - darkest < FLAT / 2)
+
+
 def picture_fault(luma: Pixels) -> Code | None:
-    # Cameras print a sharp, bright clock along the top or bottom, whatever the lens sees.
-    margin = luma.shape[0] // 8
-    scene = luma[margin : luma.shape[0] - margin]
+    scene = without_captions(luma)
     height, width = scene.shape[0] // 2 * 2, scene.shape[1] // 2 * 2
     if min(height, width) <= 2 * EDGE_SPAN:
         return None

@@ -19,6 +19,8 @@ class Code(StrEnum):
     BIRDS_TOO_SMALL = "birds_too_small"
     OVERLOADED = "overloaded"
     DAMAGED_VIDEO = "damaged_video"
+    MAIN_STREAM = "main_stream"
+    SUBSTREAM = "substream"
     SILENT = "silent"
     CLIPPING = "clipping"
     NO_BIRDS = "no_birds"
@@ -51,17 +53,28 @@ class Health:
         return " ".join(problem.reason for problem in self.problems) or self.waiting
 
 
+FORGET_LULLS_SECONDS = 86_400.0
+
+
 class Debouncer:
     """Turns on once a condition has held for a while, and off once it has been gone for a while."""
 
     def __init__(self, on_after: float, off_after: float, max_on_after: float = 0.0) -> None:
-        """With `max_on_after`, each time that it clears makes it slower to turn on, up to that."""
+        """With `max_on_after`, each time that it clears makes it slower to turn on, up to that.
+
+        That is for sources with lulls of their own, so it is forgotten after a day without one.
+        """
         self.on = False
-        self._max_on_after = max(max_on_after, on_after)
+        self._on_after, self._max_on_after = on_after, max(max_on_after, on_after)
+        self._last_lull = 0.0
         self._delays = {True: on_after, False: off_after}
         self._differs_since: float | None = None
 
     def update(self, now: float, *, holds: bool) -> None:
+        if self.on or (self._differs_since is not None and now - self._differs_since >= self._on_after):
+            self._last_lull = now
+        elif now - self._last_lull >= FORGET_LULLS_SECONDS:
+            self._delays[True] = self._on_after
         if holds == self.on:
             self._differs_since = None
             return

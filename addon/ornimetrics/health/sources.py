@@ -3,10 +3,9 @@
 from collections import deque
 from statistics import median
 
-import numpy as np
-
 from ornimetrics.arrays import Pixels
-from ornimetrics.health.picture import picture_fault
+from ornimetrics.health.frozen import FreezeCheck
+from ornimetrics.health.picture import is_blank, picture_fault
 from ornimetrics.health.problems import Code, Debouncer, Problem
 from ornimetrics.messages.sight import CameraReport, Sighting
 from ornimetrics.messages.sound import MicrophoneReport
@@ -14,10 +13,8 @@ from ornimetrics.messages.sound import MicrophoneReport
 OFFLINE_AFTER, BACK_AFTER, REPORT_TIMEOUT = 20.0, 10.0, 60.0
 # Longer than a bird sits at the lens, or headlights pass.
 PICTURE_AFTER, PICTURE_CLEARS = 120.0, 30.0
-# A codec repeats a still scene exactly until its next key frame, which "smart" ones put over a minute apart.
-FROZEN_AFTER = 180.0
-# Noise reduction makes some cameras repeat a frame, and some microphones send silence, whenever nothing happens.
-MAX_LULL = 4 * 3600.0
+BROAD_DAYLIGHT = 10.0  # degrees of the sun
+MAX_LULL = 4 * 3600.0  # some microphones send silence whenever nothing happens
 SLOW_SHUTTER_RATE = 8.0  # frames a second
 POOR_LIGHT = 80  # mean luma
 MIN_PIXELS, ENOUGH_PIXELS, MIN_BIRDS = 60, 72, 10
@@ -73,33 +70,65 @@ class SourceMonitor:
         raise NotImplementedError
 
 
+class MainStreamMonitor:
+    """For a camera that is watched by its substream."""
+
+    def __init__(self) -> None:
+        self._failing, self._blank = Debouncer(OFFLINE_AFTER, BACK_AFTER), Debouncer(PICTURE_AFTER / 2, 0)
+        self._frozen, self._cause = FreezeCheck(), ""
+
+    @property
+    def problem(self) -> str | None:
+        if self._blank.on:
+            return "The main stream's picture is blank."
+        if self._frozen.on:
+            return "The main stream is frozen."
+        return self._cause if self._failing.on else None
+
+    def report(self, report: CameraReport, now: float, *, daylight: bool, substream_is_usable: bool) -> None:
+        self._failing.update(now, holds=report.main_problem is not None)
+        self._cause = report.main_problem or self._cause
+        if (luma := report.main_key_frame) is not None:
+            blank = is_blank(luma)
+            self._blank.update(now, holds=blank and substream_is_usable)
+            self._frozen.frame(luma, now, usable=substream_is_usable and not blank)
+            self._frozen.key_frame(luma, now, daylight=daylight and not blank)
+        elif report.substream_problem:  # it is the one that is watched, and judged as such
+            self._blank, self._frozen = Debouncer(PICTURE_AFTER / 2, 0), FreezeCheck()
+
+
 class CameraMonitor(SourceMonitor):
     def __init__(self, now: float) -> None:
         super().__init__("camera", now)
         self._unusable = Debouncer(PICTURE_AFTER, PICTURE_CLEARS)
         self._recent_faults: deque[Code] = deque(maxlen=25)
         self._picture: Problem | None = None
-        self._frozen = Debouncer(FROZEN_AFTER, 0, MAX_LULL)
+        self._frozen, self._main = FreezeCheck(), MainStreamMonitor()
+        self._substream_offline = Debouncer(OFFLINE_AFTER, BACK_AFTER)
+        self._substream_problem = ""
         self._overloaded, self._damaged = Debouncer(120, 120), Debouncer(120, 120)
-        self._luma: Pixels | None = None
         self._usual_rate, self._rates = 0.0, deque[float](maxlen=9)
         self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * MIN_BIRDS)
         self._too_small = False
 
-    def report(self, report: CameraReport, now: float, *, sun_up: bool) -> None:
+    def report(self, report: CameraReport, now: float, sun: float | None) -> None:
+        """`sun` is its elevation, if the place is known."""
         analysed = report.analysed_rate * (now - self._reported)
         self._note(report.problem, now)
         if report.problem:
             return
         self._overloaded.update(now, holds=report.dropped > max(analysed, 0) / 3)
         self._damaged.update(now, holds=report.decode_errors > 0)
+        self._substream_offline.update(now, holds=report.substream_problem is not None)
+        self._substream_problem = report.substream_problem or self._substream_problem
         if report.luma is None:
             return
         fault = picture_fault(report.luma)
-        # Black and white hide the sensor's noise, so such frames repeat in a working camera too.
-        repeats = self._luma is not None and np.array_equal(report.luma, self._luma)
-        self._frozen.update(now, holds=repeats and fault is None)
-        self._luma = report.luma
+        daylight = fault is None and (not report.infrared if sun is None else sun > 0)
+        self._frozen.frame(report.luma, now, usable=fault is None)
+        if report.key_frame is not None:
+            self._frozen.key_frame(report.key_frame, now, daylight=daylight)
+        self._main.report(report, now, daylight=daylight, substream_is_usable=fault is None)
         if self._shutter_is_slow(report, report.luma):
             fault = fault or Code.SMEARED
         self._unusable.update(now, holds=fault is not None)
@@ -109,6 +138,7 @@ class CameraMonitor(SourceMonitor):
             self._picture = None
         elif self._picture is None or self._picture.code not in self._recent_faults:
             code = max(self._recent_faults, key=self._recent_faults.count)
+            sun_up = sun is not None and sun > BROAD_DAYLIGHT
             reason = _DARK_BY_DAY if code is Code.TOO_DARK and sun_up else _PICTURE_PROBLEMS[code]
             self._picture = Problem(code, reason, blinding=code is not Code.SMEARED)
 
@@ -139,6 +169,12 @@ class CameraMonitor(SourceMonitor):
         found = [self._picture] if self._picture else []
         if self._frozen.on:
             found.insert(0, Problem(Code.FROZEN, "The picture is frozen. Restart the camera.", blinding=True))
+        elif self._main.problem:
+            reason = f"{self._main.problem} Until it is mended, pictures and clips come from the substream."
+            found.append(Problem(Code.MAIN_STREAM, reason))
+        if self._substream_offline.on:
+            reason = f"{self._substream_problem} The main stream is watched instead, which takes more of the processor."
+            found.append(Problem(Code.SUBSTREAM, reason))
         if self._overloaded.on:
             reason = "The machine cannot keep up, so frames are dropped. Add a substream, or lower the resolution."
             found.append(Problem(Code.OVERLOADED, reason))

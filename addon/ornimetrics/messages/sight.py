@@ -50,7 +50,7 @@ class Sighting:
     last_seen: float
     answer: Answer
     picture: bytes | None = field(repr=False)  # JPEG to show; None for a person, unless people are kept
-    frame: bytes | None = field(repr=False)  # the whole frame; None when a person may be in it
+    frame: bytes | None = field(repr=False)  # the whole frame, at ENDED; None when a person may be in it
     crops: tuple[Crop, ...]  # up to five, best first
     path: tuple[PathPoint, ...]
     longest_still: float = 0.0  # seconds
@@ -120,6 +120,10 @@ class CameraReport:
     luma: Pixels | None = field(default=None, repr=False)  # the newest frame, at most 640 wide, point-sampled
     infrared: bool = False
     decode_errors: int = 0  # packets that could not be decoded since the last report
+    key_frame: Pixels | None = field(default=None, repr=False)  # as `luma`, about twice a minute
+    main_key_frame: Pixels | None = field(default=None, repr=False)  # likewise, while the substream is watched
+    main_problem: str | None = None  # while the substream works
+    substream_problem: str | None = None  # while the main stream works
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,7 +48,7 @@ class Detectors:
     def in_window(self, frame: Frame, window: Box, *, quick: bool = False) -> list[Proposal]:
         """Best first. When `quick`, the default general detector is left out: it adds few animals."""
         skip = quick and self.animals and not self.general_is_chosen
-        named = [] if skip else self._named(frame, window)
+        named = [] if skip else self.named_in_window(frame, window)
         return _joined(self._animals(frame, window, WINDOW_INPUT_PIXELS), named)
 
     def in_frame(self, frame: Frame, *, tiled: bool) -> list[Proposal]:
@@ -60,13 +60,13 @@ class Detectors:
 
     def named_in_frame(self, frame: Frame, *, tiled: bool) -> list[Detection]:
         windows = [whole(frame), *(_tiles(frame, self.general.side) if tiled and self.general else ())]
-        return [each for window in windows for each in self._named(frame, window)]
+        return [each for window in windows for each in self.named_in_window(frame, window)]
 
     def _animals(self, frame: Frame, window: Box, side: int) -> list[Detection]:
         found = self.animals.detect(frame.window(window, side), side) if self.animals else []
         return _placed(found, frame, window)
 
-    def _named(self, frame: Frame, window: Box) -> list[Detection]:
+    def named_in_window(self, frame: Frame, window: Box) -> list[Detection]:
         found = self.general.detect(levelled(frame.window(window, self.general.side))) if self.general else []
         return _placed(found, frame, window)
 

@@ -36,12 +36,16 @@ class Stay:
     path: list[PathPoint] = field(default_factory=list)
     still: float = 0.0  # seconds since it last stirred
     longest_still: float = 0.0
+    p_person: float = 0.0  # the most that the second opinion has given any crop
+    is_in_main: bool = False  # the main stream showed it about as soon as the substream did
     _path_seconds: float = PATH_SECONDS
 
     def follow(self, track: Track, box: Box) -> None:
         self.box, self.best = box, best_of([*self.best, *track.best])
         if self.best[0] is track.best[0] and track.best_frame:
             self.frame = track.best_frame
+        self.p_person = max(self.p_person, *(crop.cues.p_person for crop in track.recent))
+        self.is_in_main |= track.in_main - self.visit.started <= policy.MAIN_LATE_SECONDS
         self.still = track.seen - track.still_since if track.moved and track.pose else 0.0
         self.longest_still = max(self.longest_still, self.still)
         if not self.path or track.seen - self.path[-1].at >= self._path_seconds:

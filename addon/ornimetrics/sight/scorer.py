@@ -97,9 +97,9 @@ def _crop_features(crop: Cues) -> dict[str, float]:
         "animal detector": crop.proposal.animal_score,
         "detector": named.score if named and not person else 0.0,
         "detector's person": named.score if named and person else 0.0,
-        "second opinion's person": float(crop.opinion[PERSON]),
-        "both see a person": float(crop.opinion[PERSON]) * (named.score if named and person else 0.0),
-        "head, of a person": float(logit(1 - crop.head[-1], FLOOR) * crop.opinion[PERSON] ** 2),  # it knows none
+        "second opinion's person": crop.p_person,
+        "both see a person": crop.p_person * (named.score if named and person else 0.0),
+        "head, of a person": float(logit(1 - crop.head[-1], FLOOR) * crop.p_person**2),  # it knows none
         "moved": float(crop.moved is True),
         "did not move": float(crop.moved is False),
         "like the empty spot": alike,
@@ -137,6 +137,7 @@ def kind_features(crops: Sequence[Cues]) -> dict[str, Floats]:
         "quality": both * (weights @ [crop.quality for crop in crops]),
         "detector": votes * (1 - one[PERSON]),
         "detector's person": votes * one[PERSON],
+        "second opinion's person": one[PERSON] * (weights @ [crop.p_person for crop in crops]),
         "person": one[PERSON],
         "bird": one[BIRD],
         "bird by day": one[BIRD] * (1 - infrared),

@@ -8,7 +8,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.capture.frames import Frame
-from ornimetrics.geometry import SAME_PLACE, Box, Polygon
+from ornimetrics.geometry import Box, Polygon
 from ornimetrics.sight import policy
 from ornimetrics.sight.classification.kind_head import KindHead, stock_kinds
 from ornimetrics.sight.classification.prediction import BirdScores, Cues, Prediction
@@ -23,6 +23,7 @@ from ornimetrics.sight.species.bird_classes import bird_probabilities
 
 CROP_LENGTHS, MIN_CROP_PIXELS, MAX_CROP_PIXELS = 1.2, 32, 448
 SECOND_OPINION_LENGTHS = 2.0  # it knows an animal better in its surroundings
+LARGE = 0.6  # share of the frame's width or height
 SECOND_VIEW = 1.3  # times as wide
 PLAIN = 0.9  # the head's probability for one kind, which needs no closer look, nor for a bird a second opinion
 
@@ -43,11 +44,10 @@ class Classifier:
             prediction, encoding = max((prediction, encoding), closer, key=lambda each: each[0].cues.top_score)
         cues, crop = prediction.cues, _prepared(prediction.crop, proposal)
         plain_bird = cues.head[BIRD] >= PLAIN and not cues.infrared
-        # The head has never seen a person, so it cannot rule out what is large.
-        plain_nothing = (
-            1 - cues.head[-1] < policy.DOUBT and proposal.score < MIN_SCORE and proposal.box.size < SAME_PLACE
-        )
-        if self.second_opinion and not (plain_bird or plain_nothing):
+        plain_nothing = 1 - cues.head[-1] < policy.DOUBT and proposal.score < MIN_SCORE
+        # The head has never seen a person, so it cannot rule out a hand at the lens, or legs.
+        large = proposal.box.size >= LARGE
+        if self.second_opinion and (large or not (plain_bird or plain_nothing)):
             wider, _ = crop_of(frame, prediction.box, SECOND_OPINION_LENGTHS * _widening(proposal), hidden)
             cues = replace(cues, second_opinion=self.second_opinion.classify(_prepared(wider, proposal)))
         may_be_bird = max(cues.head[BIRD], cues.opinion[BIRD]) > policy.DOUBT

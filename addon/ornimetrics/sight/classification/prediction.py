@@ -7,6 +7,7 @@ import numpy as np
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.geometry import Box
 from ornimetrics.sight.detection import Proposal
+from ornimetrics.sight.labels import PERSON
 
 ALIKE = 0.55  # cosine of two crops' features, over which they may well show one animal
 
@@ -38,6 +39,10 @@ class Cues:
     def opinion(self) -> Floats:
         """The second, where there is one."""
         return self.head if self.second_opinion is None else self.second_opinion
+
+    @property
+    def p_person(self) -> float:
+        return float(self.opinion[PERSON])
 
     @property
     def top_score(self) -> float:

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
-import numpy as np
-
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.feed import Feed
 from ornimetrics.capture.frames import Frame
@@ -19,15 +17,15 @@ from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
 from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.sense import Send, WorkerConfig
-from ornimetrics.messages.sight import CameraAudio, CameraReport, Still, TakeStill, TrackedBox
+from ornimetrics.messages.sight import CameraAudio, Still, TakeStill, TrackedBox
 from ornimetrics.settings.model import SAMPLE_SOURCE, Camera
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.live.camera_pipeline import CameraPipeline
+from ornimetrics.sight.live.reports import Reports
 from ornimetrics.sight.media.stills import still_of
 from ornimetrics.sight.models import Models
 from ornimetrics.taxonomy.names import common_name
 
-REPORT_SECONDS = 5.0
 BEHIND, FAR_BEHIND = 1.5, 8.0  # seconds that a packet has waited
 DOZE = 0.2  # seconds between bouts of work while nothing is in view: decoding a few packets in a row costs less
 MAX_WAITING = 3000  # packets
@@ -51,19 +49,16 @@ class LiveCamera:
         self._send = send
         self._pipeline = CameraPipeline(CameraContext(camera, models, config, date.fromtimestamp, live=True), send)
         self._work: queue.Queue[tuple[float, Work | None]] = queue.Queue(MAX_WAITING)
-        self._newest: Packet | None = None
-        self._heard = self._reported = time.monotonic()
-        self._packets = self._reported_errors = 0
-        self._problem: str | None = ""  # as last reported; empty before the first report
+        self._reports, self._heard = Reports(self._pipeline), time.monotonic()
         self._main = Feed(
             lambda: resolve(camera.source),
-            lambda packet: self._later(lambda: self._take(packet)),
+            lambda packet: self._later(lambda: self._take_main(packet)),
             self._hear if camera.listen else None,
             repeat=camera.source == SAMPLE_SOURCE,
         )
         self._substream = None
         if source := camera.substream:
-            self._substream = Feed(lambda: source, lambda packet: self._later(lambda: self._pipeline.substream(packet)))
+            self._substream = Feed(lambda: source, lambda packet: self._later(lambda: self._take_substream(packet)))
         self._thread = threading.Thread(target=self._run, name=f"camera {camera.id}", daemon=True)
         self._thread.start()
 
@@ -86,8 +81,8 @@ class LiveCamera:
             frame, boxes = reply.get(timeout=FAR_BEHIND)
         except queue.Empty:
             raise MediaError("The station is too busy to take a picture now.") from None
-        if frame is None or self._main.problem:
-            raise MediaError(self._main.problem or "The camera has not sent a picture yet.")
+        if frame is None or self._problem:
+            raise MediaError(self._problem or "The camera has not sent a picture yet.")
         return still_of(frame, request.max_width, request.focus, boxes)
 
     def close(self) -> None:
@@ -102,9 +97,20 @@ class LiveCamera:
     def _hear(self, rate: int, samples: Floats) -> None:
         self._send(CameraAudio(self.camera.id, time.time() - len(samples) / rate, rate, samples))
 
-    def _take(self, packet: Packet) -> None:
-        self._newest, self._packets, self._heard = packet, self._packets + 1, time.monotonic()
+    def _take_main(self, packet: Packet) -> None:
+        self._heard = time.monotonic()
+        self._reports.main.add(packet)
         self._pipeline.main(packet)
+
+    def _take_substream(self, packet: Packet) -> None:
+        self._heard = time.monotonic()
+        self._reports.substream.add(packet)
+        self._pipeline.substream(packet)
+
+    @property
+    def _problem(self) -> str | None:
+        """Why neither stream comes."""
+        return self._main.problem if self._substream is None or self._substream.problem else None
 
     def _run(self) -> None:
         pipeline = self._pipeline
@@ -114,7 +120,7 @@ class LiveCamera:
             try:
                 queued, work = self._work.get(timeout=1)
             except queue.Empty:
-                silent = time.monotonic() - self._heard > (SILENCE / 2 if self._main.problem else SILENCE)
+                silent = time.monotonic() - self._heard > (SILENCE / 2 if self._problem else SILENCE)
                 queued, work = time.monotonic(), pipeline.finish if silent else lambda: None
             self.busy_since = now = time.monotonic()
             if work is None:
@@ -122,7 +128,8 @@ class LiveCamera:
                 return
             pipeline.streams.hurried, pipeline.far_behind = now - queued > BEHIND, now - queued > FAR_BEHIND
             work()
-            self._report()
+            if report := self._reports.due(self._main.problem, self._substream.problem if self._substream else None):
+                self._send(report)
             self.busy_since = None
 
     def _view(self, request: TakeStill) -> tuple[Frame | None, tuple[TrackedBox, ...]]:
@@ -133,38 +140,8 @@ class LiveCamera:
         boxes = tuple(TrackedBox(stay.box, _label(stay.visit.answer)) for stay in in_view)
         enough = latest.low.width >= request.max_width and request.focus is None and not self._substream
         ring = pipeline.streams.ring
-        return (None if enough else ring.frame_at(ring.newest - 0.2)) or latest.low, boxes
-
-    def _report(self) -> None:
-        pipeline, now, problem = self._pipeline, time.monotonic(), self._main.problem
-        latest, newest = pipeline.latest, self._newest
-        if problem is None and (latest is None or newest is None or abs(newest.at - latest.at) > SILENCE * 2):
-            if now - self._reported < SILENCE * 2 and self._problem == "":
-                return  # still connecting
-            problem = "It sends no picture that can be decoded."
-        seconds = now - self._reported
-        if problem == self._problem and seconds < REPORT_SECONDS:
-            return
-        report = CameraReport(self.camera.id, time.time(), problem)
-        if problem is None and latest and newest:
-            step = -(-latest.low.width // 640)
-            report = CameraReport(
-                report.camera,
-                report.at,
-                None,
-                newest.format.width,
-                newest.format.height,
-                newest.format.codec,
-                self._packets / max(seconds, 1),
-                pipeline.analysed / max(seconds, 1),
-                pipeline.streams.dropped,
-                np.array(latest.low.luma[::step, ::step]),
-                latest.low.infrared,
-                decode_errors=pipeline.streams.decode_errors - self._reported_errors,
-            )
-        self._send(report)
-        self._problem, self._reported, self._reported_errors = problem, now, pipeline.streams.decode_errors
-        self._packets = pipeline.analysed = pipeline.streams.dropped = 0
+        main_is_there = ring.newest > latest.at - 1 and not pipeline.missed_by_main
+        return (None if enough or not main_is_there else ring.frame_at(ring.newest - 0.2)) or latest.low, boxes
 
 
 def _feeds(camera: Camera) -> tuple[object, ...]:

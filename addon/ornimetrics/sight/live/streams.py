@@ -18,10 +18,11 @@ CLOCK_JUMP = 5.0  # backwards, beyond which packets are not just out of order
 
 class Streams:
     def __init__(self, see: Callable[[FramePair], None], *, has_substream: bool = False, threads: int = 1) -> None:
-        self.ring = PacketRing()
+        self.ring, self.substream_ring = PacketRing(), PacketRing()
         self.keys_only = False  # saver mode with nothing in view, or far behind
         self.hurried = False
         self.dropped = 0
+        self.watches_substream = has_substream
         self._see, self._has_substream, self._threads = see, has_substream, threads
         self._decoder: Decoder | None = None
         self._earlier_errors = 0
@@ -45,6 +46,7 @@ class Streams:
         self._release(packet.at)
 
     def substream(self, packet: Packet) -> None:
+        self.substream_ring.add(packet)
         self._substream_at = packet.at
         self._waiting.append(packet)
         self._release(max(self.ring.newest, packet.at - MAIN_LAG))
@@ -52,7 +54,7 @@ class Streams:
     def finish(self) -> None:
         self._release(math.inf)
         if self._decoder:
-            self._show(self._decoder.decode(None), wakes=self._decoder.rough or self._has_substream)
+            self._show(self._decoder.decode(None), wakes=self._decoder.rough or self.watches_substream)
         self._use(None)
 
     def _use(self, decoder: Decoder | None) -> None:
@@ -74,7 +76,7 @@ class Streams:
             rough = is_main and large and packet.format.codec != "mjpeg"
             self._use(decoder := Decoder(packet.format, rough=rough, threads=self._threads))
             self._whole_keys = True
-        wakes = decoder.rough or not is_main
+        wakes, self.watches_substream = decoder.rough or not is_main, not is_main
         wanted = not 0 <= packet.at - self._wanted < self._interval
         if self.keys_only and self._whole_keys:
             self._skipping = True
@@ -102,4 +104,5 @@ class Streams:
             self.dropped += self.hurried
             self._analysed = at
             main_is_there = wakes and self.ring.newest > at - 1
-            self._see(FramePair(at, frame, self.ring.frame_at if main_is_there else None, self.hurried))
+            wake = self.ring.frame_at if main_is_there else None
+            self._see(FramePair(at, frame, wake, self.hurried, of_substream=self.watches_substream))

@@ -1,47 +1,105 @@
-"""Keeps people out of pictures and clips."""
+"""Looks for people in what is to be saved. The detector raises doubts, and the second opinion judges them."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from ornimetrics.arrays import Floats
 from ornimetrics.capture.frames import Frame
 from ornimetrics.geometry import SAME_PLACE, Box
 from ornimetrics.kinds import Kind
+from ornimetrics.sight.classification.classifier import crop_of
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.detection import MIN_SCORE
+from ornimetrics.sight.imaging import grey, levelled
+from ornimetrics.sight.labels import PERSON
+from ornimetrics.sight.motion.blobs import Motion, outlines, small_luma
 from ornimetrics.sight.networks.detector import Detection
+from ornimetrics.sight.pipeline import Stay
 
 AROUND_SECONDS = 3.0  # either side of a sighting, that a person is taken to be there
+MAYBE_PERSON = 0.2  # the second opinion's probability; half of it does where the detector is sure
 PART_OF_AN_ANIMAL = 0.9  # share of a box
+SAME_THING = 0.8  # correlation of two crops' outlines
+LARGE_MOVER, MOVER_SECONDS = 0.3, 1.0  # share of the frame; between second opinions on such a thing
+
+
+def is_surely_animal(stay: Stay) -> bool:
+    """What is only "an animal" may be a part of someone."""
+    return stay.visit.answer.kind not in {Kind.PERSON, Kind.ANIMAL} and stay.p_person < MAYBE_PERSON
 
 
 class People:
-    """When someone may have been in one camera's view."""
+    """When someone may have been in one camera's view. `animals` are boxes that are surely no people."""
 
     def __init__(self) -> None:
         self._seen: deque[float] = deque(maxlen=1024)
+        self._cleared: deque[tuple[Box, Floats]] = deque(maxlen=16)  # a post that looks like a person does so all day
+        self._motion: Motion | None = None
+        self._watched = self._mover_judged = -math.inf
 
     def note(self, at: float) -> None:
         if not self._seen or abs(at - self._seen[-1]) >= 1:
             self._seen.append(at)
-
-    def note_among(self, found: Iterable[Detection], at: float, animals: Sequence[Box]) -> None:
-        """The detector calls some birds people, so a box that is just a known animal's does not count."""
-        people = (each.box for each in found if each.kind is Kind.PERSON and each.score >= MIN_SCORE)
-        if any(not any(_is_part(box, animal) for animal in animals) for box in people):
-            self.note(at)
-
-    def check(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext, *, tiled: bool) -> None:
-        if context.config.settings.privacy.keep_people or self.forbid(at, at, context):
-            return
-        if context.models.detectors.general is None:
-            self.note(at)
-        self.note_among(context.models.detectors.named_in_frame(frame, tiled=tiled), at, animals)
 
     def forbid(self, start: float, end: float, context: CameraContext) -> bool:
         """Whether a picture from this time may show someone, and so must not be kept."""
         near = any(start - AROUND_SECONDS <= at <= end + AROUND_SECONDS for at in self._seen)
         return near and not context.config.settings.privacy.keep_people
 
+    def check(
+        self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext, window: Box | None = None
+    ) -> None:
+        """A window of a frame, in pixels; or else all of it, and closely."""
+        if not self._is_settled(at, context):
+            detectors = context.models.detectors
+            found = detectors.named_in_window(frame, window) if window else detectors.named_in_frame(frame, tiled=True)
+            self._judge(frame, at, _doubts(found, animals, context), context)
 
-def _is_part(box: Box, animal: Box) -> bool:
-    return box.iou(animal) >= SAME_PLACE or box.inside(animal) >= PART_OF_AN_ANIMAL
+    def check_movers(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
+        """Call it for a clip's frames in order. Legs or an arm may be missed by the detector, but they move."""
+        if self._is_settled(at, context) or context.models.classifier.second_opinion is None:
+            return
+        image, motion, seconds = small_luma(frame.luma), self._motion, at - self._watched
+        self._watched = at
+        if motion is None or motion.image.shape != image.shape or not 0 < seconds < AROUND_SECONDS:
+            self._motion = Motion(image)
+            return
+        movers = (motion.fractions(blob.box) for blob in motion.find(image, seconds, infrared=frame.infrared))
+        large = [box for box in movers if box.size >= LARGE_MOVER and not _is_animal(box, animals)]
+        motion.learn(seconds, [motion.pixels(box) for box in animals])
+        if large and abs(at - self._mover_judged) >= MOVER_SECONDS:
+            self._mover_judged = at
+            self._judge(frame, at, [Detection(max(large, key=lambda box: box.area), Kind.PERSON, 0)], context)
+
+    def _is_settled(self, at: float, context: CameraContext) -> bool:
+        if context.models.detectors.general is None:
+            self.note(at)
+        return context.config.settings.privacy.keep_people or any(abs(at - seen) < 1 for seen in self._seen)
+
+    def _judge(self, frame: Frame, at: float, doubts: Iterable[Detection], context: CameraContext) -> None:
+        if any(self._is_person(frame, doubt, context) for doubt in doubts):
+            self.note(at)
+
+    def _is_person(self, frame: Frame, doubt: Detection, context: CameraContext) -> bool:
+        if (second_opinion := context.models.classifier.second_opinion) is None:
+            return True
+        crop = levelled(crop_of(frame, box := doubt.box)[0])
+        look = outlines(grey(crop).astype("float32"))
+        if any(box.iou(other) > SAME_PLACE and (look * its).sum() > SAME_THING for other, its in self._cleared):
+            return False
+        if second_opinion.classify(crop)[PERSON] >= MAYBE_PERSON * (1 - doubt.score / 2):
+            return True
+        self._cleared.append((box, look))
+        return False
+
+
+def _doubts(found: Iterable[Detection], animals: Sequence[Box], context: CameraContext) -> list[Detection]:
+    """Best first. With a second opinion to judge them, the faintest count too."""
+    min_score = 0 if context.models.classifier.second_opinion else MIN_SCORE
+    people = (each for each in found if each.kind is Kind.PERSON and each.score >= min_score)
+    return [each for each in sorted(people, key=lambda each: -each.score) if not _is_animal(each.box, animals)]
+
+
+def _is_animal(box: Box, animals: Sequence[Box]) -> bool:
+    return any(box.iou(animal) >= SAME_PLACE or box.inside(animal) >= PART_OF_AN_ANIMAL for animal in animals)

@@ -1,32 +1,41 @@
-"""Collects each visit's packets for its clip."""
+"""Collects each visit's packets, and makes its clip if they show no person."""
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ornimetrics.capture.clips import remux
 from ornimetrics.capture.decoding import PacketRing, Timed
+from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.capture.packets import Packet
 from ornimetrics.errors import MediaError
+from ornimetrics.geometry import Box
 from ornimetrics.messages.sight import Clip
+from ornimetrics.sight.context import CameraContext
+from ornimetrics.sight.frame_pair import FramePair
+from ornimetrics.sight.media.people import People, is_surely_animal
+from ornimetrics.sight.pipeline import Stay
 
 BEFORE_SECONDS, AFTER_SECONDS, MAX_SECONDS = 2.0, 1.5, 30.0
 MAX_BYTES = 40_000_000
+CHECK_SECONDS = 0.39  # between a clip's frames that are checked for people; someone may cross in a second
 
 
 @dataclass
 class Recording:
-    visit: str
+    """Of one stream."""
+
     packets: list[Packet]
     until: float
     size: int = 0
     full: bool = False
 
     @classmethod
-    def start(cls, visit: str, ring: PacketRing, arrival: float) -> "Recording":
-        """A main stream that has nothing from that time yet is recorded from its next key frame."""
+    def start(cls, ring: PacketRing, arrival: float) -> "Recording":
+        """A stream that has nothing from that time yet is recorded from its next key frame."""
         packets = ring.since(arrival - BEFORE_SECONDS) if ring.newest >= arrival - BEFORE_SECONDS else []
-        return cls(visit, packets, arrival + MAX_SECONDS, sum(len(packet.data) for packet in packets))
+        return cls(packets, arrival + MAX_SECONDS, sum(len(packet.data) for packet in packets))
 
     def add(self, packet: Packet) -> None:
         changed = bool(self.packets) and packet.format is not self.packets[0].format
@@ -39,23 +48,72 @@ class Recording:
         while self.packets and self.packets[-1].at > last_seen + AFTER_SECONDS:
             self.packets.pop()
 
-    @property
-    def span(self) -> tuple[float, float]:
-        return self.packets[0].at, self.packets[-1].at
-
-    def frames_between(self, times: Sequence[float], seconds: float) -> Iterator[Timed]:
-        """Decodes a frame wherever that many seconds would otherwise pass without one of these times."""
+    def unchecked_frames(self, checked: Sequence[float]) -> Iterator[Timed]:
+        """Decodes a frame wherever the clip would otherwise go on too long without a check."""
         ring, last = PacketRing(), -math.inf
         for packet in self.packets:
             ring.add(packet)
-            covered = packet.at - last < seconds or any(abs(packet.at - at) < seconds * 0.7 for at in times)
-            if not covered and (frame := ring.frame_at(last := packet.at)):
+            if packet.at - last < CHECK_SECONDS or any(abs(packet.at - at) < CHECK_SECONDS * 0.7 for at in checked):
+                continue
+            if frame := ring.frame_at(last := packet.at):
                 yield packet.at, frame
 
-    def clip(self) -> Clip:
-        if not self.packets:
-            return Clip(self.visit, None, "The camera's main stream was not coming through.")
+
+class Recorder:
+    """Both streams are recorded. The substream's is the clip where the main stream did not show the animal."""
+
+    def __init__(self, main: PacketRing, substream: PacketRing, people: People) -> None:
+        self._rings, self._people = (main, substream), people
+        self._recordings: dict[Stay, tuple[Recording, ...]] = {}  # as the rings
+        self._checked: deque[float] = deque([-math.inf], maxlen=256)  # the main stream's frames, by time
+
+    def start(self, stay: Stay) -> None:
+        self._recordings[stay] = tuple(Recording.start(ring, stay.visit.started) for ring in self._rings)
+
+    def add(self, packet: Packet, *, is_main: bool) -> None:
+        for main, substream in self._recordings.values():
+            (main if is_main else substream).add(packet)
+
+    def check(self, pair: FramePair, animals: Sequence[Box], context: CameraContext) -> None:
+        """As the clip is recorded, so that little is left to decode at its end."""
+        wanted = any(pair.at <= stay.visit.last_seen + AFTER_SECONDS for stay in self._recordings)
+        due = wanted and abs(pair.at - self._checked[-1]) >= CHECK_SECONDS
+        if due and not context.config.settings.privacy.keep_people and (frame := pair.main):
+            self._checked.append(pair.at)
+            self._check(frame, pair.at, animals, context)
+
+    def is_full(self, stay: Stay) -> bool:
+        return stay in self._recordings and self._chosen(stay).full
+
+    def finish(self, stay: Stay, context: CameraContext) -> Clip | None:
+        """None if it was finished before."""
+        if stay not in self._recordings:
+            return None
+        recording, visit = self._chosen(stay), stay.visit
+        is_main = recording is self._recordings.pop(stay)[0]
+        recording.trim(visit.last_seen)
+        if not (packets := recording.packets):
+            return Clip(visit.id, None, "The camera's video was not coming through.")
+        span = packets[0].at, packets[-1].at
+        animals = [each.box for each in stay.best] if is_surely_animal(stay) else []
+        if not context.config.settings.privacy.keep_people:
+            for at, frame in recording.unchecked_frames(list(self._checked) if is_main else []):
+                if self._people.forbid(*span, context):
+                    break
+                self._check(frame, at, animals, context)
+        if self._people.forbid(*span, context):
+            checked = context.models.detectors.general is not None
+            reason = "A person may have been in view." if checked else "It could not be checked for people."
+            return Clip(visit.id, None, reason)
         try:
-            return Clip(self.visit, remux(self.packets))
+            return Clip(visit.id, remux(packets))
         except MediaError as error:
-            return Clip(self.visit, None, str(error))
+            return Clip(visit.id, None, str(error))
+
+    def _chosen(self, stay: Stay) -> Recording:
+        main, substream = self._recordings[stay]
+        return main if (stay.is_in_main and main.packets) or not substream.packets else substream
+
+    def _check(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
+        self._people.check(frame, at, animals, context, whole(frame))
+        self._people.check_movers(frame, at, animals, context)

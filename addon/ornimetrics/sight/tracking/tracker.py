@@ -52,7 +52,7 @@ class Tracker:
         pair, motion, camera = turn.pair, self.motion, turn.context.camera
         self._follow(turn, image)
         found = (
-            turn.context.models.detectors.in_frame(pair.full, tiled=not self._knows_view)
+            turn.context.models.detectors.in_frame(turn.frame_for(WHOLE, motion), tiled=not self._knows_view)
             if self._is_new or pair.photo
             else []
         )
@@ -69,7 +69,7 @@ class Tracker:
         if pair.photo:
             self._look_again(turn)
         if passed_over := self._scheduler.choose_to_detect(wanted, turn):
-            self._classify_all(turn.detect(motion.fractions(passed_over.box), quick=True), turn)
+            self._classify_all(turn.detect(motion.fractions(passed_over.box), motion, quick=True), turn)
         for track in list(self.tracks):
             self._age(track, turn)
         if not (self.is_busy or pair.photo):
@@ -106,10 +106,10 @@ class Tracker:
             self.motion.fractions(track.box),
             track.is_animal and not (track.misses or wants_more_crops(track)),
         )
-        found = turn.detect(box, quick=answered)
+        found = turn.detect(box, self.motion, quick=answered)
         match = identity.matching(box, found, self._animals_besides(track, turn))
         if match and not answered and turn.windows[-1].cuts(match.box):
-            found = turn.detect(match.box, quick=False)
+            found = turn.detect(match.box, self.motion, quick=False)
             match = identity.matching(match.box, found, self._animals_besides(track, turn)) or match
         if answered and match and match.score >= MIN_SCORE and identity.looks_the_same(track, turn.pair.low, match.box):
             track.confirm(self.motion.pixels(match.box), turn.at, self.motion)
@@ -157,7 +157,8 @@ class Tracker:
         if not track.is_animal and not regions.counts(turn.context.camera, proposal.box):
             self._reject(track, proposal, Ending.IGNORED, turn)
             return
-        crop = classifier.classify(turn.pair.full, turn.at, proposal, [*hidden, *self._masks])
+        frame = turn.frame_for(proposal.box, motion)
+        turn.crops.append(crop := classifier.classify(frame, turn.at, proposal, [*hidden, *self._masks]))
         box = motion.pixels(crop.box)
         same_thing = track.is_animal or box.iou(track.box) > TOUCHING
         moved = (track.moved and same_thing) or (not track.is_animal and motion.differs(box))
@@ -175,11 +176,13 @@ class Tracker:
         if identity.is_replaced(track, crop, alone, turn):
             self._end(track, Ending.REPLACED, turn)
             track = self._start(track.box, turn)
-        self._hit(track, crop, turn)
+        self._hit(track, crop, frame, turn)
 
-    def _hit(self, track: Track, crop: Prediction, turn: Turn) -> None:
+    def _hit(self, track: Track, crop: Prediction, frame: Frame, turn: Turn) -> None:
         track.confirm(self.motion.pixels(crop.box), turn.at, self.motion)
-        track.add(crop, turn.pair.full)
+        track.add(crop, frame)
+        if not turn.pair.of_substream or frame is not turn.pair.low:
+            track.in_main = min(track.in_main, turn.at)
         score = _rescore(track, turn)
         track.steps.append(Step(tuple(each.cues for each in track.recent), score))
         animals = [other for other in self.tracks if other.is_animal and other is not track]

@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.geometry import Box
 from ornimetrics.sight import policy
+from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.detection import Proposal, window_around
 from ornimetrics.sight.frame_pair import FramePair
+from ornimetrics.sight.motion.blobs import Motion
+from ornimetrics.sight.motion.other_stream import shows_the_same
 from ornimetrics.sight.tracking.track import Track
 
 AT_THE_EDGE = 1.04  # times a box's size
@@ -33,6 +36,7 @@ class Turn:
     seconds: float  # since the frame before
     ended: list[Track] = field(default_factory=list)
     windows: list[DetectorWindow] = field(default_factory=list)
+    crops: list[Prediction] = field(default_factory=list)
 
     @property
     def at(self) -> float:
@@ -42,9 +46,15 @@ class Turn:
     def slow(self) -> bool:
         return self.seconds >= policy.SLOW_FRAME_SECONDS
 
-    def detect(self, box: Box, *, quick: bool) -> list[Proposal]:
-        """Around a box, in fractions of the frame. When `quick`, the main stream can sleep."""
-        frame = self.pair.low if quick else self.pair.full
+    def frame_for(self, box: Box, motion: Motion) -> Frame:
+        """The sharpest that shows what is in a box, in fractions of the frame."""
+        low, full = self.pair.low, self.pair.full
+        usable = full is low or not self.pair.of_substream or shows_the_same(full, motion, motion.pixels(box))
+        return full if usable else low
+
+    def detect(self, box: Box, motion: Motion, *, quick: bool) -> list[Proposal]:
+        """Around a box. When `quick`, the main stream can sleep."""
+        frame = self.pair.low if quick else self.frame_for(box, motion)
         window = window_around(frame, box)
         found = self.context.models.detectors.in_window(frame, window, quick=quick)
         self.windows.append(DetectorWindow(frame, window, found))

@@ -24,8 +24,8 @@ def scored(models, chosen):
     return score(chosen, seen)
 
 
-@pytest.mark.parametrize(("side", "least_named", "least_precision"), [(224, 0.85, 0.94), (66, 0.6, 0.9)])
-def test_garden_birds_are_named(models, side, least_named, least_precision):
+@pytest.mark.parametrize(("side", "min_named", "min_precision"), [(224, 0.85, 0.94), (66, 0.6, 0.9)])
+def test_garden_birds_are_named(models, side, min_named, min_precision):
     counts = Counter()
     chosen = [one for one in bird_photos(garden=True) if counts.update([one.species]) or counts[one.species] <= 3]
     seen = {}
@@ -34,8 +34,8 @@ def test_garden_birds_are_named(models, side, least_named, least_precision):
             in_photo(models, made_small(read(label.path), side), WorkerConfig(Settings(place=label.place)))
         )
     scores = score(chosen, seen)
-    assert scores.named_share >= least_named
-    assert scores.naming_precision >= least_precision
+    assert scores.named_share >= min_named
+    assert scores.naming_precision >= min_precision
 
 
 def test_real_clips_give_their_kind_and_no_false_alert(models):
