@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+import cv2
+import numpy as np
+
 from benchmarks.data import (
     FOLDS,
     WORK,
@@ -26,17 +29,27 @@ from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.frames import PhotoFrame
 from ornimetrics.capture.photos import read_photo
 from ornimetrics.evaluation.labels import Label
+from ornimetrics.geometry import WHOLE, Box
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING, WorkerConfig
 from ornimetrics.sight.classification.prediction import Cues
 from ornimetrics.sight.files.analyzer import FileAnalyzer
 from ornimetrics.sight.files.bursts import bursts, empty_view, same_view
+from ornimetrics.sight.imaging import grey
 from ornimetrics.sight.labels import PERSON
 from ornimetrics.sight.trace import Trace
 
 WEATHER_SEED, WEATHER_FILES = 1, 24
 WEATHER = WORK / f"weather-{WEATHER_SEED}"
-WALKERS = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
+OPENCV = Path("/usr/share/doc/opencv-doc/examples/data")
+WALKERS = OPENCV / "vtest.avi"
+HAND, HAND_FOLD = OPENCV / "tree.avi", 5
+# By fold, with each person's box (model-labelled).
+PEOPLE = {
+    1: ("messi5.jpg", Box(0.12, 0.17, 0.84, 0.99)),
+    2: ("basketball1.png", Box(0.04, 0.16, 0.28, 0.98)),
+    4: ("basketball1.png", Box(0.7, 0.03, 1, 1)),
+}
 WALKERS_FOLD = 3  # not that of the other camera with people
 PHOTOS_OF_A_KIND = 10  # in each fold
 
@@ -47,7 +60,7 @@ def generate_weather() -> None:
 
 def examples(in_fold: int) -> list[TrackExample]:
     sight = FileAnalyzer(models_without(in_fold, fitted=False), WorkerConfig(), explain=True)
-    parts = (_clips, _bursts, _fixed_cameras, _web_photos, _weather)
+    parts = (_clips, _people, _bursts, _fixed_cameras, _web_photos, _weather)
     real = [example for part in parts for example in part(sight, in_fold)]
     return [*real, *hard_tracks.against_the_light(in_fold), *hard_tracks.look_alikes(in_fold)]
 
@@ -65,6 +78,26 @@ def _clips(sight: FileAnalyzer, in_fold: int) -> Iterator[TrackExample]:
             trace for trace in sight.analyze(WALKERS).traces if any(_is_person(step.crops[-1]) for step in trace.steps)
         ]
         yield from labelled(walkers[:25], lambda _: Kind.PERSON, "camera", WALKERS.name)
+
+
+def _people(sight: FileAnalyzer, in_fold: int) -> Iterator[TrackExample]:
+    """A feeder's camera seldom shows the whole of someone."""
+    if in_fold == HAND_FOLD:
+        traces = sight.analyze(HAND).traces
+        hands = [trace for trace in traces if any(step.crops[-1].proposal.score > 0.5 for step in trace.steps)]
+        yield from labelled(hands, lambda _: Kind.PERSON, "clip", HAND.name)
+    if in_fold not in PEOPLE:
+        return
+    name, person = PEOPLE[in_fold]
+    photo = read(OPENCV / name)
+    for top, bottom in ((0, 1), (0, 0.5), (0.3, 0.8), (0.45, 1), (0.65, 1)):
+        part = Box(-0.5, top, 1.5, bottom).within(person).intersection(WHOLE)
+        picture = photo[part.scaled(photo.shape[1], photo.shape[0]).slices]
+        dim = np.dstack([cv2.GaussianBlur(grey(picture), (0, 0), 1.5) // 2] * 3)
+        for each in (picture, dim, made_small(picture, 100)):
+            traces = [trace for trace in sight.burst([PhotoFrame(each)])[0].traces if trace.steps]
+            best = sorted(traces, key=lambda trace: -trace.box.iou(person.relative_to(part)))[:1]
+            yield from labelled(best, lambda _: Kind.PERSON, "still", name)
 
 
 def _bursts(sight: FileAnalyzer, in_fold: int) -> Iterator[TrackExample]:

@@ -9,6 +9,7 @@ from ornimetrics.capture.frames import Frame
 from ornimetrics.geometry import SAME_PLACE, Box
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.classification.classifier import crop_of
+from ornimetrics.sight.classification.prediction import Cues
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.detection import MIN_SCORE
 from ornimetrics.sight.imaging import grey, levelled
@@ -18,7 +19,9 @@ from ornimetrics.sight.networks.detector import Detection
 from ornimetrics.sight.pipeline import Stay
 
 AROUND_SECONDS = 3.0  # either side of a sighting, that a person is taken to be there
-MAYBE_PERSON = 0.2  # the second opinion's probability; half of it does where the detector is sure
+# Of the second opinion's probability, times up to three where the detector agrees. A blurred bird can reach the first.
+DOUBT, SURE = 0.3, 1.0
+AGAIN_SECONDS = 1.0  # within which two doubts are a person
 PART_OF_AN_ANIMAL = 0.9  # share of a box
 SAME_THING = 0.8  # correlation of two crops' outlines
 LARGE_MOVER, MOVER_SECONDS = 0.3, 1.0  # share of the frame; between second opinions on such a thing
@@ -26,7 +29,7 @@ LARGE_MOVER, MOVER_SECONDS = 0.3, 1.0  # share of the frame; between second opin
 
 def is_surely_animal(stay: Stay) -> bool:
     """What is only "an animal" may be a part of someone."""
-    return stay.visit.answer.kind not in {Kind.PERSON, Kind.ANIMAL} and stay.p_person < MAYBE_PERSON
+    return stay.visit.answer.kind not in {Kind.PERSON, Kind.ANIMAL} and stay.p_person < DOUBT
 
 
 class People:
@@ -34,6 +37,7 @@ class People:
 
     def __init__(self) -> None:
         self._seen: deque[float] = deque(maxlen=1024)
+        self._doubted: deque[float] = deque(maxlen=64)
         self._cleared: deque[tuple[Box, Floats]] = deque(maxlen=16)  # a post that looks like a person does so all day
         self._motion: Motion | None = None
         self._watched = self._mover_judged = -math.inf
@@ -42,10 +46,15 @@ class People:
         if not self._seen or abs(at - self._seen[-1]) >= 1:
             self._seen.append(at)
 
+    def note_crop(self, cues: Cues) -> None:
+        named = cues.proposal.named
+        self._weigh(cues.at, cues.p_person, named.score if named and cues.proposal.is_person else 0)
+
     def forbid(self, start: float, end: float, context: CameraContext) -> bool:
         """Whether a picture from this time may show someone, and so must not be kept."""
         near = any(start - AROUND_SECONDS <= at <= end + AROUND_SECONDS for at in self._seen)
-        return near and not context.config.settings.privacy.keep_people
+        doubted = start == end and start in self._doubted  # one doubt costs that picture, but not a clip
+        return (near or doubted) and not context.config.settings.privacy.keep_people
 
     def check(
         self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext, window: Box | None = None
@@ -78,20 +87,27 @@ class People:
         return context.config.settings.privacy.keep_people or any(abs(at - seen) < 1 for seen in self._seen)
 
     def _judge(self, frame: Frame, at: float, doubts: Iterable[Detection], context: CameraContext) -> None:
-        if any(self._is_person(frame, doubt, context) for doubt in doubts):
-            self.note(at)
+        for doubt in doubts:
+            if self._is_settled(at, context):
+                return
+            if (second_opinion := context.models.classifier.second_opinion) is None:
+                self.note(at)
+                return
+            crop = levelled(crop_of(frame, doubt.box)[0])
+            look = outlines(grey(crop).astype("float32"))
+            if any(doubt.box.iou(box) > SAME_PLACE and (look * its).sum() > SAME_THING for box, its in self._cleared):
+                continue
+            if not self._weigh(at, float(second_opinion.classify(crop)[PERSON]), doubt.score):
+                self._cleared.append((doubt.box, look))
 
-    def _is_person(self, frame: Frame, doubt: Detection, context: CameraContext) -> bool:
-        if (second_opinion := context.models.classifier.second_opinion) is None:
-            return True
-        crop = levelled(crop_of(frame, box := doubt.box)[0])
-        look = outlines(grey(crop).astype("float32"))
-        if any(box.iou(other) > SAME_PLACE and (look * its).sum() > SAME_THING for other, its in self._cleared):
+    def _weigh(self, at: float, p_person: float, detector_score: float) -> bool:
+        """Whether it is a doubt at least."""
+        if (weight := p_person * (1 + 2 * detector_score)) < DOUBT:
             return False
-        if second_opinion.classify(crop)[PERSON] >= MAYBE_PERSON * (1 - doubt.score / 2):
-            return True
-        self._cleared.append((box, look))
-        return False
+        if weight >= SURE or any(0 < abs(at - other) <= AGAIN_SECONDS for other in self._doubted):
+            self.note(at)
+        self._doubted.append(at)
+        return True
 
 
 def _doubts(found: Iterable[Detection], animals: Sequence[Box], context: CameraContext) -> list[Detection]:

@@ -13,7 +13,7 @@ from ornimetrics.sight import policy
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.labels import PERSON
 from ornimetrics.sight.media.captures import captured_windows
-from ornimetrics.sight.media.people import MAYBE_PERSON, People, is_surely_animal
+from ornimetrics.sight.media.people import People, is_surely_animal
 from ornimetrics.sight.media.pictures import Pictures
 from ornimetrics.sight.media.recorder import Recorder
 from ornimetrics.sight.pipeline import Result, Stay
@@ -36,8 +36,9 @@ class Reporter:
     def report(self, result: Result) -> None:
         turn, context = result.turn, result.turn.context
         animals = [stay.box for stay in result.stays if is_surely_animal(stay)]
-        visiting = any(stay.visit.answer.kind is Kind.PERSON for stay in result.stays)
-        if visiting or any(crop.cues.p_person >= MAYBE_PERSON for crop in turn.crops):
+        for crop in turn.crops:
+            self._people.note_crop(crop.cues)
+        if any(stay.visit.answer.kind is Kind.PERSON for stay in result.stays):
             self._people.note(turn.at)
         for visit, stay in result.messages:
             self._announce(visit, stay, animals, context)
@@ -51,9 +52,14 @@ class Reporter:
         for trace, track in result.traces:
             self._report_near_miss(trace, track, animals, context)
         if context.config.settings.capture_mode:
-            for frame in {window.frame for window in turn.windows}:
-                self._people.check(frame, turn.at, animals, context)
-            for window in () if self._people.forbid(turn.at, turn.at, context) else captured_windows(result):
+            self._capture(result, animals)
+
+    def _capture(self, result: Result, animals: list[Box]) -> None:
+        turn = result.turn
+        for frame in {window.frame for window in turn.windows}:
+            self._people.check(frame, turn.at, animals, turn.context)
+        if not self._people.forbid(turn.at, turn.at, turn.context):
+            for window in captured_windows(result):
                 self._send(window)
 
     def _announce(self, visit: VisitState, stay: Stay, animals: list[Box], context: CameraContext) -> None:
