@@ -33,7 +33,7 @@ def test_memory_is_flat_over_two_thousand_reconnects(rtsp, monkeypatch, caplog):
     monkeypatch.setattr(feed, "FIRST_RETRY", 0.001)
     monkeypatch.setattr(feed, "MAX_RETRY", 0.001)
     with Publisher(rtsp.url("yard"), SIZE, scene=lawn(SIZE), key_every=2) as publisher:
-        cameras = tuple(Camera(name, name, publisher.url, publisher.url) for name in "ab")
+        cameras = tuple(Camera(name, name, publisher.url, publisher.url) for name in "abcdef")
         with contextlib.closing(Sight(WorkerConfig(Settings(cameras=cameras)), lambda _: None)):
             sizes = [megabytes_after(count) for count in range(400, 2401, 400)]
     assert max(sizes[3:]) - max(sizes[:3]) < 25, sizes

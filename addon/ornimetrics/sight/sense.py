@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from ornimetrics.errors import MediaError, ModelError
+from ornimetrics.inference.loader import release_memory
 from ornimetrics.messages.finding import AnalyzeFile
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.messages.sight import Encode, Encoded, TakeStill, TryCamera
@@ -94,6 +95,7 @@ class Sight:
                     self._arrange(models, config)
             if models or not self._loader.fetching:
                 self._loaded.set()
+            release_memory()
             self._changed.wait(1 if self._loader.unsettled else 15)
 
     def _arrange(self, models: Models, config: WorkerConfig) -> None:
