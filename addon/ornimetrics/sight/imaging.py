@@ -8,9 +8,12 @@ from ornimetrics.errors import MediaError
 from ornimetrics.geometry import Box
 
 MIN_GAIN, MAX_GAIN = 1.1, 4.0  # times the contrast, that levelling may add
+BLACK, CONTRAST, OUTLIERS = 10, 230, 0.5  # grey levels of a levelled crop; the percent at each end that is left out
+NOISE_BLUR, TEST_BLUR = 0.6, 1.5  # pixels
+CRISP = 0.75  # share of its edges that the blur takes from a perfectly sharp picture
 FLAT = 4.0  # grey levels; edges this weak are noise
 EDGE, WHOLE_FRAME = 0.004, 0.98  # of the frame: within which a box touches its edge, and from which it is all of it
-GOOD_PIXELS, GOOD_LEVEL, GOOD_SHARPNESS = 128, 130, 0.56  # a crop that is better than these is no more use
+GOOD_PIXELS, GOOD_LEVEL, GOOD_SHARPNESS = 128, 130, 0.56  # a crop that is larger, lighter or sharper is no more use
 CUT_OFF = 0.45  # share of its quality that is left to an animal at the edge of the frame
 
 
@@ -46,21 +49,21 @@ def from_jpeg(jpeg: bytes) -> Pixels:
 def levelled(crop: Pixels) -> Pixels:
     """Stretches a dim or flat crop towards the daylight photos that the networks learned from."""
     step = max(min(crop.shape[:2]) // 48, 1)
-    low, high = np.percentile(crop[::step, ::step], (0.5, 99.5))
-    gain = min(230 / max(high - low, 1), MAX_GAIN)
+    low, high = np.percentile(crop[::step, ::step], (OUTLIERS, 100 - OUTLIERS))
+    gain = min(CONTRAST / max(high - low, 1), MAX_GAIN)
     if gain <= MIN_GAIN:
         return crop
-    return cv2.addWeighted(crop, gain, crop, 0, 10 - low * gain)
+    return cv2.addWeighted(crop, gain, crop, 0, BLACK - low * gain)
 
 
 def sharpness(image: Pixels) -> float:
     """From 0 to 1: how much of the strongest edges a slight blur would take away."""
-    luma = cv2.GaussianBlur(grey(image).astype(np.float32), (0, 0), 0.6)
+    luma = cv2.GaussianBlur(grey(image).astype(np.float32), (0, 0), NOISE_BLUR)
     sharp, soft = (
         float(np.mean((cv2.Sobel(each, -1, 1, 0) ** 2 + cv2.Sobel(each, -1, 0, 1) ** 2) ** 2, dtype=np.float64)) ** 0.25
-        for each in (luma, cv2.GaussianBlur(luma, (0, 0), 1.5))
+        for each in (luma, cv2.GaussianBlur(luma, (0, 0), TEST_BLUR))
     )
-    return float(np.clip((1 - soft / (sharp + 1e-3)) / 0.75, 0, 1)) if sharp > FLAT else 0.0
+    return float(np.clip((1 - soft / (sharp + 1e-3)) / CRISP, 0, 1)) if sharp > FLAT else 0.0
 
 
 def quality_of(crop: Pixels, box: Box, pixels: float) -> float:

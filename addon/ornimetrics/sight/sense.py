@@ -20,7 +20,7 @@ from ornimetrics.sight.media.stills import first_still
 from ornimetrics.sight.models import Models
 
 STALL_SECONDS = 90.0
-MODEL_WAIT_SECONDS = 20.0
+MODEL_WAIT_SECONDS, REFRESH_SECONDS = 20.0, 15.0
 
 
 class Sight:
@@ -96,7 +96,7 @@ class Sight:
             if models or not self._loader.fetching:
                 self._loaded.set()
             release_memory()
-            self._changed.wait(1 if self._loader.unsettled else 15)
+            self._changed.wait(1 if self._loader.unsettled else REFRESH_SECONDS)
 
     def _arrange(self, models: Models, config: WorkerConfig) -> None:
         idle = self._closing or config.settings.power is Power.PAUSED

@@ -9,7 +9,7 @@ from ornimetrics.capture.packets import Packet
 from ornimetrics.sight.frame_pair import FramePair
 
 # Times are in seconds.
-INTERVAL = 0.19  # between analysed frames: five a second
+INTERVAL, HURRIED_INTERVAL = 0.19, 0.475  # between analysed frames: five a second, or two
 ROUGH_FROM = 1_000_000  # pixels; smaller frames are cheap enough to decode properly once
 MAIN_LAG = 0.6  # how long a substream frame waits for the main stream's
 SUBSTREAM_SILENCE = 4.0  # after which the main stream is watched instead
@@ -95,7 +95,7 @@ class Streams:
 
     @property
     def _interval(self) -> float:
-        return INTERVAL * (2.5 if self.hurried else 1)
+        return HURRIED_INTERVAL if self.hurried else INTERVAL
 
     def _show(self, frames: list[Timed], *, wakes: bool) -> None:
         for at, frame in frames:
