@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from ornimetrics.errors import MediaError, ModelError
+from ornimetrics.inference.loader import release_memory
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.messages.sight import Encode, Encoded, TakeStill, TryCamera
 from ornimetrics.settings.model import Power
@@ -17,7 +18,7 @@ from ornimetrics.sight.media.stills import first_still
 from ornimetrics.sight.models import Models
 
 STALL_SECONDS = 90.0
-MODEL_WAIT_SECONDS = 20.0
+MODEL_WAIT_SECONDS, REFRESH_SECONDS = 20.0, 15.0
 
 
 class Sight:
@@ -90,7 +91,8 @@ class Sight:
                     self._arrange(models, config)
             if models or not self._loader.fetching:
                 self._loaded.set()
-            self._changed.wait(1 if self._loader.unsettled else 15)
+            release_memory()
+            self._changed.wait(1 if self._loader.unsettled else REFRESH_SECONDS)
 
     def _arrange(self, models: Models, config: WorkerConfig) -> None:
         idle = self._closing or config.settings.power is Power.PAUSED
