@@ -23,7 +23,7 @@ map:
   - type: app_config
     read_only: false
 backup: cold # a journal that is copied while it is written can be torn
-backup_exclude: [cache, "*.mp4"]
+backup_exclude: [cache, "*.mp4", journal-copy.db]
 options:
   doctor: false
 schema:

@@ -164,7 +164,8 @@ async def test_visits_under_a_wrong_clock_do_not_hide_those_after_it(tmp_path, e
 async def test_an_offline_camera_is_logged_once_by_its_name(tmp_path, caplog):
     async with scripted_station(tmp_path) as station:
         await station.emit(*(CameraReport("feeder", at, "The connection was refused.") for at in range(3)))
-    assert caplog.messages.count("Camera Feeder is offline. The connection was refused.") == 1
+        await station.emit(*(CameraReport("feeder", at, None, substream_problem="It fails.") for at in range(3)))
+    assert caplog.messages == ["Camera Feeder is offline. The connection was refused.", "Camera Feeder: It fails."]
 
 
 async def test_a_disk_that_takes_for_ever_to_sync_holds_back_no_alert_and_no_request(tmp_path, monkeypatch):

@@ -283,3 +283,13 @@ async def test_a_removed_cameras_visits_keep_its_name_and_stay_in_the_filter(api
     await page.get_by_label("Source").select_option(label="Feeder (removed)")
     await expect(page).to_have_url(re.compile("source=feeder"))
     await expect(page.get_by_role("link", name="Clear filters")).to_be_visible()
+
+
+async def test_turning_people_off_asks_first(api, page):
+    await api.api("PATCH", "settings", {"privacy": {"keep_people": True}})
+    await show(page, api, "settings")
+    await page.get_by_label("Keep pictures and clips of people").uncheck()
+    await button(page.locator("form", has_text="Capture mode"), "Save").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("This deletes the pictures and clips of people")
+    await button(page.get_by_role("dialog"), "Delete").click()
+    await eventually(lambda: not api.core.settings.privacy.keep_people)

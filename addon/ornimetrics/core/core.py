@@ -226,8 +226,12 @@ class Core:
     def _note_camera(self, report: CameraReport) -> None:
         before = self.camera_reports.get(report.camera)
         self.camera_reports[report.camera] = report
+        name = self.settings.source_name(report.camera)
         if report.problem and report.problem != (before and before.problem):
-            _LOGGER.warning("Camera %s is offline. %s", self.settings.source_name(report.camera), report.problem)
+            _LOGGER.warning("Camera %s is offline. %s", name, report.problem)
+        for problem in {report.main_problem, report.substream_problem} - {None}:
+            if before is None or problem not in {before.main_problem, before.substream_problem}:
+                _LOGGER.warning("Camera %s: %s", name, problem)
 
     def _note_model(self, status: ModelStatus) -> None:
         before = self.models.get(status.role)
