@@ -53,6 +53,16 @@ def root_page(data, name):
         return database.execute("SELECT rootpage FROM sqlite_schema WHERE name = ?", (name,)).fetchone()[0]
 
 
+def recovered(data):
+    """Damage that opening does not meet is met by some later statement."""
+    journal = Journal(data)
+    if not journal.notice:
+        journal.give_up("damaged")
+        journal.recover()
+        journal.reopen()
+    return journal
+
+
 def visits_of(journal):
     """Their numbers, once it is clear that the journal agrees with itself and with its files."""
     assert journal.database.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
@@ -96,13 +106,24 @@ def test_whichever_page_is_spoilt_nothing_older_than_the_copy_is_lost(history, t
         spoil(data, page)
     else:
         os.truncate(data / FILE, (page - 1) * PAGE)
-    with contextlib.closing(Journal(data)) as journal:
-        if not journal.notice:
-            journal.give_up("damaged")
-            journal.recover()
-            journal.reopen()
+    with contextlib.closing(recovered(data)) as journal:
         found = visits_of(journal)
         assert found >= set(range(63 if "nothing was lost" in journal.notice else 60))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b"CREATE TABLE crops", b"CREATE \xffABLE crops"),
+        (b"rank INTEGER", b"rnak INTEGER"),
+        (b'"reasons"', b'"raesons"'),
+    ],
+)
+def test_changed_letters_are_made_good_from_the_copy(data, old, new):
+    (data / FILE).write_bytes((data / FILE).read_bytes().replace(old, new))
+    with contextlib.closing(recovered(data)) as journal:
+        assert visits_of(journal) >= set(range(60))
+        assert "back as they were" in journal.notice
 
 
 def test_the_copy_holds_no_picture_and_a_damaged_journal_does_not_replace_it(data):

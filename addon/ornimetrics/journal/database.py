@@ -58,6 +58,9 @@ def connect(path: Path | None) -> sqlite3.Connection:
             script = Path(__file__).with_name(f"schema-{version}.sql").read_text(encoding="utf-8")
             database.executescript(f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT;")
         database.execute("SELECT * FROM visits ORDER BY started DESC LIMIT 1").fetchall()
+    except UnicodeDecodeError:  # SQLite's message quotes the damaged schema
+        database.close()
+        raise DamageError("its schema is unreadable") from None
     except Exception:
         database.close()
         raise

@@ -1,18 +1,21 @@
 """Builds a new database from all that can still be read: of the damaged one first, and then of the daily copy."""
 
 import contextlib
+import json
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ornimetrics.files import PARTIAL
 from ornimetrics.journal.database import COPY, FILE, VERSION, connect
 from ornimetrics.journal.media import FOLDER, MediaFiles
+from ornimetrics.journal.visit import read_answer
 
 _KEPT_BY_TRIGGERS = ("tallies", "totals", "media_total")
+_UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # an error may quote the damage
 _MEND = """
-DELETE FROM observations WHERE NOT (json_valid(answer) AND json_valid(path));
 DELETE FROM visits WHERE number NOT IN (SELECT visit FROM observations);
 UPDATE visits SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
 UPDATE individuals SET (visits, first_seen, last_seen) =
@@ -72,7 +75,7 @@ def _open(path: Path, stack: contextlib.ExitStack) -> sqlite3.Connection | None:
     if not path.is_file() or not path.stat().st_size:
         return None
     database = stack.enter_context(contextlib.closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)))
-    with contextlib.suppress(sqlite3.Error):
+    with contextlib.suppress(*_UNREADABLE):
         database.execute("PRAGMA writable_schema = ON")  # or a file that is cut short gives nothing
     return database
 
@@ -89,8 +92,12 @@ def _take(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
     def rows(query: str) -> Iterator[Sequence[object]]:
         nonlocal failed
         try:
-            yield from old.execute(query)
-        except sqlite3.Error:
+            for row in old.execute(query):
+                if table != "observations" or _is_legible(dict(zip(columns, row, strict=True))):
+                    yield row
+                else:
+                    failed = True
+        except _UNREADABLE:
             failed = True
 
     about = "SELECT name, pk FROM pragma_table_info(?) ORDER BY pk"
@@ -98,8 +105,10 @@ def _take(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
         columns = {name: key for name, key in old.execute(about, (table,))}  # noqa: C416 - rows are not tuples
         if not columns:  # no loss, if it is whole and of an older format
             return bool(_tables(old)) and old.execute("PRAGMA user_version").fetchone()[0] < VERSION
+        if not columns.keys() <= {name for name, _ in new.execute(about, (table,))}:
+            return False
         has_rowid = not old.execute("SELECT wr FROM pragma_table_list(?)", (table,)).fetchone()[0]
-    except sqlite3.Error:
+    except _UNREADABLE:
         return False
     names, keys = ", ".join(columns), ["rowid"] if has_rowid else [name for name, key in columns.items() if key]
     for direction in ("ASC", "DESC"):
@@ -111,6 +120,16 @@ def _take(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
         if not failed:
             break
     return not failed
+
+
+def _is_legible(observation: dict[str, Any]) -> bool:
+    """SQLite does not notice a changed letter, and one such answer would fail every list that it is in."""
+    try:
+        read_answer(observation["answer"])
+        json.loads(observation["path"])
+    except (ValueError, TypeError, KeyError):
+        return False
+    return True
 
 
 def _drop_loose_ends(database: sqlite3.Connection) -> None:
