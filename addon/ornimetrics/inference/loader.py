@@ -22,7 +22,7 @@ Load = Callable[[ModelSpec, Mapping[str, Path]], Model]
 
 
 def release_memory() -> None:
-    """Loading a model, or a camera that reconnects, leaves tens of megabytes of freed blocks, which glibc keeps unless asked."""
+    """Model loading and reconnects leave tens of megabytes of freed blocks, which glibc keeps unless asked."""
     ctypes.CDLL(None).malloc_trim(0)
 
 
