@@ -251,7 +251,7 @@ async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_of
     await expect(page.get_by_role("heading", name="Second opinion")).to_be_visible()
     await api.emit(ModelStatus("second_opinion", "siglip2", "missing", problem="It is cut off.", cost=cost))
     await expect(page.locator("li", has_text="SigLIP 2")).to_contain_text(f"It is cut off. {cost}")
-    await button(page, "Use None").click()
+    await button(page, "Use No second opinion").click()
     await expect(page.get_by_role("dialog", name="Turn off the second opinion model?")).to_contain_text(cost)
     await button(page, "Turn it off").click()
     await eventually(lambda: api.core.settings.models == {"second_opinion": "off"})

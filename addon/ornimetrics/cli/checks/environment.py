@@ -14,7 +14,6 @@ from ornimetrics.health.machine import MachineMonitor, read_machine
 from ornimetrics.health.sources import SILENCE
 from ornimetrics.messages.sound import TryMicrophone
 from ornimetrics.mqtt.client import MqttClient
-from ornimetrics.redaction import redact
 from ornimetrics.settings.model import Broker
 from ornimetrics.sight.live.camera import resolve
 from ornimetrics.sight.media.stills import first_still
@@ -46,17 +45,11 @@ def check_machine(data: Path) -> Check:
     return Check("Disk and power", found.strip(), "FAIL" if problems else "ok")
 
 
-def _without_address(problem: object, source: str) -> str:
-    """Some cameras keep a key in the path, which `redact` cannot know."""
-    cause = str(problem).replace(f"{redact(source)}: ", "")
-    return cause[:1].upper() + cause[1:]
-
-
 def check_camera(subject: str, source: str) -> Check:
     try:
         still = first_still(resolve(source))
     except MediaError as error:
-        return Check(subject, _without_address(error, source), "FAIL")
+        return Check(subject, str(error), "FAIL")
     return Check(subject, f"It sends pictures of {still.width} x {still.height}.")
 
 
@@ -64,7 +57,7 @@ def check_microphone(subject: str, source: str, channel: int | None = None) -> C
     try:
         report = try_microphone(TryMicrophone(source, channel))
     except MediaError as error:
-        return Check(subject, _without_address(error, source), "FAIL")
+        return Check(subject, str(error), "FAIL")
     if report.level < SILENCE:
         return Check(subject, "It sends only silence. Check that it is not muted.", "FAIL")
     return Check(subject, f"Its level is {report.level:.0f} dBFS.")

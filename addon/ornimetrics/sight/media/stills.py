@@ -7,11 +7,9 @@ import av
 from ornimetrics.capture.decoding import Decoder
 from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.capture.packets import read_packets, video_stream
-from ornimetrics.capture.sources import explain, open_media
-from ornimetrics.errors import MediaError
+from ornimetrics.capture.sources import explain, open_media, source_error
 from ornimetrics.geometry import Box, Point
 from ornimetrics.messages.sight import Still, TrackedBox
-from ornimetrics.redaction import redact
 from ornimetrics.sight.imaging import sharpness, to_jpeg
 
 FOCUS_SIDE = 480
@@ -37,4 +35,4 @@ def first_still(source: str) -> Still:
                     return still_of(frame, 1280)
         except (av.FFmpegError, OSError) as error:
             raise explain(source, error) from None
-    raise MediaError(f"{redact(source)}: it sends no picture that can be decoded.")
+    raise source_error(source, "it sends no picture that can be decoded")
