@@ -17,6 +17,7 @@ from ornimetrics.sight.networks.detector import Detection, Detector
 WINDOW_LENGTHS, MIN_WINDOW_PIXELS = 2.5, 192
 WINDOW_INPUT_PIXELS, FRAME_INPUT_PIXELS = 256, 640  # what the animal detector is given
 TILE_SHARE = 0.58  # of the longer side: two tiles overlap enough to hold an animal between them
+AT_THE_EDGE = 1.04  # times a box's size
 MIN_SCORE = 0.3  # for a box that nothing else has proposed
 SURE_SCORE = 0.7  # for one to be trusted over a blob that it does not fit
 
@@ -52,15 +53,17 @@ class Detectors:
         return _joined(self._animals(frame, window, WINDOW_INPUT_PIXELS), named)
 
     def in_frame(self, frame: Frame, *, tiled: bool) -> list[Proposal]:
-        """Best first. Tiles find what is small."""
+        """Best first. Tiles find what is small; what they cut is large enough for the whole frame."""
         side = min(max(frame.width, frame.height, WINDOW_INPUT_PIXELS), FRAME_INPUT_PIXELS)
         windows = [whole(frame), *(_tiles(frame, FRAME_INPUT_PIXELS) if tiled else ())]
-        animals = [each for window in windows for each in self._animals(frame, window, side)]
+        found = ((each, window) for window in windows for each in self._animals(frame, window, side))
+        animals = [each for each, window in found if not is_cut(each.box, frame, window)]
         return _joined(animals, self.named_in_frame(frame, tiled=tiled))
 
     def named_in_frame(self, frame: Frame, *, tiled: bool) -> list[Detection]:
         windows = [whole(frame), *(_tiles(frame, self.general.side) if tiled and self.general else ())]
-        return [each for window in windows for each in self.named_in_window(frame, window)]
+        found = ((each, window) for window in windows for each in self.named_in_window(frame, window))
+        return [each for each, window in found if not is_cut(each.box, frame, window)]
 
     def _animals(self, frame: Frame, window: Box, side: int) -> list[Detection]:
         found = self.animals.detect(frame.window(window, side), side) if self.animals else []
@@ -74,6 +77,12 @@ class Detectors:
 def window_around(frame: Frame, box: Box) -> Box:
     box = box.scaled(frame.width, frame.height)
     return box.window(max(box.size * WINDOW_LENGTHS, MIN_WINDOW_PIXELS), frame.width, frame.height)
+
+
+def is_cut(box: Box, frame: Frame, window: Box) -> bool:
+    """Whether a box reaches an edge of its window inside the frame, and so may be only a part of a thing."""
+    around = box.scaled(frame.width, frame.height).grown(AT_THE_EDGE).intersection(whole(frame))
+    return around.intersection(window) != around
 
 
 def _tiles(frame: Frame, min_side: int) -> Iterator[Box]:

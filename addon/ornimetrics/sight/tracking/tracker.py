@@ -12,7 +12,7 @@ from ornimetrics.sight import policy, regions
 from ornimetrics.sight.classification.background import BackgroundCheck
 from ornimetrics.sight.classification.classifier import CROP_LENGTHS
 from ornimetrics.sight.classification.prediction import Prediction
-from ornimetrics.sight.detection import MIN_SCORE, SURE_SCORE, Proposal
+from ornimetrics.sight.detection import MIN_SCORE, SURE_SCORE, Proposal, is_cut
 from ornimetrics.sight.motion.blobs import Motion
 from ornimetrics.sight.scorer import Score
 from ornimetrics.sight.trace import Ending, Step
@@ -108,7 +108,7 @@ class Tracker:
         )
         found = turn.detect(box, self.motion, quick=answered)
         match = identity.matching(box, found, self._animals_besides(track, turn))
-        if match and not answered and turn.windows[-1].cuts(match.box):
+        if match and not answered and is_cut(match.box, turn.windows[-1].frame, turn.windows[-1].window):
             found = turn.detect(match.box, self.motion, quick=False)
             match = identity.matching(match.box, found, self._animals_besides(track, turn)) or match
         if answered and match and match.score >= MIN_SCORE and identity.looks_the_same(track, turn.pair.low, match.box):

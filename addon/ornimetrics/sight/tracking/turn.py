@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ornimetrics.capture.frames import Frame, whole
+from ornimetrics.capture.frames import Frame
 from ornimetrics.geometry import Box
 from ornimetrics.sight import policy
 from ornimetrics.sight.classification.prediction import Prediction
@@ -13,20 +13,12 @@ from ornimetrics.sight.motion.blobs import Motion
 from ornimetrics.sight.motion.other_stream import shows_the_same
 from ornimetrics.sight.tracking.track import Track
 
-AT_THE_EDGE = 1.04  # times a box's size
-
 
 @dataclass(frozen=True)
 class DetectorWindow:
     frame: Frame
     window: Box  # in its pixels
     proposals: list[Proposal]
-
-    def cuts(self, box: Box) -> bool:
-        """Whether a box, in fractions of the frame, reaches the window's edge, and so may be only a part of a thing."""
-        frame = self.frame
-        around = box.scaled(frame.width, frame.height).grown(AT_THE_EDGE).intersection(whole(frame))
-        return around.intersection(self.window) != around
 
 
 @dataclass
