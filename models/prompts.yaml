@@ -31,7 +31,8 @@ subjects:
     [a person, a person walking, the legs of a person, a human hand, a human face, a person seen from above, a man,
      a woman, a child, people, a group of people, an old person, a person in a coat, a person running, a person sitting,
      a person gardening, a person playing sport, a person seen from behind, an arm, feet in shoes,
-     a person holding something, a person in the distance, a portrait of a person]
+     a person holding something, a person in the distance, a portrait of a person,
+     a hand in front of the camera, fingers, an outstretched hand, the silhouette of a hand, a hand filling a bird feeder]
   animal:
     [a wild boar, a wolf, a bobcat, an ocelot, a cougar, a coati, an otter, a beaver, a nutria, a groundhog,
      a porcupine, an armadillo, a cow, a sheep, a horse, a monkey, a kangaroo, a bat, a frog, a snake, a lizard]

@@ -48,6 +48,14 @@ def test_a_frozen_picture_shows_within_half_an_hour_and_a_still_scene_never(pict
     assert not is_frozen(key_frames(picture, noise=1, clock=True, options=options))
 
 
+def test_a_bird_that_comes_and_goes_does_not_make_the_empty_frames_too_alike(picture):
+    frames = list(key_frames(picture, noise=0.7, clock=True, options={"crf": "26"}))
+    for index, frame in enumerate(frames):
+        if index % 4:
+            frame[70:105, 125:155] = np.random.default_rng(index).integers(0, 255, (35, 30))
+    assert not is_frozen(frames)
+
+
 def test_a_noiseless_camera_is_not_frozen_while_its_light_changes_or_at_night(picture):
     assert not is_frozen(np.uint8(picture * (1 - index / 600)) for index in range(120))
     assert not is_frozen([picture] * 120, daylight=False)

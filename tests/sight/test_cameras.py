@@ -15,7 +15,7 @@ from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.messages.sight import CameraReport, Clip, Phase, Sighting, TakeStill, TryCamera
 from ornimetrics.settings.model import Camera, Power, Settings
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
-from ornimetrics.sight.live import reports
+from ornimetrics.sight.live import health_reports
 from ornimetrics.sight.sense import Sight
 from tests.sight.footage import ITHACA, chickadee, film, lawn, perching
 from tests.support.process import free_port, until
@@ -53,7 +53,7 @@ def sense(models):
 
 @pytest.fixture
 def watching(sense, monkeypatch):
-    monkeypatch.setattr(reports, "REPORT_SECONDS", 0.5)
+    monkeypatch.setattr(health_reports, "REPORT_SECONDS", 0.5)
     sense.messages.clear()
     yield sense
     sense.watch()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from ornimetrics.capture.decoding import PacketRing
+from ornimetrics.capture.sample import paste
 from ornimetrics.inference.runtimes import OnnxNetwork
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.messages.sight import CameraMoved, CapturedWindow, Clip, Motionless, Phase, Sighting
@@ -142,6 +143,20 @@ def test_zones_and_masks(models, one_bird):
     assert len(Replay(models, one_bird, camera={"zones": (LEFT_HALF,), "masks": (right_half,)}).visits) == 1
     assert Replay(models, one_bird, camera={"zones": (right_half,)}).visits == []
     assert Replay(models, one_bird, camera={"masks": (LEFT_HALF,)}).visits == []
+
+
+def test_a_visit_ends_when_its_animal_leaves_the_zone(models, tmp_path):
+    def walks(frame, at):
+        if at >= 1:
+            paste(frame, chickadee(120), (min(100 + 60 * at, 500), 200))
+
+    (visit,) = Replay(models, film(tmp_path / "walk.mp4", 12, walks), camera={"zones": (LEFT_HALF,)}).visits
+    assert visit.last_seen < 4.5
+
+
+def test_saver_mode_decodes_all_of_a_stream_whose_key_frames_are_far_apart(models, tmp_path):
+    footage = film(tmp_path / "smart.mp4", 24, perching(chickadee(), 17, 21, (300, 200)), options={"g": "75"})
+    assert len(Replay(models, footage, power=Power.SAVER).visits) == 1
 
 
 def test_the_main_stream_sleeps_while_the_substream_is_watched(models, tmp_path):

@@ -9,7 +9,7 @@ from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.settings.model import Privacy
 from ornimetrics.sight.imaging import from_jpeg
-from tests.sight.footage import Replay, chickadee, film, perching, without
+from tests.sight.footage import Replay, chickadee, film, lawn, perching, without
 
 WALKERS = Path("/usr/share/doc/opencv-doc/examples/data/vtest.avi")
 LEFT, RIGHT = Box(0, 0, 0.6, 1).corners, Box(0.6, 0, 1, 1).corners
@@ -100,6 +100,16 @@ def test_someone_whom_only_the_main_stream_shows_withholds_its_clip(models, pass
     main = film(tmp_path / "main.mp4", 9, bird, passing(7, 8, left=530))
     replay = Replay(models, main, film(tmp_path / "sub.mp4", 9, bird))
     assert is_withheld(replay)[0]
+
+
+def test_someone_far_off_outside_the_zone_withholds_the_clip(models, walkers, tmp_path):
+    def walks(frame, at):
+        if at >= 5:
+            left = round(1300 + 60 * at)
+            frame[200:315, left : left + 55] = walkers[0][205:320, 240:295]
+
+    footage = film(tmp_path / "far.mp4", 7, perching(chickadee(300), 1, 7, (300, 600)), walks, view=lawn((1920, 1080)))
+    assert is_withheld(Replay(models, footage, camera={"zones": (LEFT,)}))[0]
 
 
 def test_a_frame_from_just_before_someone_came_is_not_kept(models, passing, tmp_path):

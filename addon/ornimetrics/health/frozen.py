@@ -6,8 +6,8 @@ from statistics import median
 import numpy as np
 
 from ornimetrics.arrays import Floats, Pixels
-from ornimetrics.health.picture import without_captions
 from ornimetrics.health.problems import Debouncer
+from ornimetrics.luma import without_captions
 
 # A codec repeats a still scene exactly until its next key frame, which "smart" ones put over a minute apart.
 REPEATED_SECONDS = 180.0
@@ -53,13 +53,18 @@ class FreezeCheck:
             self._reference, self._daylight_since, self._unchanged = key, now, False
             self._keys.clear()
             self._differences.clear()
-        self._differences.extend(float(np.abs(key - other).mean()) for other in self._keys)
+        self._differences.extend(_difference(key, other) for other in self._keys)
         self._keys.append(key)
         if not daylight:
             self._daylight_since = now
         elif now - self._daylight_since >= UNCHANGED_SECONDS:
             usual = median(self._differences)
             self._unchanged |= usual < NO_NOISE or min(self._differences) < usual * TOO_ALIKE
+
+
+def _difference(a: Floats, b: Floats) -> float:
+    """In a typical cell, so that a bird or a clock in a few of them changes nothing."""
+    return float(np.median(_cell_means(np.abs(a - b))))
 
 
 def _has_changed(change: Floats) -> bool:

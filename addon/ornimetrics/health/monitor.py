@@ -16,7 +16,9 @@ empty, and shows `Health.reason`. While `Health.can_tell` is false, "nothing is 
 
 import time
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from ornimetrics.health.cross_check import BirdRecord, CrossCheck, SenseName
 from ornimetrics.health.machine import MachineMonitor, Readings, read_machine
@@ -30,6 +32,7 @@ from ornimetrics.messages.sound import Bout, MicrophoneReport
 from ornimetrics.settings.model import Power, Settings
 
 MACHINE_EVERY = 5.0
+DAY_HOURS = range(9, 16)
 _REQUIRED_ROLES = {"sight": "backbone", "sound": "sound"}
 _NO_BIRDS = {
     "sight": "Birds have been heard for hours, but this camera, which usually sees them, has seen none. "
@@ -79,10 +82,10 @@ class HealthMonitor:
             self._expect("sound")
 
     def observe(self, message: object) -> None:
-        now, place = self._clock(), self._settings.place
+        now = self._clock()
         match message:
             case CameraReport(camera=camera) if camera in self._cameras:
-                self._cameras[camera].report(message, now, sun_elevation(place, now) if place else None)
+                self._cameras[camera].report(message, now, self._sun(now))
             case MicrophoneReport(microphone=microphone) if microphone in self._microphones:
                 self._microphones[microphone].report(message, now)
             case CameraMoved(camera=camera) if camera in self._cameras:
@@ -119,6 +122,12 @@ class HealthMonitor:
         models = [_missing(status) for status in self._models.values() if self._is_missed(status)]
         models += [_fallback(status) for status in self._models.values() if status.state == "ready" and status.problem]
         return Health((*self._dead.values(), *models, *self._machine.problems()))
+
+    def _sun(self, now: float) -> float:
+        """With no place, it is taken to be just up by day."""
+        if place := self._settings.place:
+            return sun_elevation(place, now)
+        return 1 if datetime.fromtimestamp(now, ZoneInfo(self._settings.time_zone)).hour in DAY_HOURS else -1
 
     def _is_missed(self, status: ModelStatus) -> bool:
         return status.state == "missing" and (status.role != "sound" or bool(self._microphones))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ornimetrics.arrays import Floats, Pixels
 from ornimetrics.health.problems import Code
+from ornimetrics.luma import without_captions
 from ornimetrics.settings.model import Place
 
 # Levels suit both full-range luma and video's 16 to 235.
@@ -16,17 +17,6 @@ EDGE_SPAN = 6
 STRONGEST = 99.7  # percentile
 DAY, YEAR = 86_400, 365.2422 * 86_400
 TILT = radians(23.44)
-
-
-def without_captions(luma: Pixels) -> Pixels:
-    """Cameras print a sharp, bright clock along the top or bottom, whatever the lens sees."""
-    margin = len(luma) // 8
-    return luma[margin : len(luma) - margin]
-
-
-def is_blank(luma: Pixels) -> bool:
-    darkest, brightest = np.percentile(without_captions(luma)[::2, ::2], [1, 99])
-    return bool(brightest - darkest < FLAT / 2)
 
 
 def picture_fault(luma: Pixels) -> Code | None:

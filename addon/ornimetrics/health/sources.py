@@ -5,8 +5,9 @@ from statistics import median
 
 from ornimetrics.arrays import Pixels
 from ornimetrics.health.frozen import FreezeCheck
-from ornimetrics.health.picture import is_blank, picture_fault
+from ornimetrics.health.picture import picture_fault
 from ornimetrics.health.problems import Code, Debouncer, Problem
+from ornimetrics.luma import is_blank
 from ornimetrics.messages.sight import CameraReport, Sighting
 from ornimetrics.messages.sound import MicrophoneReport
 
@@ -111,8 +112,8 @@ class CameraMonitor(SourceMonitor):
         self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * MIN_BIRDS)
         self._too_small = False
 
-    def report(self, report: CameraReport, now: float, sun: float | None) -> None:
-        """`sun` is its elevation, if the place is known."""
+    def report(self, report: CameraReport, now: float, sun: float) -> None:
+        """`sun` is its elevation."""
         analysed = report.analysed_rate * (now - self._reported)
         self._note(report.problem, now)
         if report.problem:
@@ -124,7 +125,7 @@ class CameraMonitor(SourceMonitor):
         if report.luma is None:
             return
         fault = picture_fault(report.luma)
-        daylight = fault is None and (not report.infrared if sun is None else sun > 0)
+        daylight = fault is None and sun > 0
         self._frozen.frame(report.luma, now, usable=fault is None)
         if report.key_frame is not None:
             self._frozen.key_frame(report.key_frame, now, daylight=daylight)
@@ -138,8 +139,7 @@ class CameraMonitor(SourceMonitor):
             self._picture = None
         elif self._picture is None or self._picture.code not in self._recent_faults:
             code = max(self._recent_faults, key=self._recent_faults.count)
-            sun_up = sun is not None and sun > BROAD_DAYLIGHT
-            reason = _DARK_BY_DAY if code is Code.TOO_DARK and sun_up else _PICTURE_PROBLEMS[code]
+            reason = _DARK_BY_DAY if code is Code.TOO_DARK and sun > BROAD_DAYLIGHT else _PICTURE_PROBLEMS[code]
             self._picture = Problem(code, reason, blinding=code is not Code.SMEARED)
 
     def _shutter_is_slow(self, report: CameraReport, luma: Pixels) -> bool:

@@ -1,7 +1,7 @@
 """Frames become visits. Cameras, videos, bursts and photos all go through this, on the media's own time."""
 
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 
@@ -13,7 +13,7 @@ from ornimetrics.sight import policy, regions, visits
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
-from ornimetrics.sight.motion.blobs import is_same_shape, small_luma
+from ornimetrics.sight.motion.blobs import Motion, is_same_shape, small_luma
 from ornimetrics.sight.trace import Ending, Trace
 from ornimetrics.sight.tracking.scheduler import wants_more_crops
 from ornimetrics.sight.tracking.static_objects import StaticObjects
@@ -37,7 +37,6 @@ class Stay:
     still: float = 0.0  # seconds since it last stirred
     longest_still: float = 0.0
     p_person: float = 0.0  # the most that the second opinion has given any crop
-    is_in_main: bool = False  # the main stream showed it about as soon as the substream did
     _path_seconds: float = PATH_SECONDS
 
     def follow(self, track: Track, box: Box) -> None:
@@ -45,7 +44,6 @@ class Stay:
         if self.best[0] is track.best[0] and track.best_frame:
             self.frame = track.best_frame
         self.p_person = max(self.p_person, *(crop.cues.p_person for crop in track.recent))
-        self.is_in_main |= track.in_main - self.visit.started <= policy.MAIN_LATE_SECONDS
         self.still = track.seen - track.still_since if track.moved and track.pose else 0.0
         self.longest_still = max(self.longest_still, self.still)
         if not self.path or track.seen - self.path[-1].at >= self._path_seconds:
@@ -59,6 +57,7 @@ class Result:
     """Of one frame."""
 
     turn: Turn
+    motion: Motion
     messages: list[tuple[VisitState, Stay]]  # a visit as it stood at each new phase
     traces: list[tuple[Trace, Track]]  # of the tracks that have ended
     stays: list[Stay]  # the open visits
@@ -81,10 +80,14 @@ class Pipeline:
 
     def see(self, pair: FramePair, context: CameraContext) -> list[Result]:
         image, last = small_luma(pair.low.luma), self._last
-        broken = last and not 0 < pair.at - last.at < policy.BREAK_SECONDS
+        results = self.close() if last and not 0 < pair.at - last.at < policy.BREAK_SECONDS else []
         if self.tracker and is_same_shape(image, self.tracker.motion.image):
             image = cv2.resize(image, self.tracker.motion.image.shape[::-1])  # it may be the camera's other stream
-        results = self.close() if broken or (self.tracker and self.tracker.motion.image.shape != image.shape) else []
+        elif self.tracker:
+            across, down = image.shape[1] / self.tracker.motion.width, len(image) / self.tracker.motion.height
+            results = self._end_tracks()
+            for stay in self.stays.values():  # their animals can take them up again
+                stay.visit = replace(stay.visit, box=stay.visit.box.scaled(across, down))
         if self.tracker is None:
             view = self._empty_view
             background = cv2.resize(small_luma(view.luma), image.shape[::-1]) if view else image
@@ -96,15 +99,19 @@ class Pipeline:
 
     def close(self) -> list[Result]:
         """Ends every visit. The next frame is taken as the first."""
-        if self.tracker is None or self._last is None:
+        results = self._end_tracks()
+        for result in results:
+            ends = visits.end_all([stay.visit for stay in self.stays.values()])
+            result.messages.extend((visit, self.stays[visit.id]) for visit in ends)
+        self.stays, self._last = {}, None
+        return results
+
+    def _end_tracks(self) -> list[Result]:
+        tracker, self.tracker = self.tracker, None
+        if tracker is None or self._last is None:
             return []
-        turn = Turn(self._last.pair, self._last.context, self._last.seconds)
-        self.tracker.close(turn)
-        result = self._conclude(self.tracker, turn)
-        ends = visits.end_all([stay.visit for stay in self.stays.values()])
-        result.messages.extend((visit, self.stays[visit.id]) for visit in ends)
-        self.stays, self.tracker, self._last = {}, None, None
-        return [result]
+        tracker.close(turn := Turn(self._last.pair, self._last.context, self._last.seconds))
+        return [self._conclude(tracker, turn)]
 
     def _conclude(self, tracker: Tracker, turn: Turn) -> Result:
         tracks = {track.id: track for track in (*turn.ended, *tracker.tracks)}
@@ -128,6 +135,7 @@ class Pipeline:
         ids, fractions = {visit.track: visit.id for visit in present}, tracker.motion.fractions
         return Result(
             turn,
+            tracker.motion,
             [(visit, stays[visit.id]) for visit in messages],
             traces,
             list(self.stays.values()),
@@ -136,7 +144,8 @@ class Pipeline:
         )
 
     def _may_visit(self, track: Track, tracker: Tracker, turn: Turn) -> bool:
-        if not track.is_animal or track.ending is Ending.JOINED:
+        counts = regions.counts(turn.context.camera, tracker.motion.fractions(track.box))
+        if not (track.is_animal and counts) or track.ending is Ending.JOINED:
             return False
         if track.id in self._visitors:
             # While it is out of sight, a newcomer may take up its visit.
@@ -146,8 +155,7 @@ class Pipeline:
         if track.answer.kind is Kind.ANIMAL and not _is_lasting(track, turn):
             return False
         unmistakable = track.answer.kind is Kind.BIRD and track.score.p_kind >= policy.UNMOVED_BIRD
-        counts = regions.counts(turn.context.camera, tracker.motion.fractions(track.box))
-        return counts and (track.moved or unmistakable or turn.pair.photo)
+        return track.moved or unmistakable or turn.pair.photo
 
     def _trace(self, track: Track, tracker: Tracker, turn: Turn) -> Trace:
         visited, why = track.id in self._visitors, track.ending or Ending.LEFT

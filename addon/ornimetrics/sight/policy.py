@@ -16,7 +16,6 @@ BIRD_AWAY_SECONDS, MAMMAL_AWAY_SECONDS = 4.0, 8.0  # likewise for a visit; a mam
 UNSURE_SECONDS = 2.0  # that a newcomer waits for its kind, or to be told from a neighbour of the same kind
 NAMING_SECONDS = 6.0  # that a bird is given to earn a strong name
 FORGET_SECONDS = 8.0  # that motion waits for a crop, and that a box which held nothing gets no other
-MAIN_LATE_SECONDS = 4.0  # after an arrival, by which the main stream must show it
 BREAK_SECONDS = 20.0  # between frames, which ends all visits
 STATIC_SECONDS = 120.0  # after which what has never moved is remembered as no animal
 STILL_MAMMAL_SECONDS = 300.0  # a bag that blew in must not keep an alarm on

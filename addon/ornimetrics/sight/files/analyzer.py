@@ -83,7 +83,7 @@ class FileAnalyzer:
 
         def see(pair: FramePair) -> None:
             collect(pipeline.see(pair, self._context))
-            streams.keys_only = saver and not pipeline.is_busy
+            streams.saving = saver and not pipeline.is_busy
 
         streams = Streams(see, threads=1 if saver else 0)
         for packet in _packets(path, progress):

@@ -21,7 +21,7 @@ from ornimetrics.messages.sight import CameraAudio, Still, TakeStill, TrackedBox
 from ornimetrics.settings.model import SAMPLE_SOURCE, Camera
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.live.camera_pipeline import CameraPipeline
-from ornimetrics.sight.live.reports import Reports
+from ornimetrics.sight.live.health_reports import HealthReports
 from ornimetrics.sight.media.stills import still_of
 from ornimetrics.sight.models import Models
 from ornimetrics.taxonomy.names import common_name
@@ -49,7 +49,7 @@ class LiveCamera:
         self._send = send
         self._pipeline = CameraPipeline(CameraContext(camera, models, config, date.fromtimestamp, live=True), send)
         self._work: queue.Queue[tuple[float, Work | None]] = queue.Queue(MAX_WAITING)
-        self._reports, self._heard = Reports(self._pipeline), time.monotonic()
+        self._reports, self._heard = HealthReports(self._pipeline), time.monotonic()
         self._main = Feed(
             lambda: resolve(camera.source),
             lambda packet: self._later(lambda: self._take_main(packet)),
@@ -126,7 +126,7 @@ class LiveCamera:
             if work is None:
                 pipeline.finish()
                 return
-            pipeline.streams.hurried, pipeline.far_behind = now - queued > BEHIND, now - queued > FAR_BEHIND
+            pipeline.streams.hurried, pipeline.streams.far_behind = now - queued > BEHIND, now - queued > FAR_BEHIND
             work()
             if report := self._reports.due(self._main.problem, self._substream.problem if self._substream else None):
                 self._send(report)
@@ -140,7 +140,7 @@ class LiveCamera:
         boxes = tuple(TrackedBox(stay.box, _label(stay.visit.answer)) for stay in in_view)
         enough = latest.low.width >= request.max_width and request.focus is None and not self._substream
         ring = pipeline.streams.ring
-        main_is_there = ring.newest > latest.at - 1 and not pipeline.missed_by_main
+        main_is_there = ring.newest > latest.at - 1 and not pipeline.main_misses_visits
         return (None if enough or not main_is_there else ring.frame_at(ring.newest - 0.2)) or latest.low, boxes
 
 

@@ -1,16 +1,20 @@
 """One camera from packets to messages. It reads time only from the packets, so a replay gives what live gave."""
 
+import math
+
 from ornimetrics.capture.packets import Packet
 from ornimetrics.messages.sense import Send
-from ornimetrics.messages.sight import CameraMoved, Phase
+from ornimetrics.messages.sight import CameraMoved
 from ornimetrics.settings.model import Power
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
 from ornimetrics.sight.live.streams import Streams
 from ornimetrics.sight.media.reporter import Reporter
 from ornimetrics.sight.motion.camera_shift import CameraShift
-from ornimetrics.sight.pipeline import Pipeline, Result
+from ornimetrics.sight.pipeline import Pipeline
 from ornimetrics.sight.tracking.static_objects import StaticObjects
+
+MISSED_VISITS = 2  # in a row, before the main stream is blamed
 
 
 class CameraPipeline:
@@ -23,8 +27,10 @@ class CameraPipeline:
         self._reporter, self._shift = Reporter(self.streams.ring, self.streams.substream_ring, send), CameraShift()
         self.latest: FramePair | None = None
         self.analysed = 0
-        self.far_behind = False
-        self.missed_by_main = 0  # visits in a row that only the substream showed
+
+    @property
+    def main_misses_visits(self) -> bool:
+        return self._reporter.recorder.missed_by_main >= MISSED_VISITS
 
     def main(self, packet: Packet) -> None:
         self._reporter.recorder.add(packet, is_main=True)
@@ -39,21 +45,17 @@ class CameraPipeline:
     def finish(self) -> None:
         """The stream has stopped: open visits end."""
         self.streams.finish()
-        self._report(self.sight.close())
-
-    def _report(self, results: list[Result]) -> None:
-        for result in results:
+        for result in self.sight.close():
             self._reporter.report(result)
-            for stay in (stay for visit, stay in result.messages if visit.phase is Phase.ENDED):
-                self.missed_by_main = 0 if stay.is_in_main else self.missed_by_main + 1
+        self._reporter.release(math.inf, self.context)
 
     def _choose_pace(self) -> None:
-        saver = self.context.config.settings.power is Power.SAVER
-        self.streams.keys_only = self.far_behind or (saver and not self.sight.is_busy)
+        self.streams.saving = self.context.config.settings.power is Power.SAVER and not self.sight.is_busy
 
     def _see(self, pair: FramePair) -> None:
         self.latest, self.analysed, context = pair, self.analysed + 1, self.context
-        self._report(self.sight.see(pair, context))
+        for result in self.sight.see(pair, context):
+            self._reporter.report(result)
         tracker = self.sight.tracker
         if tracker and not self.sight.stays and self._shift.has_moved(tracker.motion.background, pair):
             self._send(CameraMoved(context.camera.id, pair.at))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ornimetrics.capture.decoding import Decoder, PacketRing, Timed
 from ornimetrics.capture.packets import Packet
+from ornimetrics.luma import is_blank
 from ornimetrics.sight.frame_pair import FramePair
 
 # Times are in seconds.
@@ -13,14 +14,16 @@ INTERVAL, HURRIED_INTERVAL = 0.19, 0.475  # between analysed frames: five a seco
 ROUGH_FROM = 1_000_000  # pixels; smaller frames are cheap enough to decode properly once
 MAIN_LAG = 0.6  # how long a substream frame waits for the main stream's
 SUBSTREAM_SILENCE = 4.0  # after which the main stream is watched instead
+BLANK_CHECK = 9.0  # between looks at whether the substream shows anything
+MAX_KEY_SECONDS = 10.5
 CLOCK_JUMP = 5.0  # backwards, beyond which packets are not just out of order
 
 
 class Streams:
     def __init__(self, see: Callable[[FramePair], None], *, has_substream: bool = False, threads: int = 1) -> None:
         self.ring, self.substream_ring = PacketRing(), PacketRing()
-        self.keys_only = False  # saver mode with nothing in view, or far behind
-        self.hurried = False
+        self.saving = False  # saver mode, with nothing in view
+        self.hurried = self.far_behind = False
         self.dropped = 0
         self.watches_substream = has_substream
         self._see, self._has_substream, self._threads = see, has_substream, threads
@@ -30,6 +33,9 @@ class Streams:
         self._whole_keys = True  # with intra refresh, a "key frame" alone gives no picture
         self._waiting: deque[Packet] = deque()
         self._substream_at: float | None = None
+        self._substream_is_blank = False
+        self._compared = self._key_at = -math.inf
+        self._key_seconds = 0.0  # between the last two key frames
         self._analysed = self._wanted = -math.inf
 
     @property
@@ -46,6 +52,12 @@ class Streams:
         self._release(packet.at)
 
     def substream(self, packet: Packet) -> None:
+        if packet.key and abs(packet.at - self._compared) >= BLANK_CHECK:
+            self._compared = packet.at
+            main_key = self.ring.since(math.inf)[:1]
+            self._substream_is_blank = _is_blank(packet) and any(not _is_blank(key) for key in main_key)
+        if self._substream_is_blank:
+            return
         self.substream_ring.add(packet)
         self._substream_at = packet.at
         self._waiting.append(packet)
@@ -78,13 +90,15 @@ class Streams:
             self._whole_keys = True
         wakes, self.watches_substream = decoder.rough or not is_main, not is_main
         wanted = not 0 <= packet.at - self._wanted < self._interval
-        if self.keys_only and self._whole_keys:
+        if packet.key:
+            self._key_seconds, self._key_at = packet.at - self._key_at, packet.at
+        if self._keys_only:
             self._skipping = True
             if packet.key and abs(packet.at - self._analysed) >= 1:
                 decoder.decode(None)
                 self._show(frames := decoder.decode_alone(packet), wakes=wakes)
                 self._whole_keys = bool(frames)
-                self._skipping = self.keys_only and self._whole_keys
+                self._skipping = self._keys_only
                 if not self._skipping:  # something came into view, so follow on from this key frame
                     decoder.decode(packet)
         elif packet.key or not self._skipping:
@@ -94,6 +108,11 @@ class Streams:
                 self._show(decoder.decode(packet, wanted=wanted), wakes=wakes)
 
     @property
+    def _keys_only(self) -> bool:
+        """Key frames that are far apart would show next to nothing, so there is no saving on such a stream."""
+        return self._whole_keys and (self.far_behind or (self.saving and self._key_seconds <= MAX_KEY_SECONDS))
+
+    @property
     def _interval(self) -> float:
         return HURRIED_INTERVAL if self.hurried else INTERVAL
 
@@ -101,8 +120,13 @@ class Streams:
         for at, frame in frames:
             if -CLOCK_JUMP < at - self._analysed < self._interval:
                 continue
-            self.dropped += self.hurried
+            if self.hurried:
+                self.dropped += 1
             self._analysed = at
             main_is_there = wakes and self.ring.newest > at - 1
             wake = self.ring.frame_at if main_is_there else None
             self._see(FramePair(at, frame, wake, self.hurried, of_substream=self.watches_substream))
+
+
+def _is_blank(key: Packet) -> bool:
+    return any(is_blank(frame.luma) for _, frame in Decoder(key.format, rough=True).decode_alone(key))

@@ -11,7 +11,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.sight.classification.classifier import crop_of
 from ornimetrics.sight.classification.prediction import Cues
 from ornimetrics.sight.context import CameraContext
-from ornimetrics.sight.detection import MIN_SCORE
+from ornimetrics.sight.detection import MIN_SCORE, window_around
 from ornimetrics.sight.imaging import grey, levelled
 from ornimetrics.sight.labels import PERSON
 from ornimetrics.sight.motion.blobs import Motion, outlines, small_luma
@@ -24,7 +24,8 @@ DOUBT, SURE = 0.3, 1.0
 AGAIN_SECONDS = 1.0  # within which two doubts are a person
 PART_OF_AN_ANIMAL = 0.9  # share of a box
 SAME_THING = 0.8  # correlation of two crops' outlines
-LARGE_MOVER, MOVER_SECONDS = 0.3, 1.0  # share of the frame; between second opinions on such a thing
+MIN_MOVER, LARGE_MOVER = 0.04, 0.3  # share of the frame: from which the detector looks closely, or the second opinion
+MOVERS, MOVER_SECONDS = 2, 1.0  # in a frame, for the detector; between large ones, for the second opinion
 
 
 def is_surely_animal(stay: Stay) -> bool:
@@ -66,18 +67,21 @@ class People:
             self._judge(frame, at, _doubts(found, animals, context), context)
 
     def check_movers(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
-        """Call it for a clip's frames in order. Legs or an arm may be missed by the detector, but they move."""
-        if self._is_settled(at, context) or context.models.classifier.second_opinion is None:
+        """Call it for a clip's frames in order. The detector may miss legs or someone far off, but they move."""
+        if self._is_settled(at, context):
             return
         image, motion, seconds = small_luma(frame.luma), self._motion, at - self._watched
         self._watched = at
         if motion is None or motion.image.shape != image.shape or not 0 < seconds < AROUND_SECONDS:
             self._motion = Motion(image)
             return
-        movers = (motion.fractions(blob.box) for blob in motion.find(image, seconds, infrared=frame.infrared))
-        large = [box for box in movers if box.size >= LARGE_MOVER and not _is_animal(box, animals)]
+        blobs = sorted(motion.find(image, seconds, infrared=frame.infrared), key=lambda blob: -blob.salience)
+        movers = [box for box in (motion.fractions(blob.box) for blob in blobs) if not _is_animal(box, animals)]
         motion.learn(seconds, [motion.pixels(box) for box in animals])
-        if large and abs(at - self._mover_judged) >= MOVER_SECONDS:
+        for box in [box for box in movers if MIN_MOVER <= box.size < LARGE_MOVER][:MOVERS]:
+            self.check(frame, at, animals, context, window_around(frame, box))
+        large = [box for box in movers if box.size >= LARGE_MOVER]
+        if large and context.models.classifier.second_opinion and abs(at - self._mover_judged) >= MOVER_SECONDS:
             self._mover_judged = at
             self._judge(frame, at, [Detection(max(large, key=lambda box: box.area), Kind.PERSON, 0)], context)
 

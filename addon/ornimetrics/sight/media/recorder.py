@@ -14,11 +14,14 @@ from ornimetrics.geometry import Box
 from ornimetrics.messages.sight import Clip
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
-from ornimetrics.sight.media.people import People, is_surely_animal
+from ornimetrics.sight.media.people import AROUND_SECONDS, People, is_surely_animal
+from ornimetrics.sight.motion.blobs import Motion
+from ornimetrics.sight.motion.other_stream import shows_nearby
 from ornimetrics.sight.pipeline import Stay
 
 BEFORE_SECONDS, AFTER_SECONDS, MAX_SECONDS = 2.0, 1.5, 30.0
 MAX_BYTES = 40_000_000
+MAX_MISSED = 0.4  # share of the checks
 CHECK_SECONDS = 0.39  # between a clip's frames that are checked for people; someone may cross in a second
 
 
@@ -59,38 +62,71 @@ class Recording:
                 yield packet.at, frame
 
 
+@dataclass
+class Take:
+    """A visit, on both streams."""
+
+    main: Recording
+    substream: Recording
+    shown: int = 0  # checks at which the main stream showed the animal
+    missed: int = 0
+
+    @property
+    def main_failed(self) -> bool:
+        return self.missed > MAX_MISSED * (self.shown + self.missed)
+
+    @property
+    def chosen(self) -> Recording:
+        return self.substream if (self.main_failed or not self.main.packets) and self.substream.packets else self.main
+
+
 class Recorder:
     """Both streams are recorded. The substream's is the clip where the main stream did not show the animal."""
 
     def __init__(self, main: PacketRing, substream: PacketRing, people: People) -> None:
+        self.missed_by_main = 0  # visits in a row
         self._rings, self._people = (main, substream), people
-        self._recordings: dict[Stay, tuple[Recording, ...]] = {}  # as the rings
-        self._checked: deque[float] = deque([-math.inf], maxlen=256)  # the main stream's frames, by time
+        self._takes: dict[Stay, Take] = {}
+        self._checked: deque[float] = deque(maxlen=256)  # the main stream's frames, by time
+        self._last_check = -math.inf
 
     def start(self, stay: Stay) -> None:
-        self._recordings[stay] = tuple(Recording.start(ring, stay.visit.started) for ring in self._rings)
+        main, substream = (Recording.start(ring, stay.visit.started) for ring in self._rings)
+        self._takes[stay] = Take(main, substream)
 
     def add(self, packet: Packet, *, is_main: bool) -> None:
-        for main, substream in self._recordings.values():
-            (main if is_main else substream).add(packet)
+        for take in self._takes.values():
+            (take.main if is_main else take.substream).add(packet)
 
-    def check(self, pair: FramePair, animals: Sequence[Box], context: CameraContext) -> None:
+    def check(self, pair: FramePair, motion: Motion, animals: Sequence[Box], context: CameraContext) -> None:
         """As the clip is recorded, so that little is left to decode at its end."""
-        wanted = any(pair.at <= stay.visit.last_seen + AFTER_SECONDS for stay in self._recordings)
-        due = wanted and abs(pair.at - self._checked[-1]) >= CHECK_SECONDS
-        if due and not context.config.settings.privacy.keep_people and (frame := pair.main):
+        wanted = any(pair.at <= stay.visit.last_seen + AFTER_SECONDS for stay in self._takes)
+        if not wanted or abs(pair.at - self._last_check) < CHECK_SECONDS:
+            return
+        self._last_check, frame = pair.at, pair.main
+        for stay, take in self._takes.items():
+            if stay.visit.last_seen < pair.at:
+                continue
+            if frame and (not pair.of_substream or shows_nearby(frame, motion, motion.pixels(stay.box))):
+                take.shown += 1
+            else:
+                take.missed += 1
+        if frame:
             self._checked.append(pair.at)
             self._check(frame, pair.at, animals, context)
 
-    def is_full(self, stay: Stay) -> bool:
-        return stay in self._recordings and self._chosen(stay).full
+    def is_due(self, stay: Stay, at: float) -> bool:
+        """A long visit's clip does not wait for its end, but does for anyone who comes just after."""
+        take = self._takes.get(stay)
+        return take is not None and at > take.main.until + AROUND_SECONDS
 
     def finish(self, stay: Stay, context: CameraContext) -> Clip | None:
         """None if it was finished before."""
-        if stay not in self._recordings:
+        if (take := self._takes.pop(stay, None)) is None:
             return None
-        recording, visit = self._chosen(stay), stay.visit
-        is_main = recording is self._recordings.pop(stay)[0]
+        self.missed_by_main = self.missed_by_main + 1 if take.main_failed else 0
+        recording, visit = take.chosen, stay.visit
+        is_main = recording is take.main
         recording.trim(visit.last_seen)
         if not (packets := recording.packets):
             return Clip(visit.id, None, "The camera's video was not coming through.")
@@ -109,10 +145,6 @@ class Recorder:
             return Clip(visit.id, remux(packets))
         except MediaError as error:
             return Clip(visit.id, None, str(error))
-
-    def _chosen(self, stay: Stay) -> Recording:
-        main, substream = self._recordings[stay]
-        return main if (stay.is_in_main and main.packets) or not substream.packets else substream
 
     def _check(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
         self._people.check(frame, at, animals, context, whole(frame))

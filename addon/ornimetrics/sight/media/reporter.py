@@ -7,13 +7,13 @@ from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.sense import Send
-from ornimetrics.messages.sight import Motionless, NearMiss, Phase, Sighting
+from ornimetrics.messages.sight import CapturedWindow, Motionless, NearMiss, Phase, Sighting
 from ornimetrics.settings.model import SAMPLE_SOURCE
 from ornimetrics.sight import policy
 from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.labels import PERSON
 from ornimetrics.sight.media.captures import captured_windows
-from ornimetrics.sight.media.people import People, is_surely_animal
+from ornimetrics.sight.media.people import AROUND_SECONDS, People, is_surely_animal
 from ornimetrics.sight.media.pictures import Pictures
 from ornimetrics.sight.media.recorder import Recorder
 from ornimetrics.sight.pipeline import Result, Stay
@@ -31,6 +31,7 @@ class Reporter:
         self._send, self._people = send, People()
         self._pictures, self.recorder = Pictures(self._people), Recorder(main, substream, self._people)
         self._told_still: dict[Stay, float] = {}
+        self._held: list[tuple[float, float, NearMiss | CapturedWindow]] = []  # with the times that each shows
         self._near_miss = -math.inf, 0.0  # the last one's time and probability
 
     def report(self, result: Result) -> None:
@@ -42,11 +43,12 @@ class Reporter:
             self._people.note(turn.at)
         for visit, stay in result.messages:
             self._announce(visit, stay, animals, context)
-        self.recorder.check(turn.pair, animals, context)
+        self.recorder.check(turn.pair, result.motion, animals, context)
         for stay in result.stays:
             self._report_stillness(stay, context)
-            if self.recorder.is_full(stay):
+            if self.recorder.is_due(stay, turn.at):
                 self._send(self.recorder.finish(stay, context))
+        self.release(turn.at, context)
         if context.camera.source == SAMPLE_SOURCE:
             return
         for trace, track in result.traces:
@@ -58,9 +60,16 @@ class Reporter:
         turn = result.turn
         for frame in {window.frame for window in turn.windows}:
             self._people.check(frame, turn.at, animals, turn.context)
-        if not self._people.forbid(turn.at, turn.at, turn.context):
-            for window in captured_windows(result):
-                self._send(window)
+        self._held += ((turn.at, turn.at, window) for window in captured_windows(result))
+
+    def release(self, at: float, context: CameraContext) -> None:
+        """Near misses and captured windows cannot be taken back, so they wait to see whether someone comes."""
+        held, self._held = self._held, []
+        for start, end, message in held:
+            if 0 <= at - end <= AROUND_SECONDS:
+                self._held.append((start, end, message))
+            elif not self._people.forbid(start, end, context):
+                self._send(message)
 
     def _announce(self, visit: VisitState, stay: Stay, animals: list[Box], context: CameraContext) -> None:
         """The whole frame waits for the end, when all that is known of people decides on it and on the clip."""
@@ -76,6 +85,8 @@ class Reporter:
             clip, frame = self.recorder.finish(stay, context), self._pictures.frame(best, stay.frame, context)
             self._told_still.pop(stay, None)
         picture = self._pictures.picture(best, stay.frame, context, sure=sure)
+        if not sure and self._people.forbid(visit.started, visit.last_seen, context):
+            picture = frame = None  # it may be that very person
         crops = self._pictures.crops(stay.best, context, sure=sure) if picture else ()
         self._send(
             Sighting(
@@ -120,4 +131,4 @@ class Reporter:
             sighting = Sighting(
                 track.id, context.camera.id, Phase.ENDED, trace.start, trace.end, answer, picture, None, crops, ()
             )
-            self._send(NearMiss(sighting, score.p_animal, score.kind, trace.why.value))
+            self._held.append((trace.start, trace.end, NearMiss(sighting, score.p_animal, score.kind, trace.why.value)))

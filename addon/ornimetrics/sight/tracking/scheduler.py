@@ -31,6 +31,7 @@ class Scheduler:
     def choose(self, tracks: list[Track], motion: Motion, turn: Turn) -> list[Track]:
         at, slow, hurried = turn.at, turn.slow, turn.pair.hurried
         ready = [track for track in tracks if track.seen == at and at - track.checked >= policy.CROP_SECONDS]
+        crops = policy.CROPS_A_FRAME + 1 if slow else policy.CROPS_A_FRAME
         spent = 1 - self._tokens / policy.TOKENS
         least = policy.MIN_PRIORITY + (policy.MAX_PRIORITY - policy.MIN_PRIORITY) * spent**2
         unknown = [
@@ -53,10 +54,10 @@ class Scheduler:
         ]
         return [
             *(track for track in ready if track.is_promising),
-            *sorted(unknown, key=lambda track: -_priority(track, tracks))[: policy.CROPS_A_FRAME - 1 + slow],
+            *sorted(unknown, key=lambda track: -_priority(track, tracks))[: crops - 1],
             *sorted(animals, key=lambda track: track.checked),
             *([] if hurried else lost),
-        ][: policy.CROPS_A_FRAME + slow]
+        ][:crops]
 
     def choose_to_detect(self, tracks: list[Track], turn: Turn) -> Track | None:
         """Motion that has earned no crop still gets the detector now and then, which costs far less."""

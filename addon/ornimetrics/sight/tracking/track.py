@@ -43,7 +43,6 @@ class Track:
     best_frame: Frame | None = None  # that the best is from
     score: Score | None = None
     believed: float = math.inf  # when its score reached the threshold to record
-    in_main: float = math.inf  # when the main stream first showed it
     answer: Answer = field(default_factory=lambda: Answer(Kind.ANIMAL, 0))
     crops: int = 0
     steps: deque[Step] = field(default_factory=lambda: deque(maxlen=MAX_STEPS))
@@ -104,7 +103,7 @@ class Track:
         self.recent, self.best = deque(recent, SCORED_CROPS), best_of([*self.best, *other.best])
         if self.best[0] is other.best[0]:
             self.best_frame = other.best_frame
-        self.born, self.in_main = min(self.born, other.born), min(self.in_main, other.in_main)
+        self.born = min(self.born, other.born)
         self.crops, self.moved = self.crops + other.crops, self.moved or other.moved
 
     def is_unchanged(self, motion: Motion) -> bool:

@@ -181,8 +181,6 @@ class Tracker:
     def _hit(self, track: Track, crop: Prediction, frame: Frame, turn: Turn) -> None:
         track.confirm(self.motion.pixels(crop.box), turn.at, self.motion)
         track.add(crop, frame)
-        if not turn.pair.of_substream or frame is not turn.pair.low:
-            track.in_main = min(track.in_main, turn.at)
         score = _rescore(track, turn)
         track.steps.append(Step(tuple(each.cues for each in track.recent), score))
         animals = [other for other in self.tracks if other.is_animal and other is not track]

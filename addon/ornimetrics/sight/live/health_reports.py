@@ -16,7 +16,6 @@ REPORT_SECONDS = 5.0
 KEY_FRAME_SECONDS = 30.0  # between those that health is shown, of each stream
 NO_PICTURE_SECONDS = 24.0
 LUMA_PIXELS = 640  # wide, at most
-MISSED_VISITS = 2  # in a row, before the main stream is blamed: one animal may have been too quick
 
 
 class StreamStats:
@@ -38,7 +37,7 @@ class StreamStats:
         return taken
 
 
-class Reports:
+class HealthReports:
     def __init__(self, pipeline: CameraPipeline) -> None:
         self.main, self.substream = StreamStats(), StreamStats()
         self._pipeline = pipeline
@@ -88,14 +87,14 @@ class Reports:
             return None
         if of_feed:
             return f"The main stream is offline. {of_feed}"
-        if self._pipeline.missed_by_main >= MISSED_VISITS:
+        if self._pipeline.main_misses_visits:
             return "The main stream did not show the last visitors: it is late, frozen or of another view."
         return None
 
     def _substream_problem(self, of_feed: str | None) -> str | None:
         if self._pipeline.context.camera.substream is None or self._pipeline.streams.watches_substream:
             return None
-        return f"The substream is offline. {of_feed or 'It sends no video.'}"
+        return f"The substream is offline. {of_feed}" if of_feed else "The substream shows no picture."
 
 
 def _sampled_luma(frame: Frame) -> Pixels:
