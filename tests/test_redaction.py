@@ -45,6 +45,10 @@ def test_any_password_after_the_host_is_hidden_and_leads_to_no_other_host(passwo
         ("rtsp://aToken@[fe80::1]:554/", "rtsp://***@[fe80::1]:554/"),
         ("rtsp://me@mail.org:x@cam/realmonitor?channel=1", "rtsp://me@mail.org:***@cam/realmonitor?channel=1"),
         ("http://cam/video?loginuse=me&loginpas=a&b", "http://cam/***"),
+        ("rtsp://cam:554/user=me@mail.org&password=x", "rtsp://cam:554/***"),
+        ("http://me:x@cam/video?usr=me&pw=x", "http://me:***@cam/video?usr=me&pw=***"),
+        ("pulse:@DEFAULT_SOURCE@", "pulse:@DEFAULT_SOURCE@"),
+        ("/videos/06:00@feeder.mp4", "/videos/06:00@feeder.mp4"),
         ("mqtt://broker:1883", "mqtt://broker:1883"),
         ("plughw:1,0", "plughw:1,0"),
     ],
@@ -68,3 +72,13 @@ def test_a_password_in_the_query_reaches_the_camera_whole_and_no_message(passwor
         with pytest.raises(MediaError, match=r"^There is no stream at that path\.$"):
             open_media(f"http://127.0.0.1:{server.server_port}/flv?user=admin&password={password}&channel=1")
     assert asked == [{"user": ["admin"], "password": [password], "channel": ["1"]}]
+
+
+@pytest.mark.parametrize(
+    "address", ["me:secret@cam/main", "rtsp:/cam/secret", "rtsp//me:secret@cam", "cam/?pwd=secret"]
+)
+def test_an_address_with_a_mistyped_start_is_not_shown_as_a_files_name(address):
+    assert hide_address(address) == "***"
+    assert is_hidden("***")
+    with pytest.raises(MediaError, match=r"^Its address must start with rtsp:// or http://\.$"):
+        open_media(address)

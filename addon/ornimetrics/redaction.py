@@ -7,8 +7,9 @@ from urllib.parse import quote, unquote
 HIDDEN = "***"
 
 _HOST = re.compile(r"(\[[^\]]+\]|[\w.-]+)(:\d*)?(?=[/?]|\Z)")
-_TELLING_NAME = r"[?&;/_][a-z_]{0,20}(?:pas|pwd|psw|token|key|secret|auth|sig)[a-z]{0,10}="
-_FIELD = re.compile(rf"(?i)[?&]\w+=|{_TELLING_NAME}")
+_TELLING_NAME = r"[?&;/_][a-z_]{0,20}(?:pas|pw|psw|token|key|secret|auth|sig)[a-z]{0,10}="
+_FIELD = re.compile(rf"(?i)(?:[?&]\w+|/user\w*)=|{_TELLING_NAME}")
+_MISTYPED = re.compile(rf"(?i)(?:rtsp|http)s?(?::|//)|(?![./]|(?:pulse|alsa|hw|plughw):).*(?::.*@|{_TELLING_NAME})")
 _SECRET_FIELD = re.compile(rf"(?i)({_TELLING_NAME})(.*?)(?=&\w+=|\Z)")
 _SECRET_STARTS = re.compile(rf"(?i){_TELLING_NAME}|[/=](?=[a-z0-9-]{{16}})")
 _SECRET_IN_TEXT = re.compile(rf"(?i)({_TELLING_NAME})(?!\*\*\*)[^\s'\"]*")
@@ -40,10 +41,15 @@ def _split(url: str) -> _Address:
     return _Address(scheme, text[: start - 1] if start else None, host, text[start + len(host) :])
 
 
+def is_mistyped(source: str) -> bool:
+    """Whether it is an address that lacks its `rtsp://`, and would pass for a file's name."""
+    return "://" not in source and bool(_MISTYPED.match(source))
+
+
 def hide_address(source: str) -> str:
     """A camera that needs no login may have its key anywhere in the path, so then none of that is shown."""
     if "://" not in source:
-        return source
+        return HIDDEN if is_mistyped(source) else source
     address = _split(source)
     user, colon, _ = (address.login or "").partition(":")
     rest = address.rest
@@ -57,7 +63,7 @@ def hide_address(source: str) -> str:
 def is_hidden(source: str) -> bool:
     """Whether any part of it is as `hide_address` leaves it."""
     address = _split(source)
-    return address.rest.endswith(HIDDEN) or (address.login or "").rpartition(":")[2] == HIDDEN
+    return source == HIDDEN or address.rest.endswith(HIDDEN) or (address.login or "").rpartition(":")[2] == HIDDEN
 
 
 def redact(text: str) -> str:

@@ -7,7 +7,7 @@ import av
 from av.container import InputContainer
 
 from ornimetrics.errors import MediaError
-from ornimetrics.redaction import encode_secrets
+from ornimetrics.redaction import encode_secrets, is_mistyped
 
 OPEN_TIMEOUT, READ_TIMEOUT = 10.0, 10.0
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -70,6 +70,8 @@ def explain(source: str, error: Exception) -> MediaError:
 
 def source_error(source: str, cause: str) -> MediaError:
     """A file or a device is named. An address may hold a secret anywhere, so the caller names the camera instead."""
+    if is_mistyped(source):
+        return MediaError("Its address must start with rtsp:// or http://.")
     return MediaError(f"{cause[:1].upper()}{cause[1:]}." if is_stream(source) else f"{source}: {cause}.")
 
 
