@@ -11,7 +11,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip, Phase
 from tests.journal.test_backup import FORMAT_1
 from tests.support.process import eventually
-from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
+from tests.support.scripted import FEEDER, TIT, bout, near_miss, scripted_station, sighting
 
 KEEPING = FEEDER | {"privacy": {"keep_people": True, "keep_speech": True}}
 
@@ -77,3 +77,14 @@ async def test_a_person_whom_the_first_release_only_hid_is_removed(tmp_path):
     async with scripted_station(data, None):
         await eventually(lambda: not list(data.glob(f"media/*/{person}*")))
     assert list(data.glob("media/*/*-picture.jpg"))
+
+
+async def test_no_correction_lets_a_person_outlast_the_setting(tmp_path):
+    person = sighting(Kind.PERSON, at=time.time() - 9000)
+    beside = near_miss(at=person.started + 1)
+    async with scripted_station(tmp_path, KEEPING) as station:
+        await station.emit(person, beside, CapturedWindow("feeder", person.started, b"jpeg", ()))
+        await station.api("POST", "corrections", {"visits": [person.id], "not_an_animal": True}, 201)
+        await station.api("POST", f"near-misses/{beside.sighting.id}/visit", {"kind": "dog"}, 201)
+        await station.api("PATCH", "settings", {"privacy": None})
+        await eventually(lambda: not list(tmp_path.rglob("*.jpg")))

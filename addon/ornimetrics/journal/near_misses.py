@@ -123,8 +123,9 @@ def clear_log(journal: Journal) -> None:
 def promote(journal: Journal, near_miss: Sighting, kind: str, species: str | None, at: float) -> tuple[int, bool]:
     """Stores it as a corrected visit. Returns the batch, and whether that has put the species on the life list."""
     batch = corrections.new_batch(journal)
+    unchecked = any(entry.may_show_people for entry in entries(journal) if entry.id == near_miss.id)
     with journal.database:  # all or nothing, or an "animal" that nobody saw would be counted
-        writing.write(journal, near_miss)
+        writing.write(journal, near_miss, keeps_people=unchecked)
         new_species = corrections.write(journal, batch, [near_miss.id], kind, species, at)
         _mark_promoted(journal, near_miss.id, batch)
     return batch, new_species

@@ -12,17 +12,21 @@ MAX_STAY_SECONDS = 6 * 3600
 LATE_CLIP_SECONDS = 300.0
 _WITHHELD = "It may have shown a person or held speech, and those are no longer kept."
 
+# "Not an animal" is true of a person too, so there the sense's word stands.
+_IS_PERSON = """person.kind IN ('person', 'nothing') AND (person.kind = 'person' OR 'person' = (
+    SELECT json_extract(answer, '$.kind') FROM observations WHERE observations.visit = person.number))"""
+
 # Someone who only passed by has no visit, so whole frames and clips go too, unless the user has a reason to keep them.
-_FILES = """
+_FILES = f"""
 SELECT visit, role FROM visits CROSS JOIN media ON visit = number
 WHERE number IN (SELECT value FROM json_each(:numbers)) AND (
     sense = 'sound'
     OR EXISTS (
-        SELECT 1 FROM visits AS person INDEXED BY visits_by_kind WHERE kind = 'person' AND source = visits.source
+        SELECT 1 FROM visits AS person INDEXED BY visits_by_kind WHERE {_IS_PERSON} AND source = visits.source
         AND started BETWEEN visits.started - :stay AND visits.last_seen + :near AND last_seen >= visits.started - :near)
     OR ((bulky OR role = 'frame') AND NOT (favourite OR first_record OR number IN (SELECT visit FROM welfare_flags)))
 )
-"""
+"""  # noqa: S608 - constants
 
 
 def unchecked_visits(journal: Journal, privacy: Privacy) -> list[int]:
@@ -50,8 +54,8 @@ def clear(journal: Journal, numbers: Sequence[int], now: float) -> None:
 def people_among(journal: Journal, numbers: Sequence[int]) -> list[tuple[str, float, float]]:
     """The camera of each person's visit, and from when until when it may have shown them."""
     rows = journal.database.execute(
-        "SELECT source, started, last_seen FROM visits NOT INDEXED "
-        "WHERE number IN (SELECT value FROM json_each(?)) AND kind = 'person'",
+        "SELECT source, started, last_seen FROM visits AS person NOT INDEXED "  # noqa: S608 - constants
+        f"WHERE number IN (SELECT value FROM json_each(?)) AND {_IS_PERSON}",
         (json.dumps(numbers),),
     )
     return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in rows]

@@ -44,7 +44,7 @@ UPDATE visits SET unchecked = 1 WHERE number IN (
     SELECT other.number FROM visits AS person INDEXED BY visits_by_kind
     CROSS JOIN observations ON visit = person.number
     CROSS JOIN visits AS other INDEXED BY visits_by_source ON other.source = person.source
-    WHERE person.kind = 'person' AND json_extract(answer, '$.kind') = 'person'
+    WHERE person.kind IN ('person', 'nothing') AND json_extract(answer, '$.kind') = 'person'
     AND EXISTS (SELECT 1 FROM media WHERE media.visit = person.number)
     AND other.started BETWEEN person.started - 3600 AND person.last_seen + 10
     AND other.last_seen >= person.started - 10 AND other.sense = 'sight'
