@@ -14,6 +14,7 @@ from ornimetrics.journal import counts, daily_copy, near_misses, reading, writin
 from ornimetrics.journal.database import COPY, FILE, is_damage
 from ornimetrics.journal.journal import Journal
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.sight import Clip
 from tests.support.process import eventually
 from tests.support.scripted import TIT, near_miss, scripted_station, sighting
 
@@ -170,3 +171,15 @@ async def test_a_station_renews_the_copy_after_a_day(data, monkeypatch):
     (data / FILE).unlink()
     with contextlib.closing(Journal(data)) as journal:
         assert visits_of(journal) == set(range(63))
+
+
+@pytest.mark.parametrize(("disk_away", "listed"), [(False, False), (True, True)])
+async def test_clips_that_a_restore_left_out_are_forgotten_but_not_those_of_a_missing_disk(data, disk_away, listed):
+    with contextlib.closing(Journal(data)) as journal:
+        writing.save_clip(journal, Clip("0", bytes(100_000)))
+        journal.media.path("0", "clip").unlink()
+    if disk_away:
+        shutil.rmtree(data / "media")
+    async with scripted_station(data) as station:
+        assert ("clip" in (await station.get("visits/0"))["media"]) == listed
+        assert ((await station.get("status"))["media_bytes"] > 100_000) == listed

@@ -42,6 +42,7 @@ class VisitStore:
         self._report_unopened()
         self.attempt(lambda: writing.close_open_visits(self.journal))
         self.attempt(self.journal.media.drop_empty_files)
+        self.attempt(self.journal.media.drop_missing_clips)
 
     @property
     def problem(self) -> str | None:

@@ -70,6 +70,14 @@ class MediaFiles:
                 if (self.folder / name).is_file() and not (self.folder / name).stat().st_size:
                     self.remove(number, role)
 
+    def drop_missing_clips(self) -> None:
+        """The add-on's backups leave them out. Where the day's folder is missing too, its disk may come back."""
+        query = "SELECT visit, role, path FROM media WHERE bulky AND role != 'recording'"
+        with self._database:
+            for number, role, name in self._database.execute(query).fetchall():
+                if not (self.folder / name).exists() and (self.folder / name).parent.is_dir():
+                    self._forget(number, role)
+
     def files(self) -> Iterator[tuple[Path, str, str]]:
         """Each file that is named as a visit's, with that visit and its role."""
         for path in self.folder.glob("????-??-??/*"):
