@@ -183,3 +183,12 @@ async def test_clips_that_a_restore_left_out_are_forgotten_but_not_those_of_a_mi
     async with scripted_station(data) as station:
         assert ("clip" in (await station.get("visits/0"))["media"]) == listed
         assert ((await station.get("status"))["media_bytes"] > 100_000) == listed
+
+
+async def test_a_clip_that_comes_during_a_recovery_is_kept(data):
+    async with scripted_station(data) as station:
+        station.core.visit_store.journal.give_up("damaged")
+        station.core.visits.sighting(sighting(Kind.RODENT, id="63", at=63))
+        station.core.visits.clip(Clip("63", b"clip"))
+        await eventually(lambda: not station.core.visit_store.failing)
+        assert station.core.visit_store.read("63", "clip") == b"clip"

@@ -208,7 +208,7 @@ class Core:
                 self.visits.clip(message)
             case NearMiss():
                 self.near_misses.add(message)
-            case CapturedWindow():
+            case CapturedWindow() if not self.visit_store.journal.failure:  # a stand-in would reuse the files' numbers
                 self.visit_store.attempt(lambda: self.captures.add(message, self.settings.storage))
             case CameraAudio():
                 self.sound.tell(message)

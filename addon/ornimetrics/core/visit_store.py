@@ -21,6 +21,7 @@ from ornimetrics.settings.model import Settings
 _LOGGER = logging.getLogger(__name__)
 Result = TypeVar("Result")
 MAX_UNSAVED, MAX_STRIPPED = 100, 10_000  # visits that wait with their files, and older ones without
+MAX_UNSAVED_CLIP_BYTES = 100_000_000
 SAVED_AT_ONCE = 200
 
 
@@ -34,6 +35,7 @@ class VisitStore:
         self._sample_folder: tempfile.TemporaryDirectory[str] | None = None
         self._unsaved: dict[str, tuple[Sighting | Bout, bool]] = {}
         self._stripped: dict[str, tuple[Sighting | Bout, bool]] = {}
+        self._unsaved_clips: list[Clip] = []  # those that came while the journal was being recovered
         self._failure: str | None = None
         self._failures, self._failed_this_round = 0, False
         self._retries = 0
@@ -114,6 +116,10 @@ class VisitStore:
 
     def save_clip(self, clip: Clip) -> None:
         self.attempt(lambda: writing.save_clip(self.journal_of(clip.visit), clip))
+        if self.journal.failure:
+            self._unsaved_clips.append(clip)
+            while sum(len(one.mp4 or b"") for one in self._unsaved_clips) > MAX_UNSAVED_CLIP_BYTES:
+                del self._unsaved_clips[0]
 
     def journal_of(self, visit: str) -> Journal:
         return self.samples if self.samples and reading.get(self.samples, visit) else self.journal
@@ -170,6 +176,10 @@ class VisitStore:
                     del waiting[visit]
                 if first:
                     firsts.append(visit)
+        if not self.journal.failure:
+            clips, self._unsaved_clips = self._unsaved_clips, []
+            for clip in clips:
+                self.save_clip(clip)
         if not self._failed_this_round:
             self._failure = None
         return firsts
