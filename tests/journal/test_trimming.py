@@ -86,7 +86,7 @@ class Disk:
 
 
 async def test_what_others_put_on_the_disk_deletes_nothing_and_stops_the_media_growing(journal, monkeypatch):
-    disk, limits = Disk(monkeypatch, journal.media.folder, 3e9), MediaLimits(journal, Settings)
+    disk, limits = Disk(monkeypatch, journal.media.folder, 4e9), MediaLimits(journal, Settings)
     first_record, old = add(journal, species=TIT), [add(journal) for _ in range(10)]
     await limits.enforce()
     before, disk.free = journal.media.total_bytes, 1e8
@@ -98,7 +98,7 @@ async def test_what_others_put_on_the_disk_deletes_nothing_and_stops_the_media_g
         assert before - 2000 < journal.media.total_bytes <= before
         assert has_clip(journal, new)
     assert (has_clip(journal, first_record), has_clip(journal, old[0])) == (True, False)
-    disk.free = 3e9
+    disk.free = 4e9
     await limits.enforce()
     assert limits.problems == {}
 
@@ -112,7 +112,7 @@ async def test_media_on_another_disk_grow_until_that_one_is_short(journal, tmp_p
         add(journal)
         await limits.enforce()
     assert 6000 < journal.media.total_bytes <= 8000
-    assert limits.problems == {}
+    assert "not kept for long" in limits.problems["disk_low"]
 
 
 async def test_a_station_keeps_to_its_cap_and_says_first_what_a_lower_one_costs(tmp_path, monkeypatch):

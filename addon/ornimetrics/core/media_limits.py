@@ -12,6 +12,7 @@ from ornimetrics.settings.model import Settings, Storage
 
 REMOVED_AT_ONCE = 100
 TOLERATED_SHORTAGE = 0.1  # of `keep_free_gb`
+SCANT_ROOM = 1e9  # bytes; a disk that holds the media to less is a problem, however slight its shortage
 NEARLY_ALL = 0.8  # of `max_gb`
 SAMPLE_STORAGE = Storage(max_gb=0.03, keep_free_gb=0)
 
@@ -44,15 +45,20 @@ class MediaLimits:
         crowded = False
         if used > limit or "media_full" in self.problems:
             crowded = await read_in_thread(journal.folder, trimming.protected_bytes) > cap * NEARLY_ALL
-        self._report(storage, crowded=crowded)
+        self._report(storage, crowded=crowded, scant=limit < min(cap, SCANT_ROOM) and not journal.sample)
 
-    def _report(self, storage: Storage, *, crowded: bool) -> None:
+    def _report(self, storage: Storage, *, crowded: bool, scant: bool) -> None:
         lacking = retention.lacking_bytes(self._journal.media.folder, storage)
         self.problems = {}
         if lacking > storage.keep_free_gb * GIGABYTE * TOLERATED_SHORTAGE:
             self.problems["disk_low"] = (
                 f"The disk has less than {storage.keep_free_gb:g} GB free, so new pictures and clips only take the "
                 "place of old ones. Free some space, or lower the most that media may take."
+            )
+        elif scant:
+            self.problems["disk_low"] = (
+                f"With {storage.keep_free_gb:g} GB kept free, the disk has under {SCANT_ROOM / GIGABYTE:g} GB for "
+                "pictures and clips, so they are not kept for long. Free some space."
             )
         if crowded:
             self.problems["media_full"] = (
