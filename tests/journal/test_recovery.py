@@ -192,3 +192,12 @@ async def test_a_clip_that_comes_during_a_recovery_is_kept(data):
         station.core.visits.clip(Clip("63", b"clip"))
         await eventually(lambda: not station.core.visit_store.failing)
         assert station.core.visit_store.read("63", "clip") == b"clip"
+
+
+def test_a_visit_that_can_be_read_outlasts_its_answer(data):
+    (data / COPY).unlink()
+    spoil(data, root_page(data, "observations"))
+    with contextlib.closing(recovered(data)) as journal:
+        assert visits_of(journal) == set(range(63))
+        assert reading.get(journal, "62").species == TIT
+        assert "the observations that could not be read are lost" in journal.notice

@@ -11,10 +11,13 @@ from typing import Any
 from ornimetrics.files import PARTIAL
 from ornimetrics.journal.database import COPY, FILE, VERSION, connect
 from ornimetrics.journal.media import FOLDER, MediaFiles
-from ornimetrics.journal.visit import read_answer
+from ornimetrics.journal.visit import read_answer, write_answer
+from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
 
 _KEPT_BY_TRIGGERS = ("tallies", "totals", "media_total")
 _UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # an error may quote the damage
+_ANSWER_LOST = "The models' own answer was lost when the journal was damaged."
 _MEND = """
 DELETE FROM visits WHERE number NOT IN (SELECT visit FROM observations);
 UPDATE visits SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
@@ -41,6 +44,8 @@ def recover(folder: Path, still_open: sqlite3.Connection | None) -> str:
                     for table in damaged:
                         _take(table, copy, new)
         with new:
+            if "observations" in damaged:
+                _stand_in_for_answers(new)
             _drop_loose_ends(new)
             strays = MediaFiles(new, folder / FOLDER).match_files(aside.name)
         new.close()
@@ -57,7 +62,7 @@ def recover(folder: Path, still_open: sqlite3.Connection | None) -> str:
 def _loss(damaged: Sequence[str], copy: Path | None, strays: int, stray_folder: Path) -> str:
     if not damaged:
         return "It has been rebuilt, and nothing was lost."
-    part = "visits" if {"visits", "observations"} & set(damaged) else " and ".join(damaged).replace("_", " ")
+    part = "visits" if "visits" in damaged else " and ".join(damaged).replace("_", " ")
     if copy:
         made = time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(copy.stat().st_mtime))
         loss = f"The {part} that could not be read are back as they were on {made}, and later ones are lost."
@@ -130,6 +135,15 @@ def _is_legible(observation: dict[str, Any]) -> bool:
     except (ValueError, TypeError, KeyError):
         return False
     return True
+
+
+def _stand_in_for_answers(database: sqlite3.Connection) -> None:
+    """A visit that can be read outlasts the loss of what its sense said about it."""
+    query = "SELECT number, kind, species, vouched FROM visits WHERE number NOT IN (SELECT visit FROM observations)"
+    kinds = {kind.value: kind for kind in Kind}
+    for number, kind, species, vouched in database.execute(query).fetchall():
+        answer = Answer(kinds.get(kind, Kind.ANIMAL), 0.0, species, strong=bool(vouched), reasons=(_ANSWER_LOST,))
+        database.execute("INSERT INTO observations VALUES (?, ?, '[]', 0, NULL)", (number, write_answer(answer)))
 
 
 def _drop_loose_ends(database: sqlite3.Connection) -> None:
