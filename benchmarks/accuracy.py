@@ -6,6 +6,7 @@ Each file is scored with a kind head and a track scorer that were fitted without
 """
 
 import sys
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -54,6 +55,7 @@ from ornimetrics.sight.species.bird_classes import BirdClasses
 from tests.sight.footage import Replay
 
 SEED, HOURS = 3, 6  # seeds 1 and 2 were fitted or tuned on
+PHOTOS_OF_A_KIND = 30
 BASELINES = {"Frigate's steps": frigate, "RatCatcher's steps": ratcatcher}
 # What the fitted scorer must beat: the two opinions, multiplied.
 PLAIN_RULE = TrackScorer(animal={"head": 1, "second opinion": 1}, kind={"head": 1, "second opinion": 1})
@@ -132,7 +134,9 @@ def species() -> Iterator[str]:
 
 
 def kinds() -> Iterator[str]:
-    chosen, rows = web_photos(), []
+    counts, rows = Counter(), []
+    shuffled = sorted(web_photos(), key=lambda label: zlib.crc32(label.path.name.encode()))
+    chosen = [label for label in shuffled if counts.update([label.kind]) or counts[label.kind] <= PHOTOS_OF_A_KIND]
 
     def detector_alone(photo: Pixels) -> list[Finding]:
         found = common.detect(frame := PhotoFrame(photo), whole(frame), frigate.COUNTS)
