@@ -65,13 +65,16 @@ def redact(text: str) -> str:
     return _SECRET_IN_TEXT.sub(rf"\g<1>{HIDDEN}", _ADDRESS_IN_TEXT.sub(lambda url: hide_address(url[0]), text))
 
 
-def encode_secrets(url: str) -> str:
-    """Percent-encodes what would cut a password short, whether it was typed plainly or is encoded already."""
+def encode_secrets(url: str, *, as_typed: bool = False) -> str:
+    """Percent-encodes what would cut a password short, whether it was typed plainly or is encoded already.
+
+    `as_typed` takes a login such as `Bird%2024` letter for letter.
+    """
     if "://" not in url:
         return url
     address = _split(url)
     login = address.login and ":".join(
-        quote(unquote(part, errors="surrogateescape"), safe="", errors="surrogateescape")
+        quote(part if as_typed else unquote(part, errors="surrogateescape"), safe="", errors="surrogateescape")
         for part in address.login.split(":", 1)
     )
     # Some cameras do not decode their query, so nothing else in it is touched.

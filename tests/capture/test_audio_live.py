@@ -49,6 +49,15 @@ def test_pulseaudio_gives_each_channel_and_says_when_it_stops(pulse, tmp_path):
     assert (pitch(block, 1), pitch(block, 2)) == pytest.approx((500, 2000), abs=10)
 
 
+def test_pulseaudio_records_the_input_that_the_clients_configuration_names(pulse, tmp_path, monkeypatch):
+    subprocess.run(["pactl", "load-module", "module-sine-source", "source_name=outside", "frequency=900"], check=True)
+    subprocess.run(["pactl", "set-default-source", "yard.monitor"], check=True)
+    (tmp_path / "client.conf").write_text("default-source = outside\n")
+    monkeypatch.setenv("PULSE_CLIENTCONFIG", str(tmp_path / "client.conf"))
+    with closing(listen("pulse")) as blocks:
+        assert pitch(next(blocks), None) == pytest.approx(900, abs=10)
+
+
 def test_alsa_reads_a_device(tmp_path, monkeypatch):
     (tone(2, 700) * 32767).astype("<i2").tofile(tmp_path / "in.raw")
     device = f'pcm.yard {{ type file slave.pcm {{ type null }} file /dev/null infile "{tmp_path}/in.raw" }}'

@@ -2,11 +2,14 @@
 
 import base64
 import contextlib
+import io
 import socket
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import av
+import numpy as np
 import pytest
 
 from ornimetrics.capture import feed, sources
@@ -17,9 +20,10 @@ from ornimetrics.settings.model import Camera, Power, Settings
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
 from ornimetrics.sight.live import reports
 from ornimetrics.sight.sense import Sight
-from tests.sight.footage import ITHACA, chickadee, film, lawn, perching
+from tests.sight.footage import ITHACA, Replay, chickadee, film, lawn, perching
 from tests.support.process import free_port, until
 from tests.support.rtsp import Publisher
+from tests.support.web_camera import WebCamera
 
 PASSWORD = "p#s@s/w"
 
@@ -126,6 +130,27 @@ def test_either_stream_serves_alone_and_the_other_is_reported(watching, mjpeg_ca
     perching(chickadee(), 0, 1, (300, 200))(mjpeg_camera.picture, 0)
     assert watching.wait(Sighting).answer.kind == "bird"
     assert watching.sight.answer(TakeStill("yard")).width == 640
+
+
+def test_a_snapshot_camera_on_its_side_gives_an_upright_visit_and_a_clip(watching):
+    view = lawn()
+    empty = to_jpeg(np.rot90(view).copy())
+    with WebCamera(empty, PASSWORD) as camera:
+        watching.watch(Camera("yard", "Yard", camera.url("snap.jpg"), rotate=90, snapshot_seconds=0.5))
+        assert watching.wait(CameraReport, lambda report: not report.problem).width == 640
+        perching(chickadee(), 0, 1, (300, 200))(view, 0)
+        camera.body = to_jpeg(np.rot90(view).copy())
+        watching.wait(Sighting, lambda sighting: sighting.answer.species == "Poecile atricapillus")
+        watching.watch()
+        assert from_jpeg(watching.wait(Sighting, lambda sighting: sighting.frame).frame).shape == (360, 640, 3)
+        assert watching.wait(Clip).mp4
+
+
+def test_a_clip_starts_near_the_arrival_however_old_the_key_frame(models, tmp_path):
+    footage = film(tmp_path / "a.mp4", 16, perching(chickadee(), 12, 15, (300, 200)), options={"g": "300"})
+    (clip,) = Replay(models, footage).of(Clip)
+    with av.open(io.BytesIO(clip.mp4)) as video:
+        assert len(list(video.decode(video=0))) / 5 == pytest.approx(6, abs=0.7)
 
 
 def test_a_camera_whose_timestamps_stand_still_is_watched(watching, rtsp, tmp_path):

@@ -14,7 +14,7 @@ from ornimetrics.messages.sight import CameraMoved, CapturedWindow, Clip, Motion
 from ornimetrics.settings.model import Power
 from ornimetrics.sight import policy
 from ornimetrics.sight.imaging import from_jpeg
-from ornimetrics.sight.media.stills import first_still
+from ornimetrics.sight.live.trial import first_still
 from tests.sight.footage import Replay, chickadee, clip_size, film, lawn, packets, perching, rat, without
 
 CHICKADEE = "Poecile atricapillus"

@@ -1,5 +1,6 @@
 import contextlib
 import itertools
+import json
 import threading
 import time
 from fractions import Fraction
@@ -11,13 +12,16 @@ from tests.support.process import ENVIRONMENTS, Server
 
 
 class RtspServer(Server):
+    def __init__(self, folder, **settings):
+        super().__init__(folder)
+        self._settings = settings
+
     def start(self):
         # mediamtx opens five protocols on every interface unless told otherwise.
         path = self.folder / "mediamtx.yml"
-        path.write_text(
-            f"rtspAddress: 127.0.0.1:{self.port}\nrtspTransports: [tcp]\nreadTimeout: 60s\n"
-            "rtmp: false\nhls: false\nwebrtc: false\nsrt: false\npaths: {all_others: {}}\n"
-        )
+        settings = {"rtspAddress": f"127.0.0.1:{self.port}", "rtspTransports": ["tcp"], "readTimeout": "60s"}
+        settings |= dict.fromkeys(("rtmp", "hls", "webrtc", "srt"), False) | {"paths": {"all_others": {}}}
+        path.write_text(json.dumps(settings | self._settings))
         self.launch(ENVIRONMENTS / "servers/bin/mediamtx", path)
 
     def url(self, path):
@@ -56,7 +60,7 @@ class Publisher:
         ended.set()
 
     def _run(self):
-        output = av.open(self.url, "w", format="rtsp", options={"rtsp_transport": "tcp"})
+        output = av.open(self.url, "w", format="rtsp", options={"rtsp_flags": "prefer_tcp"})
         options = {"preset": "ultrafast", "tune": "zerolatency", "g": str(self._key_every), "crf": "20"}
         stream = output.add_stream("libx264", self._rate, options)
         stream.width, stream.height = self._size

@@ -87,7 +87,7 @@ class AudioDecoder:
 
 def read_sound(source: str) -> Generator[Block]:
     """The first sound track of a file or URL, as fast as it comes."""
-    yield from decode(open_media(source), source)
+    yield from decode(open_media(source, sound_only=True), source)
 
 
 def decode(container: InputContainer, source: str) -> Generator[Block]:

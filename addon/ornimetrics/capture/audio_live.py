@@ -70,7 +70,9 @@ def _pulse(source: str, device: str | None, channels: int) -> Generator[Block]:
     # PyAV is built without PulseAudio. A process of its own can also be abandoned when the server hangs.
     count = max(channels, 2) if channels else 1
     command = ["parec", "--raw", "--format=s16le", f"--rate={DEVICE_RATE}", f"--channels={count}"]
-    command += ["--client-name=Ornimetrics", "--latency-msec=250", f"--device={device or '@DEFAULT_SOURCE@'}"]
+    command += ["--client-name=Ornimetrics", "--latency-msec=250"]
+    # Without a name, the client's configuration chooses. The add-on's tab sets that, and not the server's default.
+    command += [f"--device={device}"] if device else []
     command += ["--no-remap"] if channels else []
     try:
         recorder = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)  # noqa: S603 - no shell

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import cast
 
 import av
 
@@ -12,21 +13,28 @@ from ornimetrics.errors import MediaError
 TICKS = 90_000
 
 
-def remux(packets: Sequence[Packet]) -> bytes:
+def remux(packets: Sequence[Packet], skip: float = 0.0) -> bytes:
+    """Players pass over the first `skip` seconds, which are there only because later frames build on them."""
     first = packets[0]
+    zero = first.dts + skip
     if first.format.template is None:
         raise MediaError(f"An MP4 file cannot hold this camera's {first.format.codec} video.")
     buffer = io.BytesIO()
     try:
         with av.open(buffer, "w", format="mp4") as output:
-            stream = output.add_stream_from_template(first.format.template, opaque=True)
+            if first.format.described:
+                stream = output.add_stream_from_template(first.format.template, opaque=True)
+            else:
+                size = {"width": first.format.width, "height": first.format.height}
+                stream = cast("av.VideoStream", output.add_mux_stream(first.format.codec, **size))
+            stream.set_display_rotation(90 * first.format.quarter_turns)
             stream.time_base = Fraction(1, TICKS)
-            dts = -1
+            dts = round(-skip * TICKS) - 1
             step = max(round((packets[-1].dts - first.dts) * TICKS / max(len(packets) - 1, 1)), 1)
             for packet in packets:
                 coded = av.Packet(packet.data)
-                coded.dts = dts = max(round((packet.dts - first.dts) * TICKS), dts + 1)
-                coded.pts = max(round((packet.pts - first.dts) * TICKS), dts)
+                coded.dts = dts = max(round((packet.dts - zero) * TICKS), dts + 1)
+                coded.pts = max(round((packet.pts - zero) * TICKS), dts)
                 coded.time_base = Fraction(1, TICKS)
                 coded.is_keyframe = packet.key
                 coded.stream = stream

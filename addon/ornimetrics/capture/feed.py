@@ -1,5 +1,6 @@
 """Keeps one video source open on a thread of its own, and stamps its packets with the time."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -7,17 +8,21 @@ from dataclasses import replace
 from typing import Any
 
 import av
+from av.container import InputContainer
 
 from ornimetrics.arrays import Floats
 from ornimetrics.backoff import Backoff
 from ornimetrics.capture.audio import AudioDecoder
 from ornimetrics.capture.packets import Packet, read_packets, video_stream
+from ornimetrics.capture.snapshots import PICTURE_FORMATS, pictures, poll
 from ornimetrics.capture.sources import explain, is_device, is_stream, open_media, source_error
 from ornimetrics.errors import MediaError
+from ornimetrics.settings.model import SNAPSHOT_SECONDS
 
 FIRST_RETRY, MAX_RETRY, STEADY_AFTER = 1.0, 30.0, 30.0  # seconds
 NO_PICTURE_SECONDS = 30.0
-NO_CLOCK = {"mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc"}  # FFmpeg makes their timestamps up
+MAX_GAP = 10.0  # seconds; a playlist that leaps further has been spliced
+NO_CLOCK = {"mpjpeg", "mjpeg", "jpeg_pipe", "png_pipe", "h264", "hevc"}  # FFmpeg makes their timestamps up
 
 
 class Anchor:
@@ -73,12 +78,15 @@ class Feed:
         on_audio: Callable[[int, Floats], None] | None = None,
         *,
         repeat: bool = False,
+        rotate: int = 0,
+        snapshot_seconds: float = SNAPSHOT_SECONDS,
     ) -> None:
         self.problem: str | None = None
         self._resolve = resolve
         self._on_packet = on_packet
         self._on_audio = on_audio
         self._repeat = repeat
+        self._rotate, self._snapshot_seconds = rotate, snapshot_seconds
         self._stop = threading.Event()
         self._anchor, self._audio = Anchor(), AudioDecoder()
         self._last_picture = 0.0
@@ -112,9 +120,13 @@ class Feed:
         self._anchor, self._audio = Anchor(), AudioDecoder()
         with open_media(source) as container:
             self._last_picture = time.monotonic()
-            packets = read_packets(container, video_stream(container, source), self._on_other_packet)
+            packets = read_packets(container, video_stream(container, source), self._on_other_packet, self._rotate)
+            if is_stream(source) and container.format.name in PICTURE_FORMATS:
+                packets = self._polled(packets, container, source)
             if not (is_stream(source) or is_device(source)):
                 packets = self._paced(packets)
+            elif container.format.name == "hls":  # it comes a segment at a time
+                packets = self._paced(packets, MAX_GAP)
             elif container.format.name in NO_CLOCK:
                 packets = (replace(packet, pts=(now := time.monotonic()), dts=now) for packet in packets)
             else:
@@ -129,10 +141,21 @@ class Feed:
             except (av.FFmpegError, OSError) as error:
                 raise explain(source, error) from None
 
-    def _paced(self, packets: Iterator[Packet]) -> Iterator[Packet]:
+    def _polled(self, packets: Iterator[Packet], container: InputContainer, source: str) -> Iterator[Packet]:
+        """A reply that ends after one picture was a snapshot."""
+        demuxer, count = container.format.name, 0
+        for packet in pictures(packets, source):
+            count += 1
+            yield packet
+        if count == 1:
+            container.close()  # some cameras serve one connection at a time
+            yield from poll(source, demuxer, packet, self._snapshot_seconds, self._rotate, self._stop)
+
+    def _paced(self, packets: Iterator[Packet], max_gap: float = math.inf) -> Iterator[Packet]:
         start = None
         for packet in packets:
-            start = time.monotonic() - packet.dts if start is None else start
+            if start is None or start + packet.dts - time.monotonic() > max_gap:
+                start = time.monotonic() - packet.dts
             self._stop.wait(start + packet.dts - time.monotonic())
             yield packet
 

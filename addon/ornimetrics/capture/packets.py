@@ -18,12 +18,15 @@ RESTART = 1.0  # seconds; timestamps go back by less when frames are only reorde
 class VideoFormat:
     """What a decoder or a muxer needs to know of a stream. A reconnect or a new resolution makes a new one."""
 
-    def __init__(self, stream: av.VideoStream, first: "av.Packet[av.VideoStream]") -> None:
+    def __init__(self, stream: av.VideoStream, first: "av.Packet[av.VideoStream]", rotate: int = 0) -> None:
+        """`rotate` is in degrees clockwise, on top of what the stream says."""
         context = stream.codec_context
-        self.quarter_turns = 0
+        self.described = bool(context.width)  # if not, only the key frames say what the stream is
+        turns = 0
         with suppress(av.FFmpegError):  # only a decoded frame tells how the picture is to be turned
             for frame in [*context.decode(first), *context.decode(None)][:1]:
-                self.quarter_turns = round(frame.rotation / 90) % 4
+                turns = round(frame.rotation / 90)
+        self.quarter_turns = (turns - rotate // 90) % 4  # anticlockwise
         self.codec = context.codec.name
         self.extradata = context.extradata
         self.pixel_format = context.pix_fmt
@@ -32,6 +35,10 @@ class VideoFormat:
         self._holder = av.open(io.BytesIO(), "w", format="mp4")
         with suppress(ValueError):  # MP4 cannot hold it
             self.template = self._holder.add_stream_from_template(stream, opaque=True)
+
+    @property
+    def upright_size(self) -> tuple[int, int]:
+        return (self.height, self.width) if self.quarter_turns % 2 else (self.width, self.height)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +64,10 @@ def video_stream(container: InputContainer, source: str) -> av.VideoStream:
 
 
 def read_packets(
-    container: InputContainer, stream: av.VideoStream, on_other: Callable[["av.Packet[Any]"], None] | None = None
+    container: InputContainer,
+    stream: av.VideoStream,
+    on_other: Callable[["av.Packet[Any]"], None] | None = None,
+    rotate: int = 0,
 ) -> Iterator[Packet]:
     """From the first key frame on, with `at` in seconds from the start. `on_other` gets all the other packets."""
     video_format = None
@@ -70,7 +80,7 @@ def read_packets(
             if on_other:
                 on_other(packet)
             continue
-        video_format = video_format or VideoFormat(stream, packet)  # type: ignore[arg-type]
+        video_format = video_format or VideoFormat(stream, packet, rotate)  # type: ignore[arg-type]
         stamp, tick = packet.pts if packet.dts is None else packet.dts, float(packet.time_base)
         if stamp is not None and start is not None and stamp * tick + shift < dts - RESTART:
             shift = dts + step - stamp * tick  # two recordings were joined

@@ -1,6 +1,7 @@
 """Opens a camera, stream or file with PyAV, and puts failures into plain words."""
 
 import errno
+import re
 from pathlib import Path
 
 import av
@@ -10,14 +11,19 @@ from ornimetrics.errors import MediaError
 from ornimetrics.redaction import encode_secrets
 
 OPEN_TIMEOUT, READ_TIMEOUT = 10.0, 10.0
-STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
+STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps")
+MAX_PORT = 65535
 
-# Playlists and concat scripts can name other files and addresses, so their demuxers are left out.
+# Playlists and concat scripts can name other files and addresses, so a file may not be one. A stream's playlist
+# can name only what `_NETWORK` allows.
 _FORMATS = (
     "rtsp,mpjpeg,mjpeg,jpeg_pipe,h264,hevc,mov,matroska,avi,mpegts,mpeg,flv,asf,gif,"
     "mp3,aac,flac,ogg,wav,w64,aiff,caf,amr,wv"
 )
-_NETWORK = "rtsp,rtsps,rtp,udp,tcp,tls,http,https"
+_STREAM_FORMATS = "hls,live_flv,png_pipe"
+_NETWORK = "rtsp,rtsps,rtp,udp,tcp,tls,http,https,rtmp,rtmps,crypto"
+# Addresses that worked at the second reading of their password. Cameras lock out who keeps giving a wrong one.
+_accepted: set[str] = set()
 
 _CAUSES: dict[type[Exception], str] = {
     av.error.HTTPUnauthorizedError: "the user name or password was refused",
@@ -44,11 +50,14 @@ def is_device(source: str) -> bool:
     return source.startswith("/dev/") and not Path(source).is_file()
 
 
-def open_media(source: str) -> InputContainer:
-    """Opens a URL, a video device or a file. Whatever a source contains, it cannot lead to a local file."""
+def open_media(source: str, *, sound_only: bool = False, demuxer: str | None = None) -> InputContainer:
+    """Opens a URL, a video device or a file. Whatever a source contains, it cannot lead to a local file.
+
+    With `sound_only`, an RTSP camera is not asked for its video. `demuxer` saves finding out what a URL gives.
+    """
     try:
         if is_stream(source):
-            return _open_stream(source)
+            return _open_stream(source, sound_only=sound_only, demuxer=demuxer)
         if is_device(source):
             return _open_camera_device(source)
         if Path(source).stat().st_size == 0:
@@ -73,22 +82,52 @@ def source_error(source: str, cause: str) -> MediaError:
     return MediaError(f"{cause[:1].upper()}{cause[1:]}." if is_stream(source) else f"{source}: {cause}.")
 
 
-def _open_stream(url: str) -> InputContainer:
+def _open_stream(url: str, *, sound_only: bool, demuxer: str | None) -> InputContainer:
     scheme, _, rest = url.partition("://")
     if scheme.lower() not in STREAM_SCHEMES:
         raise source_error(url, f"an address must start with one of {', '.join(STREAM_SCHEMES)}")
+    url = f"{scheme.lower()}://{rest}"
     options = {
         "protocol_whitelist": _NETWORK,
-        "format_whitelist": _FORMATS,
-        "rtsp_transport": "tcp",
+        "format_whitelist": f"{_FORMATS},{_STREAM_FORMATS}",
+        "rtsp_flags": "prefer_tcp",
         "analyzeduration": "1000000",
-    }
-    return av.open(
-        encode_secrets(f"{scheme.lower()}://{rest}"),
-        container_options=options,
-        timeout=(OPEN_TIMEOUT, READ_TIMEOUT),
-        metadata_errors="ignore",
-    )
+    } | ({"allowed_media_types": "audio"} if sound_only else {})
+    first, second = (encode_secrets(url, as_typed=as_typed) for as_typed in (False, True))
+    _check_port(first)
+    if second in _accepted:
+        first, second = second, first
+    try:
+        return _connect(first, options, demuxer)
+    except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
+        if second == first:
+            raise
+    container = _connect(second, options, demuxer)
+    _accepted.discard(first)
+    _accepted.add(second)
+    return container
+
+
+def _check_port(url: str) -> None:
+    port = re.match(r"\w+://(?:[^/@]*@)?+(?:\[[^]]*]|[^/?:]*):([^/?]+)", url)
+    if port and not (re.fullmatch(r"[0-9]{1,5}", port[1]) and 0 < int(port[1]) <= MAX_PORT):
+        raise source_error(url, f"the port must be a number from 1 to {MAX_PORT}")
+
+
+def _connect(url: str, options: dict[str, str], demuxer: str | None) -> InputContainer:
+    timeout = OPEN_TIMEOUT, READ_TIMEOUT
+    try:
+        return av.open(url, format=demuxer, container_options=options, timeout=timeout, metadata_errors="ignore")
+    except (av.error.HTTPServerError, av.error.HTTPBadRequestError, av.error.HTTPOtherClientError):
+        if not (url.startswith("rtsp") and options.get("allowed_media_types") == "audio"):
+            raise
+        # It has no sound, or gives it only with its video.
+        return _connect(url, options | {"allowed_media_types": "video+audio"}, demuxer)
+    except av.error.ArgumentError:
+        if demuxer or not url.startswith("http"):
+            raise
+    # An address that ends in .jpg is taken for a numbered series of files, whose demuxer is not allowed.
+    return _connect(url, options, "jpeg_pipe")
 
 
 def _open_camera_device(path: str) -> InputContainer:

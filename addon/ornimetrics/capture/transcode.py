@@ -24,7 +24,9 @@ def convert(path: str) -> bytes:
             scale = min(MAX_WIDTH / video.width, 1)
             stream.width, stream.height = (int(side * scale) // 2 * 2 for side in (video.width, video.height))
             stream.pix_fmt, stream.codec_context.time_base = "yuv420p", _TICK
-            for frame in source.decode(video):
+            for number, frame in enumerate(source.decode(video)):
+                if number == 0:
+                    stream.set_display_rotation(frame.rotation)
                 output.mux(stream.encode(frame))
             output.mux(stream.encode())
     return converted.getvalue()

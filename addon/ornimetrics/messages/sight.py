@@ -149,6 +149,7 @@ class Still:
     height: int
     boxes: tuple[TrackedBox, ...] = ()
     sharpness: float = 0.0  # 0 to 1
+    advice: tuple[str, ...] = ()  # on the settings of a camera that is tried
 
 
 @dataclass(frozen=True)
@@ -165,6 +166,10 @@ class TryCamera:
     """Answered with a `Still`, or a `MediaError` that says why not."""
 
     source: str = field(repr=False)
+    rotate: int = 0
+    listen: bool = False  # so it must have sound
+    advise: bool = False  # it is watched for a few seconds more
+    has_substream: bool = False
 
 
 @dataclass(frozen=True)

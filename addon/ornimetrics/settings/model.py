@@ -8,6 +8,7 @@ from ornimetrics.geometry import Polygon
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 
 SAMPLE_SOURCE = "sample"
+SNAPSHOT_SECONDS = 1.0
 STATION = "station"
 """The id of the station's own device, which no camera or microphone may take."""
 
@@ -34,6 +35,8 @@ class Camera:
     masks: tuple[Polygon, ...] = ()  # motion and animals inside are ignored
     listen: bool = False  # its audio track is a microphone with the camera's id
     intruders: frozenset[Kind] | None = None  # in place of the station's
+    rotate: int = 0  # degrees clockwise that make its picture upright
+    snapshot_seconds: float = SNAPSHOT_SECONDS  # between pictures, where its address gives one at a time
 
 
 @dataclass(frozen=True)

@@ -129,11 +129,14 @@ _SOURCE = {
     "name": _text(80),
     vol.Required("source", "this is required"): _text(2000),
 }
+_ROTATION = vol.All(vol.In((0, 90, 180, 270)), vol.Coerce(int), msg="expected 0, 90, 180 or 270")
 _SPECIES = _list(vol.All(_text(100), _species), 7000)
 _KINDS = _list(_one_of([kind.value for kind in Kind]), 100)
 
 CAMERA = _section(
-    _SOURCE | {"substream": _text(2000), "zones": _POLYGONS, "masks": _POLYGONS, "listen": _SWITCH, "intruders": _KINDS}
+    _SOURCE
+    | {"substream": _text(2000), "zones": _POLYGONS, "masks": _POLYGONS, "listen": _SWITCH, "intruders": _KINDS}
+    | {"rotate": _ROTATION, "snapshot_seconds": _number(0.2, 10)}
 )
 _SECTIONS = {
     "name": _text(80),

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,8 +14,8 @@ from ornimetrics.messages.sight import Encode, Encoded, TakeStill, TryCamera
 from ornimetrics.settings.model import Power
 from ornimetrics.sight.imaging import from_jpeg, levelled
 from ornimetrics.sight.live.camera import LiveCamera, resolve
+from ornimetrics.sight.live.trial import try_camera
 from ornimetrics.sight.loading import SightModelLoader
-from ornimetrics.sight.media.stills import first_still
 from ornimetrics.sight.models import Models
 
 STALL_SECONDS = 90.0
@@ -41,7 +42,7 @@ class Sight:
             case TakeStill():
                 return self._running(request.camera).still(request)
             case TryCamera():
-                return first_still(resolve(request.source))
+                return try_camera(replace(request, source=resolve(request.source)))
             case Encode():
                 return self._encode(request)
         raise TypeError(request)

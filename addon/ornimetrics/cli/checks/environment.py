@@ -16,7 +16,7 @@ from ornimetrics.messages.sound import TryMicrophone
 from ornimetrics.mqtt.client import MqttClient
 from ornimetrics.settings.model import Broker
 from ornimetrics.sight.live.camera import resolve
-from ornimetrics.sight.media.stills import first_still
+from ornimetrics.sight.live.trial import first_still
 from ornimetrics.sound.microphones import try_microphone
 
 CONNECT_TIMEOUT = 20.0

@@ -55,10 +55,17 @@ class LiveCamera:
             lambda packet: self._later(lambda: self._take_main(packet)),
             self._hear if camera.listen else None,
             repeat=camera.source == SAMPLE_SOURCE,
+            rotate=camera.rotate,
+            snapshot_seconds=camera.snapshot_seconds,
         )
         self._substream = None
         if source := camera.substream:
-            self._substream = Feed(lambda: source, lambda packet: self._later(lambda: self._take_substream(packet)))
+            self._substream = Feed(
+                lambda: source,
+                lambda packet: self._later(lambda: self._take_substream(packet)),
+                rotate=camera.rotate,
+                snapshot_seconds=camera.snapshot_seconds,
+            )
         self._thread = threading.Thread(target=self._run, name=f"camera {camera.id}", daemon=True)
         self._thread.start()
 
@@ -145,7 +152,7 @@ class LiveCamera:
 
 
 def _feeds(camera: Camera) -> tuple[object, ...]:
-    return camera.source, camera.substream, camera.listen
+    return camera.source, camera.substream, camera.listen, camera.rotate, camera.snapshot_seconds
 
 
 def _label(answer: Answer) -> str:

@@ -18,6 +18,7 @@ from ornimetrics.sight.media.people import People, is_surely_animal
 from ornimetrics.sight.pipeline import Stay
 
 BEFORE_SECONDS, AFTER_SECONDS, MAX_SECONDS = 2.0, 1.5, 30.0
+MAX_EARLY_SECONDS = 3.0  # that a clip may start sooner, for the sake of starting on a key frame
 MAX_BYTES = 40_000_000
 CHECK_SECONDS = 0.39  # between a clip's frames that are checked for people; someone may cross in a second
 
@@ -105,8 +106,9 @@ class Recorder:
             checked = context.models.detectors.general is not None
             reason = "A person may have been in view." if checked else "It could not be checked for people."
             return Clip(visit.id, None, reason)
+        early = min(visit.started, span[1]) - BEFORE_SECONDS - span[0]
         try:
-            return Clip(visit.id, remux(packets))
+            return Clip(visit.id, remux(packets, early if early > MAX_EARLY_SECONDS else 0))
         except MediaError as error:
             return Clip(visit.id, None, str(error))
 

@@ -45,7 +45,7 @@ async def _read_source(request: web.Request) -> tuple[str, Document]:
     return group, document[group][0]
 
 
-async def _try(core: Core, group: str, source: Document) -> Document:
+async def _try(core: Core, group: str, source: Document, *, advise: bool = False) -> Document:
     if group == "microphones":
         report = await core.sound.ask(TryMicrophone(source["source"], source.get("channel")))
         assert isinstance(report, MicrophoneReport)
@@ -55,7 +55,8 @@ async def _try(core: Core, group: str, source: Document) -> Document:
             await core.sight.ask(TryCamera(source["substream"]))
         except MediaError as error:
             raise MediaError(f"The substream does not work. {error}") from None
-    return _describe(await core.sight.ask(TryCamera(source["source"])))
+    rotate, listen = source.get("rotate", 0), source.get("listen", False)
+    return _describe(await core.sight.ask(TryCamera(source["source"], rotate, listen, advise, "substream" in source)))
 
 
 def _describe(still: object) -> Document:
@@ -66,7 +67,7 @@ def _describe(still: object) -> Document:
 
 @routes.post(f"{API}/{{group:cameras|microphones}}/try")
 async def try_source(request: web.Request) -> web.StreamResponse:
-    return web.json_response(await _try(request.app[CORE], *await _read_source(request)))
+    return web.json_response(await _try(request.app[CORE], *await _read_source(request), advise=True))
 
 
 @routes.post(f"{API}/{{group:cameras|microphones}}")

@@ -17,7 +17,7 @@ from ornimetrics.web.context import API, CORE, read_json
 
 routes = web.RouteTableDef()
 _NOT_A_FILE = re.compile(
-    rf"(?i:rtsps?|https?|mqtts?)://.+|{SAMPLE_SOURCE}|/dev/(video\d+|v4l/by-(id|path)/\w[^/]*)"
+    rf"(?i:rtsps?|rtmps?|https?|mqtts?)://.+|{SAMPLE_SOURCE}|/dev/(video\d+|v4l/by-(id|path)/\w[^/]*)"
     r"|/dev/snd/pcmC\d+D\d+c|(pulse|alsa|hw|plughw)(:(//)?[\w.:,=@-]*)?"
 )
 

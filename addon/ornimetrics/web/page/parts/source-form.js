@@ -3,34 +3,43 @@ import { changeSource, get, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { openDialog, toast } from "../lib/feedback.js";
 import { meter, notice } from "./blocks.js";
-import { field, form, toggle } from "./fields.js";
+import { choice, field, form, toggle } from "./fields.js";
 import { cameraIntruders, readCameraIntruders } from "./intruders.js";
 
 const SILENCE = -90;
+const TURNS = [
+  ["0", "No"],
+  ["90", "A quarter turn clockwise"],
+  ["180", "A half turn"],
+  ["270", "A quarter turn anticlockwise"],
+];
 
 const GROUPS = {
   cameras: {
     noun: "camera",
     name: "Feeder",
     example: "rtsp://user:password@192.168.1.20/stream",
-    hint: "An RTSP or HTTP address, which the camera's manual gives. Type the password as it is.",
+    hint: "Its stream or snapshot address, which the camera's manual gives. Type the password as it is.",
     fields: (source, settings) => [
       field(
         "Substream",
         { name: "substream", value: source.substream },
         "Optional: the address of its small stream, which saves CPU.",
       ),
+      choice("Turn the picture", { name: "rotate", value: String(source.rotate ?? 0) }, TURNS),
       toggle("Listen through its microphone too", { name: "listen", checked: source.listen }),
       cameraIntruders(source.intruders, settings.intruders),
     ],
     read: (data) => ({
       substream: data.get("substream").trim() || null,
+      rotate: Number(data.get("rotate")) || null,
       listen: data.has("listen"),
       intruders: readCameraIntruders(data),
     }),
-    proof: ({ picture, width, height }) => [
+    proof: ({ picture, width, height, advice }) => [
       h("div.scene", h("img", { src: picture, alt: "A frame from the camera" })),
       notice("good", `It works, at ${width} × ${height} pixels.`),
+      advice.map((text) => notice("warning", text)),
     ],
   },
   microphones: {
