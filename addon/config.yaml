@@ -22,6 +22,10 @@ audio: true
 map:
   - type: app_config
     read_only: false
+  - type: media # for cameras that upload to a folder
+    read_only: true
+  - type: share
+    read_only: true
 backup: cold # a journal that is copied while it is written can be torn
 backup_exclude: [cache, "*.mp4", journal-copy.db]
 options:

@@ -42,6 +42,7 @@ async def run_station(
         store = open_settings(options.data, options.overrides)
         core = Core(options.data, store, senses, clock)
         stack.callback(core.visit_store.close)
+        core.deliveries.shared_folders = supervisor.SHARED_FOLDERS if supervisor.is_add_on() else ()
         state_store = StateStore(core)
         stack.push_async_callback(MqttPublisher(core, state_store, options.port).close)
 

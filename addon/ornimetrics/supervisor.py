@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import aiohttp
@@ -13,6 +14,7 @@ from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
 
 _LOGGER = logging.getLogger(__name__)
+SHARED_FOLDERS = Path("/media"), Path("/share")  # as config.yaml maps them
 INGRESS_ADDRESS = "172.30.32.2"
 RETRY, REFRESH = 15.0, 600.0
 NOT_READY = (aiohttp.ClientError, TimeoutError, KeyError, ValueError, OrnimetricsError)

@@ -56,6 +56,33 @@ def read_photo(path: Path) -> Photo:
         raise MediaError(f"{path}: the photo is damaged or cut short.") from None
 
 
+def photo_size(path: Path) -> tuple[int, int] | None:
+    """By its content, without decoding it. None for what is no photo; a GIF counts as a video."""
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            return None if image.format == "GIF" else image.size
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise MediaError(f"{path}: it has more than {MAX_PIXELS // 10**6} megapixels.") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        return None
+
+
+def photo_time(path: Path) -> datetime | None:
+    """It has a zone only if the camera wrote one."""
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            taken, zone = (
+                _taken(image),
+                image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.OffsetTimeOriginal),
+            )
+    except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError, Image.DecompressionBombWarning):
+        return None
+    try:
+        return taken and taken.replace(tzinfo=datetime.strptime(str(zone), "%z").tzinfo)
+    except ValueError:
+        return taken and taken.replace(tzinfo=None)
+
+
 def _reduced(image: Image.Image) -> Image.Image:
     """Only a JPEG can be decoded small. The rest shrink a band at a time, so that no second copy is full size."""
     image.load()

@@ -11,6 +11,8 @@ from typing import Any
 
 from ornimetrics.core.data_folder import IDENTITY_FILE, Identity
 from ornimetrics.core.days import Clock
+from ornimetrics.core.deliveries.intake import Intake
+from ornimetrics.core.deliveries.service import DeliveryService
 from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.core.learning_service.service import LearningService
@@ -69,6 +71,8 @@ class Core:
         self._applied = self.settings
         self.sight = SenseProcess("sight", senses["sight"])
         self.sound = SenseProcess("sound", senses["sound"])
+        intake = Intake(self.sight, self.visit_store, self.visits, clock)
+        self.deliveries = DeliveryService(intake, data, lambda: self.settings, self.errors, clock)
         context = LearningContext(
             visit_store=self.visit_store,
             visits=self.visits,
@@ -159,6 +163,7 @@ class Core:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._maintain())
             tasks.create_task(self._flush())
+            tasks.create_task(self.deliveries.run())
             while True:
                 self.settings_store.poll()
                 self.refresh()

@@ -75,6 +75,10 @@ class VisitService:
             others = self._store.attempt(lambda: self._store.find(VisitFilter(species=before.species), MAX_REPUBLISHED))
             self.publish_all(other.id for other in others or ())
 
+    def record(self, sighting: Sighting) -> None:
+        """Stores a visit that is long over, and so fires no event."""
+        self.updated.send(self._save(sighting, test=False)[0])
+
     def bout(self, bout: Bout) -> None:
         visit, first = self._save(bout, test=False)
         self.updated.send(visit)

@@ -19,6 +19,7 @@ class Code(StrEnum):
     BIRDS_TOO_SMALL = "birds_too_small"
     OVERLOADED = "overloaded"
     DAMAGED_VIDEO = "damaged_video"
+    UNREADABLE_FILE = "unreadable_file"
     MAIN_STREAM = "main_stream"
     SUBSTREAM = "substream"
     SILENT = "silent"

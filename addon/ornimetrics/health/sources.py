@@ -106,6 +106,7 @@ class CameraMonitor(SourceMonitor):
         self._frozen, self._main = FreezeCheck(), MainStreamMonitor()
         self._substream_offline = Debouncer(OFFLINE_AFTER, BACK_AFTER)
         self._substream_problem = ""
+        self._file_problem: str | None = None
         self._overloaded, self._damaged = Debouncer(120, 120), Debouncer(120, 120)
         self._usual_rate, self._rates = 0.0, deque[float](maxlen=9)
         self._birds: deque[tuple[int, bool]] = deque(maxlen=2 * MIN_BIRDS)
@@ -118,6 +119,7 @@ class CameraMonitor(SourceMonitor):
         if report.problem:
             return
         self._overloaded.update(now, holds=report.dropped > max(analysed, 0) / 3)
+        self._file_problem = report.file_problem
         self._damaged.update(now, holds=report.decode_errors > 0)
         self._substream_offline.update(now, holds=report.substream_problem is not None)
         self._substream_problem = report.substream_problem or self._substream_problem
@@ -181,6 +183,8 @@ class CameraMonitor(SourceMonitor):
         if self._damaged.on:
             reason = "Some of its video cannot be decoded. Check the camera's signal or cable, or lower its bit rate."
             found.append(Problem(Code.DAMAGED_VIDEO, reason))
+        if self._file_problem:
+            found.append(Problem(Code.UNREADABLE_FILE, f"Its last file could not be read. {self._file_problem}"))
         if self._too_small:
             reason = f"Birds are under {ENOUGH_PIXELS} pixels across, too few to name. Move the camera closer."
             found.append(Problem(Code.BIRDS_TOO_SMALL, reason))

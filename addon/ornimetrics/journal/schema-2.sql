@@ -49,3 +49,10 @@ UPDATE visits SET unchecked = 1 WHERE number IN (
     AND other.started BETWEEN person.started - 3600 AND person.last_seen + 10
     AND other.last_seen >= person.started - 10 AND other.sense = 'sight'
 );
+
+-- The photos and clips that each camera has delivered, so that none is taken twice, even after its visits are deleted.
+CREATE TABLE received_files (
+    camera TEXT NOT NULL,
+    digest BLOB NOT NULL,                      -- of its content; or in a folder, also of its name, size and time
+    PRIMARY KEY (camera, digest)
+) WITHOUT ROWID;

@@ -124,6 +124,7 @@ class CameraReport:
     main_key_frame: Pixels | None = field(default=None, repr=False)  # likewise, while the substream is watched
     main_problem: str | None = None  # while the substream works
     substream_problem: str | None = None  # while the main stream works
+    file_problem: str | None = None  # why the last photo or clip that it delivered could not be read
 
 
 @dataclass(frozen=True, eq=False)

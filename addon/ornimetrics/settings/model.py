@@ -3,14 +3,27 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from ornimetrics.geometry import Polygon
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 
 SAMPLE_SOURCE = "sample"
+PUSH_SOURCE = "push"
+"""A camera whose photos and clips are sent to the API. `push:LABEL` also says who sends them."""
+FOLDER_PREFIX = "folder:"
 SNAPSHOT_SECONDS = 1.0
 STATION = "station"
 """The id of the station's own device, which no camera or microphone may take."""
+
+
+def takes_files(source: str) -> bool:
+    """Whether a camera's photos and clips are brought to the station, which then has no stream to keep open."""
+    return source == PUSH_SOURCE or source.startswith((f"{PUSH_SOURCE}:", FOLDER_PREFIX))
+
+
+def folder_of(source: str) -> Path | None:
+    return Path(source.removeprefix(FOLDER_PREFIX)) if source.startswith(FOLDER_PREFIX) else None
 
 
 class Power(StrEnum):
@@ -37,6 +50,10 @@ class Camera:
     intruders: frozenset[Kind] | None = None  # in place of the station's
     rotate: int = 0  # degrees clockwise that make its picture upright
     snapshot_seconds: float = SNAPSHOT_SECONDS  # between pictures, where its address gives one at a time
+
+    @property
+    def takes_files(self) -> bool:
+        return takes_files(self.source)
 
 
 @dataclass(frozen=True)

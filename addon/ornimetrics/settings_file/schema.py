@@ -23,6 +23,8 @@ from ornimetrics.settings.model import (
     Settings,
     SpeciesRules,
     Storage,
+    folder_of,
+    takes_files,
 )
 from ornimetrics.taxonomy import names
 
@@ -110,6 +112,17 @@ def _models(section: object) -> Document:
     return choices
 
 
+def _fits_its_source(camera: Document) -> Document:
+    if (folder := folder_of(camera["source"])) and not folder.is_absolute():
+        raise vol.Invalid("expected a whole path, such as folder:/media/feeder", ["source"])
+    for key in ("substream", "listen"):
+        if camera.get(key) and takes_files(camera["source"]):
+            raise vol.Invalid("only a camera with a stream can have this", [key])
+    if takes_files(camera.get("substream", "")):
+        raise vol.Invalid("expected the address of a stream", ["substream"])
+    return camera
+
+
 def _distinct_ids(document: Document) -> Document:
     used = {STATION}
     for key in SOURCE_GROUPS:
@@ -129,7 +142,7 @@ _SOURCE = {
     "name": _text(80),
     vol.Required("source", "this is required"): _text(2000),
 }
-_ROTATION = vol.All(vol.In((0, 90, 180, 270)), vol.Coerce(int), msg="expected 0, 90, 180 or 270")
+_ROTATION = vol.All(vol.Coerce(int), vol.In((0, 90, 180, 270)), msg="expected 0, 90, 180 or 270")
 _SPECIES = _list(vol.All(_text(100), _species), 7000)
 _KINDS = _list(_one_of([kind.value for kind in Kind]), 100)
 
@@ -147,7 +160,7 @@ _SECTIONS = {
         }
     ),
     "time_zone": vol.All(_text(80), _time_zone),
-    "cameras": _list(CAMERA, MAX_SOURCES),
+    "cameras": _list(vol.All(CAMERA, _fits_its_source), MAX_SOURCES),
     "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MAX_SOURCES),
     "intruders": _KINDS,
     "species": _section({"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}),

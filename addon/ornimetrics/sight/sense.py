@@ -3,19 +3,25 @@
 import threading
 import time
 from dataclasses import replace
+from datetime import date
 
 import cv2
 import numpy as np
 
+from ornimetrics.capture.frames import Frame
 from ornimetrics.errors import MediaError, ModelError
 from ornimetrics.inference.loader import release_memory
+from ornimetrics.messages.delivery import DescribeFile, ExamineFiles
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.messages.sight import Encode, Encoded, TakeStill, TryCamera
-from ornimetrics.settings.model import Power
+from ornimetrics.settings.model import Camera, Power
+from ornimetrics.sight.context import CameraContext
+from ornimetrics.sight.files import deliveries
 from ornimetrics.sight.imaging import from_jpeg, levelled
 from ornimetrics.sight.live.camera import LiveCamera, resolve
 from ornimetrics.sight.live.trial import try_camera
 from ornimetrics.sight.loading import SightModelLoader
+from ornimetrics.sight.media.stills import still_of
 from ornimetrics.sight.models import Models
 
 STALL_SECONDS = 90.0
@@ -28,6 +34,7 @@ class Sight:
         self._config, self._send = config, send
         self._loader = SightModelLoader(send, live=True)
         self._cameras: dict[str, LiveCamera] = {}
+        self._delivered: dict[str, Frame] = {}  # the live view of each camera that takes files
         self._changed, self._loaded, self._closing = threading.Event(), threading.Event(), False
         self._lock = threading.Lock()
         self._keeper = threading.Thread(target=self._keep, name="sight", daemon=True)
@@ -39,6 +46,14 @@ class Sight:
 
     def answer(self, request: object) -> object:
         match request:
+            case TakeStill() if self._file_camera(request.camera):
+                if (frame := self._delivered.get(request.camera)) is None:
+                    raise MediaError("The camera has delivered nothing since the station started.")
+                return still_of(frame, request.max_width, request.focus)
+            case DescribeFile():
+                return deliveries.describe(request.path, self._config.settings.time_zone)
+            case ExamineFiles():
+                return self._examine(request)
             case TakeStill():
                 return self._running(request.camera).still(request)
             case TryCamera():
@@ -75,6 +90,21 @@ class Sight:
                 embedder.failure = str(error)
         return Encoded(np.array([backbone.encode(crop).features for crop in crops], np.float32), backbone.id)
 
+    def _file_camera(self, camera_id: str) -> Camera | None:
+        return next((one for one in self._config.settings.cameras if one.id == camera_id and one.takes_files), None)
+
+    def _examine(self, request: ExamineFiles) -> tuple[object, ...]:
+        if (camera := self._file_camera(request.camera)) is None:
+            raise MediaError("The camera has been changed or removed.")
+        models = self._models()
+        if self._loader.fetching and not request.recent:  # a file is judged once, and an old one can wait
+            raise ModelError("The models are still being downloaded.")
+        context = CameraContext(camera, models, self._config, date.fromtimestamp, live=request.recent)
+        messages, frame = deliveries.examine(request, context)
+        if request.recent or camera.id not in self._delivered:
+            self._delivered[camera.id] = frame
+        return messages
+
     def _running(self, camera_id: str) -> LiveCamera:
         if self._config.settings.power is Power.PAUSED:
             raise MediaError("The station is paused.")
@@ -97,7 +127,7 @@ class Sight:
 
     def _arrange(self, models: Models, config: WorkerConfig) -> None:
         idle = self._closing or config.settings.power is Power.PAUSED
-        wanted = {} if idle else {camera.id: camera for camera in config.settings.cameras}
+        wanted = {} if idle else {camera.id: camera for camera in config.settings.cameras if not camera.takes_files}
         for camera_id, live in list(self._cameras.items()):
             if not (camera_id in wanted and live.adopt(wanted[camera_id], models, config)):
                 self._cameras.pop(camera_id).close()

@@ -15,7 +15,7 @@ from ornimetrics.redaction import redact
 from ornimetrics.settings_file.text import explain
 from ornimetrics.web.auth import auth_middleware
 from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, ApiError
-from ornimetrics.web.routes import ROUTES, uploads
+from ornimetrics.web.routes import ROUTES, pushes, uploads
 
 MAX_REQUEST_BYTES = 1 << 20
 _HEADERS = {
@@ -37,6 +37,7 @@ def make_app(core: Core, state_store: StateStore, ingress: str | None = None) ->
     app.add_routes(ROUTES)
     app.on_response_prepare.append(_add_headers)
     app.on_startup.append(uploads.clear)  # what a power cut left
+    app.on_startup.append(pushes.clear)
     app.on_shutdown.append(_end_streams)
     return app
 

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ornimetrics import __version__, supervisor
 from ornimetrics.cli.checks import Check
+from ornimetrics.core.deliveries.listing import list_media
 from ornimetrics.errors import MediaError
 from ornimetrics.health.machine import MachineMonitor, read_machine
 from ornimetrics.health.sources import SILENCE
 from ornimetrics.messages.sound import TryMicrophone
 from ornimetrics.mqtt.client import MqttClient
-from ornimetrics.settings.model import Broker
+from ornimetrics.settings.model import Broker, folder_of
 from ornimetrics.sight.live.camera import resolve
 from ornimetrics.sight.live.trial import first_still
 from ornimetrics.sound.microphones import try_microphone
@@ -51,6 +52,15 @@ def check_camera(subject: str, source: str) -> Check:
     except MediaError as error:
         return Check(subject, str(error), "FAIL")
     return Check(subject, f"It sends pictures of {still.width} x {still.height}.")
+
+
+def check_deliveries(subject: str, source: str, data: Path) -> Check:
+    if (folder := folder_of(source)) is None:
+        return Check(subject, "It waits for photos and clips to be sent.", "note")
+    try:
+        return Check(subject, f"Photos and videos in its folder: {len(list_media(folder, data))}.")
+    except MediaError as error:
+        return Check(subject, str(error), "FAIL")
 
 
 def check_microphone(subject: str, source: str, channel: int | None = None) -> Check:

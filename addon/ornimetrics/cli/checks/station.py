@@ -8,7 +8,13 @@ from pathlib import Path
 from ornimetrics import supervisor
 from ornimetrics.capture.sources import is_device
 from ornimetrics.cli.checks import Check
-from ornimetrics.cli.checks.environment import check_broker, check_camera, check_machine, check_microphone
+from ornimetrics.cli.checks.environment import (
+    check_broker,
+    check_camera,
+    check_deliveries,
+    check_machine,
+    check_microphone,
+)
 from ornimetrics.cli.checks.models import check_hailo, check_manifests, check_model
 from ornimetrics.core.data_folder import is_locked
 from ornimetrics.errors import SettingsError
@@ -40,15 +46,17 @@ def check_station(data: Path, overrides: Document) -> Iterator[Check]:
         elif spec.files:
             yield check_model(spec)
     yield from check_manifests()
-    yield from _check_sources(settings, running=running)
+    yield from _check_sources(settings, data, running=running)
     yield asyncio.run(check_broker(settings.mqtt))
 
 
-def _check_sources(settings: Settings, *, running: bool) -> Iterator[Check]:
+def _check_sources(settings: Settings, data: Path, *, running: bool) -> Iterator[Check]:
     if not settings.cameras and not settings.microphones:
         yield Check("Cameras and microphones", "None is set.", "note")
     for camera in settings.cameras:
-        if running and is_device(camera.source):
+        if camera.takes_files:
+            yield check_deliveries(f"Camera '{camera.name}'", camera.source, data)
+        elif running and is_device(camera.source):
             yield Check(f"Camera '{camera.name}'", _HELD, "note")
         else:
             yield check_camera(f"Camera '{camera.name}'", camera.source)

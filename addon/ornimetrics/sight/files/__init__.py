@@ -1,1 +1,1 @@
-"""Sight on videos, bursts and photos. Nothing is stored."""
+"""Sight on videos, bursts and photos."""

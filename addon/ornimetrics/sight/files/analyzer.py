@@ -86,7 +86,7 @@ class FileAnalyzer:
             streams.keys_only = saver and not pipeline.is_busy
 
         streams = Streams(see, threads=1 if saver else 0)
-        for packet in _packets(path, progress):
+        for packet in file_packets(path, progress):
             streams.main(packet)
         streams.finish()
         if pipeline.tracker is None:
@@ -108,11 +108,12 @@ def _finding(visit: VisitState, stay: Stay) -> Finding:
     )
 
 
-def _packets(path: Path, progress: Callable[[float], None] | None) -> Iterator[Packet]:
+def file_packets(path: Path, progress: Callable[[float], None] | None = None, rotate: int = 0) -> Iterator[Packet]:
     with open_media(str(path)) as container:
         seconds, count = (container.duration or 0) / av.time_base, 0
         try:
-            for count, packet in enumerate(read_packets(container, video_stream(container, str(path))), 1):  # noqa: B007
+            packets = read_packets(container, video_stream(container, str(path)), rotate=rotate)
+            for count, packet in enumerate(packets, 1):  # noqa: B007
                 yield packet
                 if progress and seconds:
                     progress(min(packet.at / seconds, 1))

@@ -7,9 +7,9 @@ import numpy as np
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.frames import Frame, PhotoFrame, whole
 from ornimetrics.capture.photos import Photo
+from ornimetrics.messages.delivery import BURST_SECONDS
 from ornimetrics.sight.motion.blobs import outlines, small_luma
 
-BURST_SECONDS = 10.0  # at most between two photos of one stay, where they say when they were taken
 SAME_VIEW = 0.5  # correlation of their outlines
 MIN_PHOTOS_FOR_VIEW = 3  # of two, neither can be said to be the empty one
 MAX_PHOTOS, MAX_PIXELS = 30, 60_000_000  # held at once

@@ -31,7 +31,7 @@ class StreamStats:
         if packet.key and abs(packet.at - self._sampled) >= KEY_FRAME_SECONDS:
             self._sampled = packet.at
             for _, frame in Decoder(packet.format, rough=True).decode_alone(packet):
-                self._key_frame = _sampled_luma(frame)
+                self._key_frame = sampled_luma(frame)
 
     def take_key_frame(self) -> Pixels | None:
         taken, self._key_frame = self._key_frame, None
@@ -70,7 +70,7 @@ class Reports:
                 shown.packets / max(seconds, 1),
                 pipeline.analysed / max(seconds, 1),
                 streams.dropped,
-                _sampled_luma(latest.low),
+                sampled_luma(latest.low),
                 latest.low.infrared,
                 decode_errors=streams.decode_errors - self._reported_errors,
                 key_frame=watched.take_key_frame(),
@@ -97,6 +97,6 @@ class Reports:
         return f"The substream is offline. {of_feed or 'It sends no video.'}"
 
 
-def _sampled_luma(frame: Frame) -> Pixels:
+def sampled_luma(frame: Frame) -> Pixels:
     step = math.ceil(frame.width / LUMA_PIXELS)
     return np.array(frame.luma[::step, ::step])

@@ -65,6 +65,11 @@ class People:
             found = detectors.named_in_window(frame, window) if window else detectors.named_in_frame(frame, tiled=True)
             self._judge(frame, at, _doubts(found, animals, context), context)
 
+    def check_photo(self, frame: Frame, at: float, context: CameraContext) -> None:
+        """Nothing moves in a photo, so the second opinion looks at all of it for the legs that the detector misses."""
+        if context.models.classifier.second_opinion:
+            self._judge(frame, at, [Detection(Box(0, 0, 1, 1), Kind.PERSON, 0)], context)
+
     def check_movers(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
         """Call it for a clip's frames in order. Legs or an arm may be missed by the detector, but they move."""
         if self._is_settled(at, context) or context.models.classifier.second_opinion is None:

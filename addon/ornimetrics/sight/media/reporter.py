@@ -38,6 +38,8 @@ class Reporter:
         animals = [stay.box for stay in result.stays if is_surely_animal(stay)]
         for crop in turn.crops:
             self._people.note_crop(crop.cues)
+        if turn.pair.photo:
+            self._people.check_photo(turn.pair.low, turn.at, context)
         if any(stay.visit.answer.kind is Kind.PERSON for stay in result.stays):
             self._people.note(turn.at)
         for visit, stay in result.messages:

@@ -10,11 +10,13 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
+from ornimetrics.core.deliveries.listing import list_media
 from ornimetrics.errors import MediaError, OrnimetricsError
 from ornimetrics.health.sources import ENOUGH_PIXELS
 from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.messages.sight import Still, TakeStill, TryCamera
 from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.settings.model import PUSH_SOURCE, folder_of, takes_files
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
@@ -41,7 +43,7 @@ async def _read_source(request: web.Request) -> tuple[str, Document]:
     store = request.app[CORE].settings_store
     body = await read_json(request)
     document = secrets.restore(checked({group: [body]}), store.document)
-    refuse_files(document, store.document)
+    refuse_files(request.app[CORE], document)
     return group, document[group][0]
 
 
@@ -50,6 +52,10 @@ async def _try(core: Core, group: str, source: Document, *, advise: bool = False
         report = await core.sound.ask(TryMicrophone(source["source"], source.get("channel")))
         assert isinstance(report, MicrophoneReport)
         return {"level": report.level, "clipped": report.clipped}
+    if folder := folder_of(source["source"]):
+        return {"files": len(await asyncio.to_thread(list_media, folder, core.data))}
+    if takes_files(source["source"]):
+        return {}
     if "substream" in source:
         try:
             await core.sight.ask(TryCamera(source["substream"]))
@@ -75,14 +81,21 @@ async def add_source(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     group, source = await _read_source(request)
     await _try(core, group, source)
-    in_use = core.settings_store.effective
-    if any(
-        (other["source"], other.get("channel")) == (source["source"], source.get("channel")) for other in in_use[group]
-    ):
-        raise ApiError(409, "The station already has that source.")
+    _refuse_duplicate(core, group, source)
     store = core.settings_store
     change(core, {group: [*store.document.get(group, ()), {"id": store.new_id(group, source)} | source]})
     return web.json_response(secrets.hide(store.document)[group][-1], status=201)
+
+
+def _refuse_duplicate(core: Core, group: str, source: Document, own_id: str | None = None) -> None:
+    """It would count each bird twice."""
+    others = (other for other in core.settings_store.effective[group] if other["id"] != own_id)
+    if source["source"] != PUSH_SOURCE and any(_what_it_reads(other) == _what_it_reads(source) for other in others):
+        raise ApiError(409, "The station already has that source.")
+
+
+def _what_it_reads(source: Document) -> tuple[object, ...]:
+    return folder_of(source["source"]) or source["source"], source.get("channel")
 
 
 def requested_camera(request: web.Request) -> str:

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import SettingsError
-from ornimetrics.settings.model import SAMPLE_SOURCE, Settings
+from ornimetrics.settings.model import PUSH_SOURCE, SAMPLE_SOURCE, Settings
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
@@ -17,24 +17,29 @@ from ornimetrics.web.context import API, CORE, read_json
 
 routes = web.RouteTableDef()
 _NOT_A_FILE = re.compile(
-    rf"(?i:rtsps?|rtmps?|https?|mqtts?)://.+|{SAMPLE_SOURCE}|/dev/(video\d+|v4l/by-(id|path)/\w[^/]*)"
+    rf"(?i:rtsps?|rtmps?|https?|mqtts?)://.+|{SAMPLE_SOURCE}|{PUSH_SOURCE}(:[\w.-]+)?|/dev/(video\d+|v4l/by-(id|path)/\w[^/]*)"
     r"|/dev/snd/pcmC\d+D\d+c|(pulse|alsa|hw|plughw)(:(//)?[\w.:,=@-]*)?"
 )
 
 
-def refuse_files(document: Document, known: Document) -> None:
+def refuse_files(core: Core, document: Document) -> None:
     """Whoever can edit the settings file may name a local file in it. The token does not give that right."""
-    allowed = {section[key] for section, key in secrets.addresses(known)}
+    allowed = {section[key] for section, key in secrets.addresses(core.settings_store.document)}
     for section, key in secrets.addresses(document):
-        if section[key] not in allowed and not _NOT_A_FILE.fullmatch(section[key]):
+        if (
+            section[key] not in allowed
+            and not _NOT_A_FILE.fullmatch(section[key])
+            and not core.deliveries.is_shared(section[key])
+        ):
             raise SettingsError(
-                f"The {key} must be an rtsp:// or http:// address, a device, or '{SAMPLE_SOURCE}'. "
-                "A file can be named only in the settings file or on the command line."
+                f"The {key} must be an rtsp:// or http:// address, a device, '{PUSH_SOURCE}' or '{SAMPLE_SOURCE}'. "
+                "A file can be named only in the settings file or on the command line. So can a folder, "
+                "but for those of the add-on, such as folder:/media/feeder."
             )
 
 
 def change(core: Core, changes: Document) -> None:
-    refuse_files(core.settings_store.preview(changes), core.settings_store.document)
+    refuse_files(core, core.settings_store.preview(changes))
     core.update_settings(changes)
 
 

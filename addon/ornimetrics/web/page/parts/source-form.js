@@ -19,7 +19,9 @@ const GROUPS = {
     noun: "camera",
     name: "Feeder",
     example: "rtsp://user:password@192.168.1.20/stream",
-    hint: "Its stream or snapshot address, which the camera's manual gives. Type the password as it is.",
+    hint:
+      "Its stream or snapshot address, with the password as it is. " +
+      "Or “folder:/media/feeder” for one that uploads, or “push” for one whose pictures are sent here.",
     fields: (source, settings) => [
       field(
         "Substream",
@@ -36,11 +38,15 @@ const GROUPS = {
       listen: data.has("listen"),
       intruders: readCameraIntruders(data),
     }),
-    proof: ({ picture, width, height, advice }) => [
-      h("div.scene", h("img", { src: picture, alt: "A frame from the camera" })),
-      notice("good", `It works, at ${width} × ${height} pixels.`),
-      advice.map((text) => notice("warning", text)),
-    ],
+    proof: ({ picture, width, height, advice, files }) => {
+      if (files != null) return notice("good", `The folder can be read. Photos and videos in it: ${files}.`);
+      if (!picture) return notice("good", "There is nothing to test until it is added, and sends a picture.");
+      return [
+        h("div.scene", h("img", { src: picture, alt: "A frame from the camera" })),
+        notice("good", `It works, at ${width} × ${height} pixels.`),
+        advice.map((text) => notice("warning", text)),
+      ];
+    },
   },
   microphones: {
     noun: "microphone",

@@ -12,9 +12,8 @@ const FRAME_PAUSE = 250;
 
 function describe({ width, height, codec, frame_rate, infrared }) {
   if (!width) return "";
-  return [`${width} × ${height}`, codec.toUpperCase(), `${number(frame_rate)} frames a second`, infrared && "infrared"]
-    .filter(Boolean)
-    .join(" · ");
+  const rate = codec ? `${number(frame_rate)} frames a second` : "the last picture that it delivered";
+  return [`${width} × ${height}`, codec.toUpperCase(), rate, infrared && "infrared"].filter(Boolean).join(" · ");
 }
 
 function cameraCard(page, camera, stateOf) {
