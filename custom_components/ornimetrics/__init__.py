@@ -7,7 +7,7 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.typing import ConfigType
 
-from . import card, handover, issues, services, statistics
+from . import card, handover, issues, sending, services, statistics
 from .client import StationClient, StationError, TokenError
 from .const import API_VERSION, DOMAIN
 from .station import Station, StationEntry
@@ -50,6 +50,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: StationEntry) -> bool:
     entry.async_create_background_task(hass, station.run(), f"{DOMAIN} updates")
     entry.async_on_unload(hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, station.send_home))
     issues.follow(station)
+    sending.follow(station)
     statistics.follow(station)
     return True
 

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
+from io import BytesIO
+from typing import BinaryIO
 
 import aiohttp
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
@@ -50,6 +52,7 @@ class StationClient:
         *,
         query: Data | None = None,
         headers: Mapping[str, str] | None = None,
+        content: bytes | BinaryIO | None = None,
         timeout: float = TIMEOUT,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """A reply that is not an error. `timeout` is the longest silence, so a stream may last."""
@@ -58,6 +61,7 @@ class StationClient:
                 method,
                 self._base + path,
                 json=body,
+                data=BytesIO(content) if isinstance(content, bytes) else content,
                 params=query,
                 headers={**(headers or {}), **self._login},
                 timeout=aiohttp.ClientTimeout(connect=TIMEOUT, sock_read=timeout),

@@ -13,6 +13,7 @@ from homeassistant.config_entries import (
     ConfigFlow,
     ConfigFlowResult,
     OptionsFlow,
+    OptionsFlowWithReload,
 )
 from homeassistant.const import CONF_TOKEN, CONF_URL
 from homeassistant.core import callback
@@ -23,12 +24,11 @@ from homeassistant.helpers.service_info.mqtt import MqttServiceInfo
 from homeassistant.util.json import json_loads_object
 from yarl import URL
 
-from .camera_setup import add_camera, camera_selector, other_cameras
+from .camera_setup import CAMERA, add_camera, camera_form, other_cameras, triggers_of
 from .client import StationClient, StationError
-from .const import API_VERSION, DOMAIN
+from .const import API_VERSION, DOMAIN, TRIGGERS
 from .models import Data
 
-CAMERA = "camera"
 DEFAULT_PORT = 8099
 _LOGIN = probatio.Schema(
     {
@@ -114,10 +114,11 @@ class StationFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_camera(self, user_input: Data | None = None) -> ConfigFlowResult:
         failure = None
         if user_input and CAMERA in user_input:
-            failure = await add_camera(self.hass, self._client(), user_input[CAMERA])
+            failure = await add_camera(self.hass, self._client(), user_input)
         if user_input is not None and failure is None:
-            return self.async_create_entry(title=self._name, data=self._login)
-        schema = probatio.Schema({probatio.Optional(CAMERA): camera_selector(self.hass)})
+            options = {TRIGGERS: triggers} if (triggers := triggers_of(user_input)) else {}
+            return self.async_create_entry(title=self._name, data=self._login, options=options)
+        schema = camera_form(self.hass, required=False)
         return self.async_show_form(step_id="camera", data_schema=schema, **_explained(failure))
 
     def _client(self) -> StationClient:
@@ -154,8 +155,8 @@ class StationFlow(ConfigFlow, domain=DOMAIN):
         return await self.async_step_camera(None if needs_camera else {})
 
 
-class CameraFlow(OptionsFlow):
-    """Stores nothing here: the camera goes in the station's settings."""
+class CameraFlow(OptionsFlowWithReload):
+    """The camera goes in the station's settings. Only what makes its picture be sent is stored here."""
 
     async def async_step_init(self, user_input: Data | None = None) -> ConfigFlowResult:
         if self.config_entry.state is not ConfigEntryState.LOADED:
@@ -164,10 +165,12 @@ class CameraFlow(OptionsFlow):
             return self.async_abort(reason="no_cameras")
         failure = None
         if user_input is not None:
-            failure = await add_camera(self.hass, self.config_entry.runtime_data.client, user_input[CAMERA])
+            failure = await add_camera(self.hass, self.config_entry.runtime_data.client, user_input)
+            if failure is None and (triggers := triggers_of(user_input)):
+                return self.async_create_entry(data={TRIGGERS: self.config_entry.options.get(TRIGGERS, {}) | triggers})
             if failure is None:
                 return self.async_abort(reason="watching")
-        schema = probatio.Schema({probatio.Required(CAMERA): camera_selector(self.hass)})
+        schema = camera_form(self.hass, required=True)
         return self.async_show_form(step_id="init", data_schema=schema, **_explained(failure))
 
 

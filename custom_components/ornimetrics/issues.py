@@ -1,4 +1,4 @@
-"""Repairs: a camera that cannot see, trouble with a model, and versions that differ."""
+"""Repairs: a camera that cannot see, a picture that was not sent, trouble with a model, and versions that differ."""
 
 from collections.abc import Collection
 from datetime import timedelta
@@ -11,7 +11,7 @@ from homeassistant.helpers import sun
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.loader import async_get_integration
 
-from .const import API_VERSION, DOMAIN
+from .const import API_VERSION, DOMAIN, TRIGGERS
 from .models import Info
 from .redaction import without_addresses
 from .station import HEALTH, Station
@@ -45,11 +45,22 @@ def clear(hass: HomeAssistant, entry: ConfigEntry, keep: Collection[str] = ()) -
             ir.async_delete_issue(hass, DOMAIN, issue)
 
 
+@callback
+def note_unsent(station: Station, entity_id: str, reason: str) -> None:
+    subject = f"unsent_{entity_id}"
+    _raise(station.hass, station.entry, subject, "unsent", ir.IssueSeverity.WARNING, entity=entity_id, reason=reason)
+
+
+@callback
+def clear_unsent(station: Station, entity_id: str) -> None:
+    ir.async_delete_issue(station.hass, DOMAIN, _issue_id(station.entry, f"unsent_{entity_id}"))
+
+
 async def _check_health(station: Station) -> None:
     hass = station.hass
     entry = station.entry
     status = await station.client.get("status")
-    keep = [VERSION]
+    keep = [VERSION, *(f"unsent_{entity_id}" for entity_id in entry.options.get(TRIGGERS, ()))]
     for key, camera in status["cameras"].items():
         # A missing model has its own repair, and the night needs none.
         excused = {"model_missing"} if sun.is_up(hass) else {"model_missing", "too_dark"}

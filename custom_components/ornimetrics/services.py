@@ -8,10 +8,12 @@ from typing import Any
 import probatio
 from homeassistant.const import ATTR_CONFIG_ENTRY_ID
 from homeassistant.core import HomeAssistant, ServiceCall, ServiceResponse, SupportsResponse, callback
+from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.service import async_get_config_entry
 from homeassistant.util import dt as dt_util
 
+from . import sending
 from .const import DOMAIN
 from .models import Data
 from .station import Station
@@ -54,6 +56,17 @@ async def _send_test_visit(station: Station, data: Data) -> Data:
     return with_urls(station.info.id, await station.client.call("POST", "test-visit", data))
 
 
+async def _send_media(station: Station, data: Data) -> Data:
+    camera, time = data.get("camera"), data.get("time")
+    if "file" not in data and "entity_id" in data:
+        reply = await sending.send_picture(station, data["entity_id"], camera, time)
+    elif "file" in data and "entity_id" not in data and camera:
+        reply = await sending.send_file(station, data["file"], camera, time)
+    else:
+        raise ServiceValidationError(translation_domain=DOMAIN, translation_key="entity_or_file")
+    return reply | {"visits": [with_urls(station.info.id, visit) for visit in reply["visits"]]}
+
+
 _FILTERS = {
     "day": probatio.All(cv.date, lambda day: day.isoformat()),
     "since": _utc_time,
@@ -73,6 +86,15 @@ _ACTIONS: dict[str, tuple[Action, dict[Any, object]]] = {
     "name_individual": (
         _name_individual,
         {probatio.Required("individual"): cv.positive_int, probatio.Required("name"): cv.string},
+    ),
+    "send_media": (
+        _send_media,
+        {
+            "entity_id": cv.entity_domain(["camera", "image"]),
+            "file": cv.string,
+            "camera": cv.matches_regex(r"\w+\Z"),
+            "time": cv.datetime,
+        },
     ),
     "send_test_visit": (_send_test_visit, {"camera": cv.string, "seconds": cv.positive_float, **_ANSWER}),
 }

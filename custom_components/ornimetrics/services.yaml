@@ -69,6 +69,20 @@ name_individual:
     name: *required_text
     config_entry_id: *station
 
+send_media:
+  fields:
+    entity_id:
+      selector:
+        entity:
+          domain: [camera, image]
+    file:
+      example: /media/blink/latest.mp4
+      selector:
+        text:
+    camera: *text
+    time: *moment
+    config_entry_id: *station
+
 send_test_visit:
   fields:
     kind: *kind

@@ -9,10 +9,13 @@ from tests.support.fake_station import ROBIN, TIT, WREN, FakeStation
 from tests.support.home_assistant import INTEGRATION, HomeAssistant
 from tests.support.phone import Phone
 from tests.support.process import until
+from tests.support.web_camera import WebCamera
 
 CONFIGURATION = """
 mobile_app:
 automation: !include automations.yaml
+template:
+  - image: {name: Postcard, url: "{{ states('sensor.postcard_url') }}"}
 input_boolean: {lamp: {}, sprinkler: {}}
 """
 FAULT = re.compile(r" ERROR (?!.*ffmpeg)|Template")
@@ -246,3 +249,16 @@ def test_power_from_a_battery(home, station, use):
         set_state(home, "sensor.battery", level)
         until(lambda wanted=wanted: not running(home) and home.state(POWER) == wanted)
         assert station.state("station", "power")["value"] == wanted
+
+
+def test_a_motion_sensor_sends_a_picture(home, station, use):
+    with WebCamera(b"rodent at the feeder") as camera:
+        set_state(home, "sensor.postcard_url", camera.url("a.jpg"))
+        set_state(home, "binary_sensor.motion", "unknown")
+        use("motion_camera", camera="image.postcard", motion=["binary_sensor.motion"])
+        for state in ("on", "unavailable", "on", "off"):
+            set_state(home, "binary_sensor.motion", state)
+        assert automation(home)["attributes"]["last_triggered"] is None
+        set_state(home, "binary_sensor.motion", "on")
+        until(lambda: home.states()["event.ornimetrics_intruder_alert"]["attributes"].get("source") == "postcard")
+        until(lambda: not running(home))

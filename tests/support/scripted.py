@@ -13,6 +13,7 @@ from ornimetrics.errors import MediaError
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer
+from ornimetrics.messages.delivery import DescribeFile, ExamineFiles, FileFacts
 from ornimetrics.messages.sight import (
     CameraAudio,
     Crop,
@@ -65,7 +66,7 @@ class ScriptedSense:
     def apply(self, config):
         self.config = config
 
-    def answer(self, request):
+    def answer(self, request):  # noqa: C901
         match request:
             case Emit(messages):
                 for item in messages:
@@ -74,6 +75,11 @@ class ScriptedSense:
                 raise MediaError(f"{source}: there is no stream at that path.")
             case TryCamera() | TakeStill():
                 return Still(self.jpeg, 640, 360)
+            case DescribeFile():
+                return FileFacts(is_photo=True)
+            case ExamineFiles(camera, paths, at=at):  # a file holds the name of a kind, and then anything
+                picture = paths[0].read_bytes()
+                return (sighting(Kind(picture.split()[0].decode()), at=at, camera=camera, picture=picture),)
             case Encode(jpegs):
                 return self.encoded.get(jpegs[0])
             case CameraAudio():

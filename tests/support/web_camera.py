@@ -14,6 +14,7 @@ class _Handler(BaseHTTPRequestHandler):
         camera.wrong_logins += bool(refused and self.headers["Authorization"])
         self.send_response(401 if refused else camera.statuses.pop(0) if camera.statuses else 200)
         self.send_header("WWW-Authenticate", 'Basic realm="camera"')
+        self.send_header("Content-Type", "image/jpeg")
         self.end_headers()  # with no length, as from an ESP32
         with contextlib.suppress(OSError):
             self.wfile.write(b"" if refused else camera.body)
