@@ -67,6 +67,7 @@ class Core:
         self.camera_reports: dict[str, CameraReport] = {}
         self.microphone_reports: dict[str, MicrophoneReport] = {}
         self.broker_problem: str | None = None
+        self.broker_connected = False
         self.lessons: Lessons | None = None
         self._applied = self.settings
         self.sight = SenseProcess("sight", senses["sight"])

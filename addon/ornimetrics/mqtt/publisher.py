@@ -56,7 +56,7 @@ class MqttPublisher:
         _LOGGER.info("Connected to the MQTT broker.")
         if self._core.broker_problem or self._outbox.waiting:
             self._settled_at = time.monotonic() + SETTLE
-        self._online, self._core.broker_problem = True, None
+        self._online, self._core.broker_problem, self._core.broker_connected = True, None, True
         self._core.refresh()
         self._client.subscribe(
             f"{self._prefix}/status", config_topic(self._prefix, "+"), station_topic(self._station, "+/+/set")
@@ -66,7 +66,7 @@ class MqttPublisher:
     def disconnected(self, why: str) -> None:
         if why != self._core.broker_problem:
             _LOGGER.warning("%s The station keeps trying.", why)
-        self._online, self._core.broker_problem = False, why
+        self._online, self._core.broker_problem, self._core.broker_connected = False, why, False
         self._release_at = None
         self._in_flight.clear()
 
@@ -108,7 +108,7 @@ class MqttPublisher:
                 self._client.close()
             self._in_flight.clear()
             self._broker = core.settings.mqtt
-            self._online, core.broker_problem = False, None
+            self._online, core.broker_problem, core.broker_connected = False, None, False
             self._client = (
                 MqttClient(self._broker, station_topic(self._station, "status"), self) if self._broker else None
             )

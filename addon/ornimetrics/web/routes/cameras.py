@@ -16,6 +16,7 @@ from ornimetrics.health.sources import ENOUGH_PIXELS
 from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.messages.sight import Still, TakeStill, TryCamera
 from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.redaction import encode_secrets
 from ornimetrics.settings.model import PUSH_SOURCE, folder_of, takes_files
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
@@ -87,6 +88,31 @@ async def add_source(request: web.Request) -> web.StreamResponse:
     return web.json_response(secrets.hide(store.document)[group][-1], status=201)
 
 
+@routes.patch(f"{API}/{{group:cameras|microphones}}/{{id}}")
+async def edit_source(request: web.Request) -> web.StreamResponse:
+    """It is tried only if what it reads has changed, so that a camera which is offline can still be renamed."""
+    core, group, own_id = request.app[CORE], request.match_info["group"], request.match_info["id"]
+    store, changes = core.settings_store, await read_json(request)
+
+    def with_changes() -> Document:
+        store.reload()
+        stored = store.document.get(group, ())
+        if all(one["id"] != own_id for one in stored):
+            raise ApiError(404, "It is not in the settings file. One from the command line cannot be changed here.")
+        return {group: [one | changes | {"id": own_id} if one["id"] == own_id else one for one in stored]}
+
+    document = store.preview(with_changes())
+    refuse_files(core, document)
+    before, after = (next(one for one in each[group] if one["id"] == own_id) for each in (store.document, document))
+    moved = _what_it_reads(before) != _what_it_reads(after)
+    if moved or any(after.get(key) and after[key] != before.get(key) for key in ("substream", "listen")):
+        await _try(core, group, after)
+    if moved:
+        _refuse_duplicate(core, group, after, own_id)
+    change(core, with_changes())  # anew, since the trial took a while
+    return web.json_response(next(one for one in secrets.hide(store.document)[group] if one["id"] == own_id))
+
+
 def _refuse_duplicate(core: Core, group: str, source: Document, own_id: str | None = None) -> None:
     """It would count each bird twice."""
     others = (other for other in core.settings_store.effective[group] if other["id"] != own_id)
@@ -95,7 +121,7 @@ def _refuse_duplicate(core: Core, group: str, source: Document, own_id: str | No
 
 
 def _what_it_reads(source: Document) -> tuple[object, ...]:
-    return folder_of(source["source"]) or source["source"], source.get("channel")
+    return folder_of(source["source"]) or encode_secrets(source["source"]), source.get("channel")
 
 
 def requested_camera(request: web.Request) -> str:

@@ -62,6 +62,7 @@ async def status(request: web.Request) -> web.StreamResponse:
     return web.json_response(
         {
             "problems": core.problems(),
+            "broker_connected": core.broker_connected,
             "senses": {sense.name: {"running": sense.running, "pid": sense.pid} for sense in (core.sight, core.sound)},
             "cameras": {
                 one.id: _source(one.name, core.health.camera(one.id), core.camera_reports.get(one.id), _CAMERA_FACTS)

@@ -1,28 +1,29 @@
 // A form for some of the settings.
-import { send } from "../lib/api.js";
+import { changeSettings } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { changesTo } from "../lib/merge.js";
 import { refreshInfo } from "../lib/station.js";
 import { notice } from "./blocks.js";
 import { field, form } from "./fields.js";
 
 /**
  * `read(data)` gives top-level settings. Only those that the user has changed are sent, so defaults stay defaults.
- * `agreed(now, before)` may ask the user first.
+ * `agreed(now, before)` may ask the user first, and `outcome(now)` may say more than that it was saved.
  */
-export function settingForm(content, read, agreed = () => true) {
+export function settingForm(content, read, agreed = () => true, outcome = () => null) {
   const element = form(content, h("button.primary", "Save"), async (data) => {
     const now = read(data);
     if (!(await agreed(now, saved))) return notice("warning", "Nothing was changed.");
-    const changes = Object.entries(now).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(saved[key]));
-    const { settings, effective } = await send("PATCH", "settings", Object.fromEntries(changes));
+    const { settings, effective } = await changeSettings((stored) => changesTo(stored, saved, now));
+    const changed = Object.keys(changesTo({}, saved, now));
     saved = now;
     await refreshInfo();
-    const overridden = changes.some(
-      ([key]) => key in settings && JSON.stringify(settings[key]) !== JSON.stringify(effective[key]),
+    const overridden = changed.some(
+      (key) => key in settings && JSON.stringify(settings[key]) !== JSON.stringify(effective[key]),
     );
     return overridden
       ? notice("warning", "Saved, but the command line overrides it for this run.")
-      : notice("good", "Saved.");
+      : ((await outcome(now)) ?? notice("good", "Saved."));
   });
   let saved = read(new FormData(element));
   return element;

@@ -1,7 +1,8 @@
 // Adds or changes a camera or a microphone, and tries it.
-import { changeSource, get, send } from "../lib/api.js";
+import { get, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { openDialog, toast } from "../lib/feedback.js";
+import { changesTo } from "../lib/merge.js";
 import { meter, notice } from "./blocks.js";
 import { choice, field, form, toggle } from "./fields.js";
 import { cameraIntruders, readCameraIntruders } from "./intruders.js";
@@ -73,10 +74,17 @@ export async function openSourceForm(group, source, done) {
   const { noun, name, example, hint, fields, read, proof } = GROUPS[group];
   const [{ [group]: devices }, { defaults, effective }] = await Promise.all([get("devices"), get("settings")]);
 
+  const all = (data) => ({ name: data.get("name").trim(), source: data.get("source").trim(), ...read(data) });
+
+  async function edit(given) {
+    const stored = (await get("settings")).settings[group]?.find((one) => one.id === source.id);
+    await send("PATCH", `${group}/${source.id}`, changesTo(stored ?? {}, shown, given));
+  }
+
   async function submit(data, button) {
-    const given = { id: source.id, name: data.get("name").trim(), source: data.get("source").trim(), ...read(data) };
-    if (button?.name === "test") return proof(await send("POST", `${group}/try`, given));
-    if (source.id) await changeSource(group, source.id, (stored) => ({ ...stored, ...given }));
+    const given = all(data);
+    if (button?.name === "test") return proof(await send("POST", `${group}/try`, { id: source.id, ...given }));
+    if (source.id) await edit(given);
     else await send("POST", group, given);
     dialog.close();
     toast(`${given.name} ${source.id ? "saved" : "added"}.`);
@@ -110,5 +118,6 @@ export async function openSourceForm(group, source, done) {
     [h("button", { name: "test" }, "Test"), h("button.primary", source.id ? "Save" : `Add ${noun}`)],
     submit,
   );
+  const shown = all(new FormData(element));
   const dialog = openDialog(source.id ? source.name : `Add a ${noun}`, element);
 }

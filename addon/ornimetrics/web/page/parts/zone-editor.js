@@ -3,6 +3,7 @@ import { changeSource } from "../lib/api.js";
 import { fill, h, svg } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
 import { icon } from "../lib/icons.js";
+import { changesTo } from "../lib/merge.js";
 import { handle, pointAt } from "./scene.js";
 
 const NAMES = { zones: "Zone", masks: "Mask" };
@@ -22,7 +23,8 @@ export function outlines(camera) {
 
 /** Draws on `layer`, and returns its controls. `camera` changes once they are saved. */
 export function zoneEditor(camera, layer, done) {
-  const shapes = structuredClone({ zones: camera.zones ?? [], masks: camera.masks ?? [] });
+  const before = { zones: camera.zones ?? [], masks: camera.masks ?? [] };
+  const shapes = structuredClone(before);
   const [controls, drawn] = [h("div.stack.close"), h("div")];
   let drawing = null; // the shape that gets the next corner
 
@@ -43,7 +45,7 @@ export function zoneEditor(camera, layer, done) {
   }
 
   async function save() {
-    await changeSource("cameras", camera.id, (stored) => ({ ...stored, ...shapes }));
+    await changeSource("cameras", camera.id, (stored) => ({ ...stored, ...changesTo(stored, before, shapes) }));
     Object.assign(camera, shapes);
     toast("Zones and masks saved.");
     done();

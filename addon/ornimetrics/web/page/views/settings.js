@@ -10,6 +10,7 @@ import { intruderOptions } from "../parts/intruders.js";
 import { nameSearch } from "../parts/name-search.js";
 import { placeForm, settingForm } from "../parts/setting-form.js";
 
+const [BROKER_TRIES, BROKER_PAUSE] = [40, 300];
 const POWER = [
   ["normal", "Normal"],
   ["saver", "Saver: does less, and may miss brief visits"],
@@ -140,6 +141,17 @@ function storage({ storage: limits }) {
   );
 }
 
+async function brokerOutcome({ mqtt }) {
+  if (!mqtt) return null;
+  for (let tries = 0; tries < BROKER_TRIES; tries++) {
+    const { broker_connected, problems } = await get("status");
+    if (broker_connected) return notice("good", "Saved, and connected to the broker.");
+    if (problems.broker) return notice("danger", `Saved, but not connected. ${problems.broker}`);
+    await new Promise((resolve) => setTimeout(resolve, BROKER_PAUSE));
+  }
+  return notice("warning", "Saved, but the broker has not answered yet. Check its address and port.");
+}
+
 function broker(stored = {}, inUse) {
   const text = (label, name, properties, hint) => field(label, { name, value: stored[name], ...properties }, hint);
   return settingForm(
@@ -168,6 +180,8 @@ function broker(stored = {}, inUse) {
       };
       return { mqtt: Object.values(given).some(Boolean) ? given : null };
     },
+    undefined,
+    brokerOutcome,
   );
 }
 
