@@ -12,7 +12,7 @@ SOUND_ENDINGS = frozenset(
 )
 VIDEO_ENDINGS = frozenset(
     {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".ts", ".mts", ".m2ts", ".mpg", ".mpeg", ".flv", ".wmv", ".3gp"}
-    | {".gif", ".h264", ".h265", ".hevc", ".mjpeg", ".mjpg"}
+    | {".asf", ".gif", ".h264", ".h265", ".hevc", ".mjpeg", ".mjpg"}
 )
 MEDIA_ENDINGS = PHOTO_ENDINGS | SOUND_ENDINGS | VIDEO_ENDINGS
 

@@ -18,6 +18,8 @@ from ornimetrics.errors import MediaError
 
 MAX_PIXELS = 210_000_000  # above a 200-megapixel phone
 MIN_SIDE = 8
+MAX_MISSING = 0.1  # of a JPEG that is cut short; with more gone, "no animal" would mean little
+_JPEG_START, _JPEG_END, _FILL = b"\xff\xd8", b"\xff\xd9", 128
 _FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF")
 _WORKING_SIDE, _BAND_ROWS = 4000, 64
 
@@ -37,15 +39,12 @@ def read_photo(path: Path) -> Photo:
     try:
         if path.stat().st_size == 0:
             raise MediaError(f"{path}: the file is empty.")
-        with Image.open(path, formats=_FORMATS) as image:
-            if min(image.size) < MIN_SIDE:
-                raise MediaError(f"{path}: {image.width} x {image.height} pixels is too small to show an animal.")
-            taken = _taken(image)
-            scale = min(_WORKING_SIDE / max(image.size), 1)
-            image.draft(None, (round(image.width * scale), round(image.height * scale)))
-            rgb = _reduced(image) if image.width * image.height > _WORKING_SIDE**2 else image
-            ImageOps.exif_transpose(rgb, in_place=True)
-            return Photo(path, PhotoFrame(np.asarray(_in_rgb(rgb))), taken)
+        try:
+            return _decoded(path, path)
+        except OSError as error:
+            if "truncated" not in str(error) or (photo := _without_its_end(path)) is None:
+                raise
+            return photo
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise MediaError(f"{path}: it has more than {MAX_PIXELS // 10**6} megapixels.") from None
     except UnidentifiedImageError:
@@ -54,6 +53,30 @@ def read_photo(path: Path) -> Photo:
         if getattr(error, "errno", None):
             raise explain(str(path), error) from None
         raise MediaError(f"{path}: the photo is damaged or cut short.") from None
+
+
+def _decoded(path: Path, content: Path | io.BytesIO) -> Photo:
+    with Image.open(content, formats=_FORMATS) as image:
+        if min(image.size) < MIN_SIDE:
+            raise MediaError(f"{path}: {image.width} x {image.height} pixels is too small to show an animal.")
+        taken = _taken(image)
+        scale = min(_WORKING_SIDE / max(image.size), 1)
+        image.draft(None, (round(image.width * scale), round(image.height * scale)))
+        rgb = _reduced(image) if image.width * image.height > _WORKING_SIDE**2 else image
+        ImageOps.exif_transpose(rgb, in_place=True)
+        return Photo(path, PhotoFrame(np.asarray(_in_rgb(rgb))), taken)
+
+
+def _without_its_end(path: Path) -> Photo | None:
+    """Cameras drop the last bytes of a JPEG. Given its end mark, the decoder paints what is missing plain grey."""
+    with path.open("rb") as file:
+        if (start := file.read(2)) != _JPEG_START:
+            return None
+        photo = _decoded(path, io.BytesIO(start + file.read() + _JPEG_END))
+    luma = photo.frame.luma
+    # Whole lines of it, which are columns if the photo is turned.
+    missing = max(float((luma == _FILL).all(axis=axis).mean()) for axis in (0, 1))
+    return photo if missing <= MAX_MISSING else None
 
 
 def photo_size(path: Path) -> tuple[int, int] | None:

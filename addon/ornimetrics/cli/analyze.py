@@ -22,7 +22,8 @@ def analyze(
     lat: Latitude = None,
     lon: Longitude = None,
     date: Annotated[
-        datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day, for the season.")
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The day, for the season. Else each file's own."),
     ] = None,
     power: Annotated[_Power, typer.Option(help="Saver watches key frames until something comes.")] = _Power.NORMAL,
     model: ModelChoices = None,

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ornimetrics.capture.files import is_photo, is_recording, media_files
+from ornimetrics.capture.files import is_photo, media_files
 from ornimetrics.capture.sources import is_stream
 from ornimetrics.cli.bars import Bars
 from ornimetrics.cli.explain import trace_lines, trace_record
@@ -29,7 +29,7 @@ def print_findings(
     paths: Sequence[str], config: WorkerConfig, day: date | None, *, as_json: bool, explain: bool
 ) -> bool:
     """Whether every file could be read."""
-    table = Table("File", "When", "What", "Confidence", "Best guesses", box=box.SIMPLE_HEAD)
+    table = Table("File", "Captured", "When", "What", "Confidence", "Best guesses", box=box.SIMPLE_HEAD)
     table.columns[0].overflow = "fold"
     sources: dict[Path, str] = {}
     explanations: list[str] = []
@@ -47,7 +47,7 @@ def print_findings(
             sources |= found
         task = bars.add_task("Analysing", total=len(sources), visible=not as_json)
         done: list[Path] = []
-        batch = Batch(config, bars.show_download, day, explain=explain)
+        batch = Batch(config, bars.show_download, day, explain=explain, thorough=True)
         for outcome in batch.run(sources, lambda share: bars.update(task, completed=len(done) + share)):
             done.append(outcome.path)
             bars.update(task, completed=len(done))
@@ -79,7 +79,8 @@ def _files(given: str) -> dict[Path, str]:
 
 
 def _records(source: str, outcome: Outcome) -> Iterator[dict[str, object]]:
-    yield from (_record(source, finding) for finding in outcome.findings)
+    captured = {"captured": outcome.captured and outcome.captured.isoformat(timespec="seconds")}
+    yield from (_record(source, finding) | captured for finding in outcome.findings)
     for trace in outcome.traces:
         yield {"source": source, "track": trace_record(trace)}
 
@@ -106,8 +107,9 @@ def _record(source: str, finding: Finding) -> dict[str, object]:
 
 
 def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
+    file = source, f"{outcome.captured:%Y-%m-%d %H:%M %Z}".strip() if outcome.captured else ""
     if not outcome.findings:
-        yield source, "", "no bird" if is_recording(outcome.path) else "no animal", "", ""
+        yield *file, "", "no bird" if outcome.sound_only else "no animal", "", ""
     for index, finding in enumerate(outcome.findings):
         answer = finding.answer
         when = "" if is_photo(outcome.path) else f"{_clock(finding.start)} to {_clock(finding.end)}"
@@ -117,7 +119,8 @@ def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
             if one.confidence >= MIN_GUESS
         )
         confidence = " ".join(filter(None, (f"{answer.confidence:.0%}", answer.certainty, answer.detail)))
-        yield "" if index else source, when, _what(finding), confidence, ", ".join(guesses)
+        what = _what(finding) + (", heard" if finding.sense == "sound" and not outcome.sound_only else "")
+        yield *(("", "") if index else file), when, what, confidence, ", ".join(guesses)
 
 
 def _what(finding: Finding) -> str:

@@ -5,17 +5,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
 import cv2
 
-from ornimetrics.capture.files import is_photo, is_recording
+from ornimetrics.capture.files import is_photo
 from ornimetrics.capture.photos import Photo, read_photo
-from ornimetrics.capture.sources import open_media
+from ornimetrics.capture.times import capture_time
+from ornimetrics.capture.tracks import tracks_of
 from ornimetrics.errors import MediaError, ModelError
+from ornimetrics.evaluation.sound_track import heard_in_video
 from ornimetrics.messages.finding import Finding
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.sight.files.analyzer import Analysis, FileAnalyzer
@@ -35,10 +37,12 @@ class Outcome:
     findings: tuple[Finding, ...] = ()
     traces: tuple[Trace, ...] = ()
     error: MediaError | None = None
+    captured: datetime | None = None  # as the file says
+    sound_only: bool = False
 
     @classmethod
-    def of(cls, path: Path, analysis: Analysis) -> "Outcome":
-        return cls(path, tuple(analysis.findings), tuple(analysis.traces))
+    def of(cls, path: Path, analysis: Analysis, captured: datetime | None = None) -> "Outcome":
+        return cls(path, tuple(analysis.findings), tuple(analysis.traces), captured=captured)
 
 
 class Batch:
@@ -52,7 +56,10 @@ class Batch:
         models: Models | None = None,
         *,
         explain: bool = False,
+        thorough: bool = False,
     ) -> None:
+        """With `thorough`, a video's sound is heard too, and a file's capture time gives the day if none is given."""
+        self._thorough = thorough
         cv2.setNumThreads(1)
         self.config, self._send, self._day = config, send, day
         self._loader, self._models, self._explain = SightModelLoader(send), models, explain
@@ -69,23 +76,28 @@ class Batch:
                 except MediaError as error:
                     yield Outcome(path, error=error)
 
-    @property
-    def _sight(self) -> FileAnalyzer:
+    def _sight(self, day: date | None) -> FileAnalyzer:
         models = self._models or self._loader.refresh(self.config.settings)
         if models is None:
             raise ModelError("Photos and videos cannot be analysed without the backbone model.")
-        return FileAnalyzer(models, self.config, self._day, explain=self._explain)
+        return FileAnalyzer(models, self.config, day, explain=self._explain)
 
     @cached_property
     def _sound(self) -> RecordingAnalyzer:
         return RecordingAnalyzer(self.config, self._send)
 
+    def _captured(self, path: Path) -> datetime | None:
+        return capture_time(path, is_photo=is_photo(path)) if self._thorough else None
+
     def _timed_media(self, path: Path, progress: Progress | None) -> Outcome:
-        with open_media(str(path)) as container:
-            sound = is_recording(path) or (container.streams.audio and not container.streams.video)
-        if sound:
-            return Outcome(path, tuple(self._sound.analyze(path, self._day, progress)))
-        return Outcome.of(path, self._sight.analyze(path, progress))
+        tracks, captured = tracks_of(path), self._captured(path)
+        day = self._day or (captured.date() if captured else None)
+        if not tracks.picture:
+            return Outcome(path, tuple(self._sound.analyze(path, day, progress)), captured=captured, sound_only=True)
+        analysis = self._sight(day).analyze(path, progress)
+        if tracks.sound and self._thorough:
+            analysis.findings += heard_in_video(self._sound, path, day)
+        return Outcome.of(path, analysis, captured)
 
     def _photos(self, paths: Iterable[Path]) -> Iterator[Outcome]:
         failed: list[Outcome] = []
@@ -98,12 +110,15 @@ class Batch:
                     failed.append(Outcome(path, error=error))
 
         def outcomes(sight: FileAnalyzer, run: list[Photo]) -> list[Outcome]:
-            return [Outcome.of(photo.path, found) for photo, found in zip(run, sight.photos(run), strict=True)]
+            times = {photo.path: self._captured(photo.path) for photo in run}
+            days = {path: taken.date() for path, taken in times.items() if taken and not self._day}
+            analyses = zip(run, sight.photos(run, days), strict=True)
+            return [Outcome.of(photo.path, found, times[photo.path]) for photo, found in analyses]
 
         with ThreadPoolExecutor(WORKERS) as pool:
             pending: deque[Future[list[Outcome]]] = deque()
             for run in same_view(readable()):
-                pending.append(pool.submit(outcomes, self._sight, run))
+                pending.append(pool.submit(outcomes, self._sight(self._day), run))
                 if len(pending) > WORKERS:  # so that photos are not read faster than they are looked at
                     yield from pending.popleft().result()
             for waiting in pending:

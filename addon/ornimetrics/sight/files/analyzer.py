@@ -1,6 +1,6 @@
 """Runs the pipeline over a video, or a run of photos."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -47,18 +47,24 @@ class FileAnalyzer:
     def analyze(self, path: Path, progress: Callable[[float], None] | None = None) -> Analysis:
         return self.photos([read_photo(path)])[0] if is_photo(path) else self._video(path, progress)
 
-    def photos(self, run: Sequence[Photo]) -> list[Analysis]:
-        """One for each photo of a run of one view. An animal is judged over all of its burst."""
-        view = empty_view(run)
-        return [analysis for burst in bursts(run) for analysis in self.burst([photo.frame for photo in burst], view)]
+    def photos(self, run: Sequence[Photo], days: Mapping[Path, date] | None = None) -> list[Analysis]:
+        """One for each photo of a run of one view. An animal is judged over all of its burst.
 
-    def burst(self, frames: Sequence[Frame], view: Frame | None = None) -> list[Analysis]:
+        `days` replace the analyzer's own, since a run may span seasons.
+        """
+        view, analyses = empty_view(run), []
+        for burst in bursts(run):
+            analyses += self.burst([photo.frame for photo in burst], view, (days or {}).get(burst[0].path))
+        return analyses
+
+    def burst(self, frames: Sequence[Frame], view: Frame | None = None, day: date | None = None) -> list[Analysis]:
         """The frames are taken to be a second apart."""
         pipeline, analyses = Pipeline(empty_view=view), [Analysis() for _ in frames]
+        context = replace(self._context, day_of=lambda _: day) if day else self._context
         results: list[Result] = []
         boxes: list[dict[Stay, Box]] = []
         for second, frame in enumerate(frames):
-            results += pipeline.see(FramePair(second, frame, photo=True), self._context)
+            results += pipeline.see(FramePair(second, frame, photo=True), context)
             boxes.append({stay: stay.box for stay in pipeline.stays.values() if stay.visit.last_seen == second})
         results += pipeline.close()
         for visit, stay in _ended(results):

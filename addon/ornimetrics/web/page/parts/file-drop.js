@@ -32,6 +32,7 @@ function result(finding, player) {
     "p.row.tight.muted",
     finding.species && h("i", finding.species),
     h("span", `${percent(finding.confidence)} sure`),
+    finding.sense === "sound" && h("span", "heard"),
     when,
   );
   return h("article.stack.close", h("div", h("h3.display", finding.label), about), answerDetails(finding));
