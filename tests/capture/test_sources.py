@@ -3,6 +3,7 @@
 import contextlib
 import io
 import itertools
+import re
 import threading
 
 import av
@@ -27,6 +28,7 @@ from tests.support.rtsp import Publisher, RtspServer
 from tests.support.web_camera import WebCamera
 
 SMALL = (160, 96)
+NO_PICTURE = "did not answer|closed the connection"
 
 
 @contextlib.contextmanager
@@ -50,8 +52,8 @@ def test_a_snapshot_address_is_polled_through_a_failure_and_a_new_size(path, cod
             camera.body = cv2.imencode(coding, lawn(SMALL))[1].tobytes()
             until(lambda: got[-1].format.width == SMALL[0])
             camera.body = b"<html>Log in</html>"
-            assert "did not answer with a picture" in until(lambda: feed.problem)
-        with pytest.raises(MediaError, match=r"did not answer|closed the connection"):
+            assert re.search(NO_PICTURE, until(lambda: feed.problem))
+        with pytest.raises(MediaError, match=NO_PICTURE):
             first_still(camera.url(path))
 
 

@@ -1,7 +1,9 @@
 """Pushed media and watched folders, through a station with the real sight."""
 
 import asyncio
+import errno
 import io
+import os
 import time
 from datetime import UTC, datetime
 
@@ -17,6 +19,7 @@ from PIL import ExifTags, Image
 from benchmarks.data import DATA
 from ornimetrics.core.deliveries import folder, service
 from ornimetrics.core.deliveries.camera_clock import CameraClock
+from ornimetrics.journal import writing
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
 from ornimetrics.station import SENSES
 from tests.sight.footage import chickadee, film, lawn, perching, rat
@@ -210,6 +213,33 @@ async def test_the_api_names_a_folder_only_where_the_add_on_shares_it(tmp_path):
             "with a stream": {"source": "push", "listen": True},
         }.items():
             assert cause in (await station.api("POST", "cameras", camera, 400))["error"]
+
+
+async def test_a_folder_loses_and_repeats_nothing_over_a_failed_disk_and_a_restart(tmp_path, monkeypatch):
+    monkeypatch.setattr(folder, "SCAN_SECONDS", 0.02)
+    monkeypatch.setattr(folder, "SETTLE_SECONDS", 0.01)
+    (uploads := tmp_path / "uploads").mkdir()
+    (data := tmp_path / "data").mkdir()
+    (uploads / "old.jpg").write_bytes(b"fox")
+    os.utime(uploads / "old.jpg", (time.time() - DAY,) * 2)
+    (uploads / "new.jpg").write_bytes(b"rodent")
+    chosen = {"cameras": [{"name": "Trail", "source": f"folder:{uploads}"}]}
+
+    def disk_full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as failing:
+        failing.setattr(writing, "save", disk_full)
+        async with scripted_station(data, chosen) as station:
+            await eventually(lambda: alerts(station) == ["rodent"])
+    async with scripted_station(data, chosen) as station:
+        assert [visit["kind"] for visit in await stored(station, "trail", 2)] == ["rodent", "fox"]
+        await station.api("POST", "visits/delete", {"visits": [(await stored(station, "trail", 2))[0]["visit"]]})
+    (uploads / "cat.jpg").write_bytes(b"cat")
+    os.utime(uploads / "cat.jpg", (time.time() - 2 * DAY,) * 2)  # so it is taken last
+    async with scripted_station(data, chosen) as station:
+        assert [visit["kind"] for visit in await stored(station, "trail", 2)] == ["fox", "cat"]
+        assert station.events == []
 
 
 @settings(max_examples=50, derandomize=True)

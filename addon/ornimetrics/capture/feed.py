@@ -120,7 +120,11 @@ class Feed:
         self._anchor, self._audio = Anchor(), AudioDecoder()
         with open_media(source) as container:
             self._last_picture = time.monotonic()
-            packets = read_packets(container, video_stream(container, source), self._on_other_packet, self._rotate)
+            stream = video_stream(container, source)
+            for other in container.streams.video:
+                if other.index != stream.index:  # or each quality that a playlist offers is downloaded
+                    other.discard = av.stream.Discard.all
+            packets = read_packets(container, stream, self._on_other_packet, self._rotate)
             if is_stream(source) and container.format.name in PICTURE_FORMATS:
                 packets = self._polled(packets, container, source)
             if not (is_stream(source) or is_device(source)):

@@ -50,7 +50,7 @@ class FolderWatcher:
             began = time.monotonic()
             await self._scan()
             due = began + max(SCAN_SECONDS, (time.monotonic() - began) / SCAN_SHARE)
-            while self._whole:
+            while self._whole and self._intake.can_take(self._whole[-1].modified):
                 await self._take_newest()
                 if time.monotonic() >= due:
                     break
@@ -91,7 +91,7 @@ class FolderWatcher:
             self._tries.update(entries)
             for entry in entries:
                 if self._tries[entry] >= MAX_TRIES and entry in self._waiting:
-                    self._give_up(entry, f"{entry.name}: {error}")
+                    self._give_up(entry, f"{entry.name}: {error}", for_good=False)
             if isinstance(error, SenseDownError):
                 await asyncio.sleep(RETRY_SECONDS)
 

@@ -85,6 +85,10 @@ class Intake:
                 _LOGGER.warning("A file from camera %s is dated %.0f minutes ago, %s", camera, late / 60, advice)
         return ended - facts.seconds
 
+    def can_take(self, written: float) -> bool:
+        """A file in a folder can wait for sight. If no alert hangs on it, it also waits for a disk that has failed."""
+        return self._sight.running and (self.is_recent(written) or not self._store.failing)
+
     def is_recent(self, ended: float) -> bool:
         return self._clock() - ended <= RECENT_SECONDS
 
