@@ -124,6 +124,7 @@ class CameraReport:
     main_key_frame: Pixels | None = field(default=None, repr=False)  # likewise, while the substream is watched
     main_problem: str | None = None  # while the substream works
     substream_problem: str | None = None  # while the main stream works
+    file_problem: str | None = None  # why the last photo or clip that it delivered could not be read
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +150,7 @@ class Still:
     height: int
     boxes: tuple[TrackedBox, ...] = ()
     sharpness: float = 0.0  # 0 to 1
+    advice: tuple[str, ...] = ()  # on the settings of a camera that is tried
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,10 @@ class TryCamera:
     """Answered with a `Still`, or a `MediaError` that says why not."""
 
     source: str = field(repr=False)
+    rotate: int = 0
+    listen: bool = False  # so it must have sound
+    advise: bool = False  # it is watched for a few seconds more
+    has_substream: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,14 @@ import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
+from ornimetrics.core.deliveries.listing import list_media
 from ornimetrics.errors import MediaError, OrnimetricsError
 from ornimetrics.health.sources import ENOUGH_PIXELS
 from ornimetrics.journal.reading import bird_sizes
 from ornimetrics.messages.sight import Still, TakeStill, TryCamera
 from ornimetrics.messages.sound import MicrophoneReport, TryMicrophone
+from ornimetrics.redaction import encode_secrets
+from ornimetrics.settings.model import PUSH_SOURCE, folder_of, takes_files
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
@@ -41,21 +44,26 @@ async def _read_source(request: web.Request) -> tuple[str, Document]:
     store = request.app[CORE].settings_store
     body = await read_json(request)
     document = secrets.restore(checked({group: [body]}), store.document)
-    refuse_files(document, store.document)
+    refuse_files(request.app[CORE], document)
     return group, document[group][0]
 
 
-async def _try(core: Core, group: str, source: Document) -> Document:
+async def _try(core: Core, group: str, source: Document, *, advise: bool = False) -> Document:
     if group == "microphones":
         report = await core.sound.ask(TryMicrophone(source["source"], source.get("channel")))
         assert isinstance(report, MicrophoneReport)
         return {"level": report.level, "clipped": report.clipped}
+    if folder := folder_of(source["source"]):
+        return {"files": len(await asyncio.to_thread(list_media, folder, core.data))}
+    if takes_files(source["source"]):
+        return {}
     if "substream" in source:
         try:
             await core.sight.ask(TryCamera(source["substream"]))
         except MediaError as error:
             raise MediaError(f"The substream does not work. {error}") from None
-    return _describe(await core.sight.ask(TryCamera(source["source"])))
+    rotate, listen = source.get("rotate", 0), source.get("listen", False)
+    return _describe(await core.sight.ask(TryCamera(source["source"], rotate, listen, advise, "substream" in source)))
 
 
 def _describe(still: object) -> Document:
@@ -66,7 +74,7 @@ def _describe(still: object) -> Document:
 
 @routes.post(f"{API}/{{group:cameras|microphones}}/try")
 async def try_source(request: web.Request) -> web.StreamResponse:
-    return web.json_response(await _try(request.app[CORE], *await _read_source(request)))
+    return web.json_response(await _try(request.app[CORE], *await _read_source(request), advise=True))
 
 
 @routes.post(f"{API}/{{group:cameras|microphones}}")
@@ -74,14 +82,46 @@ async def add_source(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     group, source = await _read_source(request)
     await _try(core, group, source)
-    in_use = core.settings_store.effective
-    if any(
-        (other["source"], other.get("channel")) == (source["source"], source.get("channel")) for other in in_use[group]
-    ):
-        raise ApiError(409, "The station already has that source.")
+    _refuse_duplicate(core, group, source)
     store = core.settings_store
     change(core, {group: [*store.document.get(group, ()), {"id": store.new_id(group, source)} | source]})
     return web.json_response(secrets.hide(store.document)[group][-1], status=201)
+
+
+@routes.patch(f"{API}/{{group:cameras|microphones}}/{{id}}")
+async def edit_source(request: web.Request) -> web.StreamResponse:
+    """It is tried only if what it reads has changed, so that a camera which is offline can still be renamed."""
+    core, group, own_id = request.app[CORE], request.match_info["group"], request.match_info["id"]
+    store, changes = core.settings_store, await read_json(request)
+
+    def with_changes() -> Document:
+        store.reload()
+        stored = store.document.get(group, ())
+        if all(one["id"] != own_id for one in stored):
+            raise ApiError(404, "It is not in the settings file. One from the command line cannot be changed here.")
+        return {group: [one | changes | {"id": own_id} if one["id"] == own_id else one for one in stored]}
+
+    document = store.preview(with_changes())
+    refuse_files(core, document)
+    before, after = (next(one for one in each[group] if one["id"] == own_id) for each in (store.document, document))
+    moved = _what_it_reads(before) != _what_it_reads(after)
+    if moved or any(after.get(key) and after[key] != before.get(key) for key in ("substream", "listen")):
+        await _try(core, group, after)
+    if moved:
+        _refuse_duplicate(core, group, after, own_id)
+    change(core, with_changes())  # anew, since the trial took a while
+    return web.json_response(next(one for one in secrets.hide(store.document)[group] if one["id"] == own_id))
+
+
+def _refuse_duplicate(core: Core, group: str, source: Document, own_id: str | None = None) -> None:
+    """It would count each bird twice."""
+    others = (other for other in core.settings_store.effective[group] if other["id"] != own_id)
+    if source["source"] != PUSH_SOURCE and any(_what_it_reads(other) == _what_it_reads(source) for other in others):
+        raise ApiError(409, "The station already has that source.")
+
+
+def _what_it_reads(source: Document) -> tuple[object, ...]:
+    return folder_of(source["source"]) or encode_secrets(source["source"]), source.get("channel")
 
 
 def requested_camera(request: web.Request) -> str:
