@@ -34,6 +34,11 @@ def follow_species(station: Station, add: AddConfigEntryEntitiesCallback) -> Non
     async def refresh() -> None:
         before = dict(listed)
         now = {prefix + one.species: one for one in await station.client.species()}
+        # A correction can take a species off the list. Its sensor stays at zero, since a dashboard may show it.
+        for row in er.async_entries_for_config_entry(registry, station.entry.entry_id):
+            if row.unique_id.startswith(prefix) and row.unique_id not in now:
+                name = row.unique_id.removeprefix(prefix)
+                now[row.unique_id] = Species(name, row.original_name or name, 0, 0, 0, None, None, None, None)
         listed.clear()
         listed.update(now)
         for key, species in now.items():
@@ -42,10 +47,6 @@ def follow_species(station: Station, add: AddConfigEntryEntitiesCallback) -> Non
                 if species.visits and (entity_id := must_enable(key)):
                     registry.async_update_entity(entity_id, disabled_by=None)
         add([SpeciesSensor(station, key, listed) for key in now if key not in before])
-        # A correction can take a species off the list.
-        for row in er.async_entries_for_config_entry(registry, station.entry.entry_id):
-            if row.unique_id.startswith(prefix) and row.unique_id not in now:
-                registry.async_remove(row.entity_id)
 
     station.follow(JOURNAL, refresh, MIN_INTERVAL)
 

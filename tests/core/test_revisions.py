@@ -67,7 +67,7 @@ async def test_a_first_record_that_is_revised_away_passes_on_or_waits_for_the_us
         await station.emit(revised(seen, species=TIT, strong=True), strong, revised(seen, group="tit"))
         await station.emit(revised(seen, phase=Phase.ENDED, group="tit"))
         assert await facts(station, seen, "label", "first_record", "review") == ("Tit", False, "unsure")
-        assert await facts(station, strong, "first_record") == (True,)
+        assert await facts(station, weak, "first_record", "review") == (True, None)
         assert announced(station, "first_species", "species") == [TIT]
         assert announced(station, "visit", "newly_named") == [True, True, True, False, True, False, False]
 

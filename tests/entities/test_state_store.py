@@ -7,7 +7,7 @@ from ornimetrics.core import core as core_module
 from ornimetrics.entities import catalogue
 from ornimetrics.entities.definitions import ENTITIES
 from ornimetrics.entities.description import State
-from ornimetrics.journal import counts, individuals
+from ornimetrics.journal import census, counts
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import ModelStatus
 from ornimetrics.messages.sight import CameraReport, Phase
@@ -149,7 +149,7 @@ async def test_a_failing_entity_is_unknown_and_reported_while_the_others_work(
 
 
 async def test_a_mistake_in_an_entitys_query_names_the_entity(tmp_path, monkeypatch):
-    monkeypatch.setattr(individuals, "most_at_once", lambda journal, *_: journal.database.execute("SELEC"))
+    monkeypatch.setattr(census, "most_at_once", lambda journal, *_: journal.database.execute("SELEC"))
     async with scripted_station(tmp_path) as station:
         assert "'Most birds at once today'" in await internal_error(station)
         assert "storage" not in station.core.problems()

@@ -162,6 +162,24 @@ def test_a_revision_brings_a_species_once(home, station, phone, use):
     assert titles == ["European Robin", "New species: Eurasian Blue Tit", "New species: Eurasian Wren"]
 
 
+def test_species_that_return(home, station, phone, use):
+    station.do("see", species=ROBIN, ago=45.5 * 86400)
+    station.do("see", species=TIT, ago=45.5 * 86400)
+    until(lambda: "Blue Tit" in str(home.states()["event.ornimetrics_first_ever_species"]))
+    use(
+        "species",
+        station=...,
+        phone=...,
+        chosen=["european robin"],
+        first_this_year=True,
+        back=True,
+        cool_down={"seconds": 0},
+    )
+    for species, name in ((ROBIN, "European Robin"), (TIT, "Eurasian Blue Tit")):
+        station.do("see", species=species)
+        assert phone.next()["title"] == f"Back after 45 days: {name}"
+
+
 def test_a_squirrel_that_proves_to_be_a_rat_is_not_held_back_by_its_own_cool_down(home, station, phone, use):
     use("rodent_alert", station=..., phone=..., kinds=["rodent", "squirrel"])
     visit = station.do("see", kind="squirrel", phases=["arrived", "identified"])

@@ -33,7 +33,7 @@ async def test_all_entities(hass, station, new_entry, snapshot):
     assert shown == snapshot(exclude=props("access_token", "entity_picture"))
 
 
-async def test_species_come_and_go(hass, station, entry, hass_client_no_auth):
+async def test_species_come_and_their_sensors_stay(hass, station, entry, hass_client_no_auth):
     station.do("see", species=ROBIN, strong=False)
     station.do("hear", species=WREN)
     visit = station.do("see", species=TIT)
@@ -46,7 +46,12 @@ async def test_species_come_and_go(hass, station, entry, hass_client_no_auth):
     second = station.do("see", species=TIT)
     await becomes(hass, TIT_SENSOR, "2")
     await act(hass, "correct_visit", visit=[visit, second], species="Eurasian Wren")
-    await eventually(lambda: row(hass, TIT_SENSOR) is None and not row(hass, WREN_SENSOR).disabled)
+    await eventually(lambda: not row(hass, WREN_SENSOR).disabled)
+    await becomes(hass, TIT_SENSOR, "0")
+    await hass.config_entries.async_reload(entry.entry_id)
+    assert (await becomes(hass, TIT_SENSOR, "0")).name == tit.name
+    station.do("see", species=TIT)
+    await becomes(hass, TIT_SENSOR, "1")
 
 
 async def test_an_outage_makes_entities_unavailable_and_replays_nothing(hass, station, entry, caplog):

@@ -7,7 +7,7 @@ from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.learning.gallery import Gallery
 from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, scattered, visit_by
 from tests.support.process import eventually
-from tests.support.scripted import scripted_station
+from tests.support.scripted import scripted_station, sighting
 
 NOON, HOUR, DAY = 1_800_014_400, 3600, 86400
 COUNTERS = ("individuals_today", "individuals_known", "individuals_new", "individuals_returning", "most_at_once")
@@ -93,3 +93,32 @@ def test_a_projection_is_kept_only_if_it_does_better(has_backgrounds):
         rows = birds[bird] + (place if has_backgrounds else 0) + rng.normal(0, 0.5, (2, 1280))
         entries.append((VisitEmbedding(n + 1, CARDINAL, rows, "feeder", n // 2 * 60, n // 2 * 60 + 9), bird + 1))
     assert (metric.fit("other", entries).projection is not None) == has_backgrounds
+
+
+async def test_a_named_bird_survives_corrections_and_merges_and_is_named_on_its_visits(tmp_path, look):
+    async with scripted_station(tmp_path, clock=lambda: NOON) as station:
+        visits = [visit_by(CARDINAL, look(n // 2), NOON + 60 * n) for n in range(4)]
+        rex, _, ruby, _ = await see(station, *visits)
+        for bird, name in ((rex, "Rex"), (ruby, "Ruby")):
+            await station.api("PATCH", f"individuals/{bird}", {"name": name})
+
+        async def correct(some, species):
+            await station.api("POST", "corrections", {"visits": [one.id for one in some], "species": species}, 201)
+            return [(await station.get(f"visits/{one.id}"))["individual_name"] for one in some]
+
+        assert await correct(visits[2:], SPARROW) == [None, None]
+        assert await station.learns(visits[3]) != ruby
+        assert await correct(visits[2:], CARDINAL) == ["Ruby", "Ruby"]
+        await correct(visits[3:], SPARROW)
+        merged = await station.api("POST", "individuals/merge", {"individuals": [rex, ruby]})
+        assert (merged["id"], merged["name"]) == (rex, "Rex / Ruby")
+        assert await correct(visits[3:], CARDINAL) == ["Rex / Ruby"]
+        assert (await station.get("exports/csv")).count(b",Rex / Ruby,") == 4
+
+
+async def test_counters_are_at_least_what_is_certain(tmp_path):
+    async with scripted_station(tmp_path, clock=lambda: NOON) as station:
+        yesterday = [sighting(species=SPARROW, at=NOON - DAY, crops=()) for _ in range(3)]
+        today = [(CARDINAL, 0), (CARDINAL, 1), (SPARROW, 60), ("Parus major", 120), ("Pica pica", 180)]
+        await station.emit(*yesterday, *(sighting(species=name, at=NOON + at, crops=()) for name, at in today))
+        assert await counters(station) == [5, 7, 4, 1, 2]

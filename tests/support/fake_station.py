@@ -16,9 +16,8 @@ CAMERA = {"name": "Feeder", "source": "rtsp://admin:s3cret@127.0.0.1:9/feeder", 
 class FakeStationServer(Server):
     def start(self):
         python = ENVIRONMENTS / "development/bin/python"
-        self.launch(
-            python, "-m", "tests.support.fake_station_server", self.port, env=os.environ | {"PYTHONPATH": str(ROOT)}
-        )
+        path = {"PYTHONPATH": f"{ROOT}:{ROOT / 'addon'}"}  # this checkout's station, whichever one is installed
+        self.launch(python, "-m", "tests.support.fake_station_server", self.port, env=os.environ | path)
 
 
 class FakeStation(RunningStation):

@@ -29,6 +29,10 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
         "confidence": 1.0 if visit.corrected else round(float(visit.answer.confidence), 3),
         "intruder": visit.kind in settings.intruders_at(visit.source),
         "first_record": visit.first_record,
+        "first_this_year": visit.is_first_of_year(settings.time_zone),
+        "back_after_days": visit.back_after_days,
+        "individual": visit.individual,
+        "individual_name": visit.individual_name,
         "started": iso(visit.started),
         "duration": round(visit.last_seen - visit.started, 1),
         "picture": media_path(visit.id, "picture") if "picture" in visit.shown_media(settings.privacy) else None,
@@ -38,7 +42,7 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
 
 
 def details(visit: Visit, settings: Settings) -> dict[str, Any]:
-    flags = ("open", "vouched", "corrected", "favourite", "review", "individual", "withheld")
+    flags = ("open", "vouched", "corrected", "favourite", "review", "withheld")
     media = {role: media_path(visit.id, role) for role in sorted(visit.shown_media(settings.privacy))}
     return (
         summary(visit, settings)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,7 +10,7 @@ from ornimetrics.core.describe import summary
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal import near_misses, writing
+from ornimetrics.journal import life_list, near_misses, writing
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
@@ -19,6 +20,7 @@ from ornimetrics.settings.model import Settings
 
 HEARD_AGAIN_AFTER = 300.0
 HEARD_MEMORY = 3600.0
+RETURN_AGAIN_AFTER = 3600.0  # of two birds that come back together, the earlier may be named last
 CLIP_GRACE = 30.0
 MAX_REPUBLISHED = 20  # other visits that open pages are told of, when a species loses its first record
 
@@ -47,6 +49,8 @@ class VisitService:
         self.deleted: Signal[Sequence[Visit]] = Signal()
         self.heard: dict[str, float] = {}  # species, and when; replaced, never changed, as worker configs share it
         self._announced_heard: dict[str, float] = {}
+        self._announced_returns: dict[str, float] = {}
+        self._first_records = self._read_first_records() or set()
         self._open: dict[str, OpenVisit] = {}
         self._awaited_clips: dict[str, asyncio.Event] = {}
 
@@ -66,10 +70,13 @@ class VisitService:
         elif known is None and not test:
             self._awaited_clips[sighting.id] = asyncio.Event()
         self.updated.send(visit)
-        self._announce_phase(state)
+        returns = [] if first else self._returns_due(visit)
+        self._announce_phase(state, milestones=["first_species"] if first else returns)
         self._alert(state)
         if first:
             self._announce_first_record(visit, state.first_records)
+        self._announce_returns(visit, returns)
+        self.publish_first_records(but=[visit.id])
         if before.first_record and before.species != visit.species:
             # Another visit now has the badge, or they all wait for the user's word again.
             others = self._store.attempt(lambda: self._store.find(VisitFilter(species=before.species), MAX_REPUBLISHED))
@@ -78,14 +85,17 @@ class VisitService:
     def bout(self, bout: Bout) -> None:
         visit, first = self._save(bout, test=False)
         self.updated.send(visit)
+        returns = [] if first else self._returns_due(visit)
         if species := visit.species:
             recent = {name: at for name, at in self.heard.items() if abs(bout.ended - at) < HEARD_MEMORY}
             self.heard = recent | {species: bout.ended}
             if abs(bout.ended - self._announced_heard.get(species, -HEARD_AGAIN_AFTER)) >= HEARD_AGAIN_AFTER:
                 self._announced_heard[species] = bout.ended
-                self._announce("heard", "heard", visit)
+                self._announce("heard", "heard", visit, milestones=["first_species"] if first else returns)
         if first:
             self.first_record(visit)
+        self._announce_returns(visit, returns)
+        self.publish_first_records(but=[visit.id])
 
     def clip(self, clip: Clip) -> None:
         self._store.save_clip(clip)
@@ -118,11 +128,13 @@ class VisitService:
         for visit in visits:
             writing.delete(self._store.journal_of(visit.id), visit.id)
         self.deleted.send(visits)
+        self.publish_first_records()
 
     def demote(self, visit: Visit) -> None:
         """Takes back a visit that was made of a near miss."""
         near_misses.demote(self._store.journal, visit.id)
         self.deleted.send([visit])
+        self.publish_first_records()
 
     def publish(self, visit_id: str) -> Visit | None:
         """Call it after changing a visit in the journal, so that open pages hear of it."""
@@ -136,7 +148,15 @@ class VisitService:
             self.updated.send(visit)
             if state:
                 self._alert(state)
+        self.publish_first_records(but=[visit.id for visit in visits])
         return visits
+
+    def publish_first_records(self, but: Iterable[str] = ()) -> None:
+        """Tells open pages of the visits that have gained or lost the badge through a change to another."""
+        if (now := self._read_first_records()) is not None:
+            moved, self._first_records = (now ^ self._first_records).difference(but), now
+            for visit in filter(None, map(self._store.get, moved)):
+                self.updated.send(visit)
 
     def in_view(self, camera: str | None) -> list[Visit]:
         return [state.visit for state in self._open.values() if camera in {None, state.visit.source}]
@@ -149,14 +169,32 @@ class VisitService:
         first = self._store.save(message, test=test)
         return self._store.get(message.id) or Visit.from_message(message, test=test), first
 
-    def _announce_phase(self, state: OpenVisit) -> None:
+    def _read_first_records(self) -> set[str] | None:
+        return self._store.attempt(lambda: life_list.first_record_ids(self._store.journal))
+
+    def _returns_due(self, visit: Visit) -> list[str]:
+        """The types of the `species_return` events that it calls for. A doubtful bird out of season calls for none."""
+        if visit.species is None or visit.previous is None or visit.sample or visit.corrected:
+            return []
+        told = abs(visit.started - self._announced_returns.get(visit.species, -math.inf)) < RETURN_AGAIN_AFTER
+        if told or (visit.answer.unusual and not visit.vouched):
+            return []
+        due = {"first_this_year": visit.is_first_of_year(self._settings().time_zone), "back": visit.back_after_days}
+        return [event_type for event_type, applies in due.items() if applies]
+
+    def _announce_returns(self, visit: Visit, event_types: Sequence[str]) -> None:
+        for event_type in event_types:
+            self._announced_returns[str(visit.species)] = visit.started
+            self._announce("species_return", event_type, visit)
+
+    def _announce_phase(self, state: OpenVisit, milestones: Sequence[str]) -> None:
         visit, phase = state.visit, state.sighting.phase
         if phase is Phase.REVISED and visit.corrected:
             return  # the user's answer stands
         newly_named = visit.species is not None and visit.species not in state.named
         if visit.species:
             state.named.add(visit.species)
-        self._announce("visit", phase, visit, newly_named=newly_named)
+        self._announce("visit", phase, visit, newly_named=newly_named, milestones=milestones)
 
     def _alert(self, state: OpenVisit) -> None:
         if state.alert_due(self._settings().intruders_at(state.visit.source)):

@@ -13,7 +13,7 @@ from ornimetrics.core.core import Core
 from ornimetrics.core.learning_service.welfare import WelfareService
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.health.problems import Health
-from ornimetrics.journal import counts, individuals, reading
+from ornimetrics.journal import census, counts, reading
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit
 from ornimetrics.journal.welfare import Flag
@@ -47,11 +47,11 @@ class JournalView:
         wanted = reading.VisitFilter(sense="sight", source=source, until=self.until)
         return self._store.cached((wanted, self._journal), lambda: reading.find(self._journal, wanted, MAX_LATEST))
 
-    def census(self) -> individuals.Census | None:
-        return self._store.cached(("census", self.today), lambda: individuals.census(self._journal, self.today[0]))
+    def census(self) -> census.Census | None:
+        return self._store.cached(("census", self.today), lambda: census.census(self._journal, self.today))
 
     def most_at_once(self) -> int | None:
-        return self._store.cached(("at once", self.today), lambda: individuals.most_at_once(self._journal, *self.today))
+        return self._store.cached(("at once", self.today), lambda: census.most_at_once(self._journal, *self.today))
 
     def open_flags(self) -> list[Flag]:
         return self._welfare.open_flags()

@@ -14,10 +14,13 @@ INSERT INTO corrections SELECT :batch, number, :at, kind, species, vouched, corr
 FROM visits WHERE {_CHOSEN}
 """  # noqa: S608 - constants
 
+# A visit that comes back to a species is again the bird that it was.
 _CORRECT = f"""
 UPDATE visits SET
     first_record = first_record AND species IS :species,
-    individual = iif(species IS :species, individual, NULL),
+    individual = iif(species IS :species, individual, (
+        SELECT individuals.id FROM corrections AS past JOIN individuals ON individuals.id = past.individual
+        WHERE past.visit = number AND individuals.species = :species ORDER BY batch DESC LIMIT 1)),
     review = iif(review = 'welfare' AND :kind = 'bird', review, NULL),
     kind = :kind, species = :species, vouched = :species IS NOT NULL, corrected = 1
 WHERE {_CHOSEN}
@@ -45,6 +48,12 @@ FROM (
 WHERE number = was.visit
 """
 
+# While it was something else, its bird's gallery may have let it go.
+_RESTORE_PORTRAITS = """
+INSERT OR IGNORE INTO portraits SELECT number FROM corrections JOIN visits ON number = visit
+WHERE batch = ? AND (SELECT settled FROM individuals WHERE individuals.id = visits.individual)
+"""
+
 
 class SupersededError(OrnimetricsError):
     """A later correction covers the same visit."""
@@ -67,6 +76,7 @@ def write(journal: Journal, batch: int, visits: Sequence[str], kind: str, specie
     new_species = species is not None and not on_life_list(journal, species)
     journal.database.execute(_REMEMBER, values)
     journal.database.execute(_CORRECT, values)
+    journal.database.execute(_RESTORE_PORTRAITS, (batch,))
     settle_first_records(journal, {species, *_species_in(journal, batch)})
     return new_species and on_life_list(journal, str(species))
 
@@ -87,6 +97,7 @@ def undo(journal: Journal, batch: int) -> None:
     with journal.database as database:
         before = _species_in(journal, batch)
         database.execute(_RESTORE, (batch,))
+        database.execute(_RESTORE_PORTRAITS, (batch,))
         settle_first_records(journal, before | _species_in(journal, batch))
         database.execute("DELETE FROM corrections WHERE batch = ?", (batch,))
 

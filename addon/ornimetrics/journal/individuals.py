@@ -28,14 +28,6 @@ class Individual(NamedTuple):
     picture_visit: str | None  # its latest visit that has a picture
 
 
-class Census(NamedTuple):
-    """Of birds that have come more than once, or that the user has vouched for."""
-
-    known: int
-    new: int
-    returning: int
-
-
 def get(journal: Journal, individual: int) -> Individual | None:
     row = journal.database.execute(f"{_SELECT} AND id = ?", (individual,)).fetchone()
     return Individual(*row) if row else None
@@ -51,40 +43,19 @@ def page(journal: Journal, species: str | None, skip: int, limit: int) -> list[I
     return [individual for (number,) in rows.fetchall() if (individual := get(journal, number))]
 
 
-def census(journal: Journal, today: float) -> Census:
-    row = journal.database.execute(
-        "SELECT count(*), total(first_seen >= :today), total(first_seen < :today AND last_seen >= :today) "
-        "FROM individuals WHERE visits + settled > 1",
-        {"today": today},
-    ).fetchone()
-    return Census(*map(int, row))
-
-
-def most_at_once(journal: Journal, since: float, until: float) -> int:
-    (most,) = journal.database.execute(
-        "WITH birds AS (SELECT source, started, last_seen FROM visits INDEXED BY visits_by_kind "
-        "WHERE kind = 'bird' AND started >= ? AND started < ? AND sense = 'sight' AND counted) "
-        "SELECT max(there) FROM (SELECT sum(step) OVER (PARTITION BY source ORDER BY at, step) AS there FROM ("
-        "SELECT source, started AS at, 1 AS step FROM birds "
-        "UNION ALL SELECT source, max(last_seen, started + 0.001), -1 FROM birds))",
-        (since, until),
-    ).fetchone()
-    return int(most or 0)
-
-
 def rename(journal: Journal, individual: int, name: str | None) -> None:
     with journal.database as database:
         database.execute("UPDATE individuals SET name = ?, settled = 1 WHERE id = ?", (name, individual))
 
 
-def merge(journal: Journal, birds: Sequence[Individual]) -> int:
-    """The most frequent takes in the others, and the first name among them."""
+def merge(journal: Journal, birds: Sequence[Individual], name: str | None = None) -> int:
+    """The most frequent takes in the others, and has all their names unless it is given one."""
     if len({bird.species for bird in birds}) > 1:
         raise OrnimetricsError("Birds of different species cannot be merged. Correct their visits first.")
     keeper = max(birds, key=lambda bird: bird.visits).id
     with journal.database:
         _absorb(journal, keeper, [bird.id for bird in birds if bird.id != keeper])
-        rename(journal, keeper, next((bird.name for bird in birds if bird.name), None))
+        rename(journal, keeper, name or " / ".join(dict.fromkeys(bird.name for bird in birds if bird.name)) or None)
     return keeper
 
 
@@ -159,4 +130,5 @@ def _enrol(journal: Journal, species: str) -> int:
 def _absorb(journal: Journal, keeper: int, others: Sequence[int]) -> None:
     for other in others:
         journal.database.execute("UPDATE visits SET individual = ? WHERE individual = ?", (keeper, other))
+        journal.database.execute("UPDATE corrections SET individual = ? WHERE individual = ?", (keeper, other))
         journal.database.execute("DELETE FROM individuals WHERE id = ?", (other,))

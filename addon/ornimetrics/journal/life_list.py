@@ -1,7 +1,7 @@
 """The species that have been confirmed, with their first records, counts and best pictures.
 
-Each has one first record, and no visit that still waits to be that. The visits of any other species wait for the
-user's word.
+A species is confirmed while any of its visits is vouched for, and its oldest visit is then its first record. The visits
+of any other species wait for the user's word.
 """
 
 from collections import Counter
@@ -16,6 +16,7 @@ RECENT = 20
 """The best picture is a favourite, or else the best of this many of the newest."""
 
 _OF_SPECIES = "FROM visits INDEXED BY visits_by_species WHERE species = ? AND sense = ? AND counted"
+_MARKED = "SELECT number FROM visits INDEXED BY first_records WHERE first_record AND species = :name"
 _HAS_PICTURE = "EXISTS (SELECT 1 FROM media WHERE visit = number AND role = 'picture')"
 
 
@@ -41,16 +42,20 @@ def on_life_list(journal: Journal, species: str) -> bool:
     return bool(journal.database.execute("SELECT 1 FROM totals WHERE species = ? AND vouched", (species,)).fetchone())
 
 
+def first_record_ids(journal: Journal) -> set[str]:
+    return {row[0] for row in journal.database.execute("SELECT id FROM visits WHERE first_record")}
+
+
 def settle_first_records(journal: Journal, changed: Iterable[str | None]) -> None:
-    """Call it inside a transaction. A species that lacks a first record gets its oldest vouched visit."""
+    """Derives these species' first records again. Call it inside the transaction that has changed their visits."""
+    oldest = "(SELECT number FROM first_visits WHERE species = :name)"
     for species in filter(None, changed):
+        for change in (
+            f"SET first_record = 0 WHERE number IN ({_MARKED}) AND number IS NOT {oldest}",
+            f"SET first_record = 1, was_first = 1 WHERE number = {oldest} AND NOT first_record",
+        ):
+            journal.database.execute(f"UPDATE visits {change}", {"name": species})
         if on_life_list(journal, species):
-            journal.database.execute(
-                "UPDATE visits SET first_record = 1 WHERE number = ("
-                "SELECT number FROM visits WHERE species = :name AND vouched AND counted ORDER BY started LIMIT 1) "
-                "AND NOT EXISTS (SELECT 1 FROM visits INDEXED BY first_records WHERE first_record AND species = :name)",
-                {"name": species},
-            )
             journal.database.execute(
                 "UPDATE visits INDEXED BY unconfirmed_records SET review = NULL "
                 "WHERE review = 'first_record' AND species = ?",

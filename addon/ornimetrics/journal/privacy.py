@@ -20,7 +20,8 @@ WHERE number IN (SELECT value FROM json_each(:numbers)) AND (
     OR EXISTS (
         SELECT 1 FROM visits AS person INDEXED BY visits_by_kind WHERE kind = 'person' AND source = visits.source
         AND started BETWEEN visits.started - :stay AND visits.last_seen + :near AND last_seen >= visits.started - :near)
-    OR ((bulky OR role = 'frame') AND NOT (favourite OR first_record OR number IN (SELECT visit FROM welfare_flags)))
+    OR ((bulky OR role = 'frame') AND NOT (
+        favourite OR first_record OR (was_first AND species NOT NULL) OR number IN (SELECT visit FROM welfare_flags)))
 )
 """
 

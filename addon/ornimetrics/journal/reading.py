@@ -12,7 +12,14 @@ from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import PathPoint
 
 _SELECT = """
-SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHERE media.visit = number) AS media
+SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHERE media.visit = number) AS media,
+    (SELECT name FROM individuals WHERE individuals.id = individual) AS individual_name,
+    CASE WHEN counted AND NOT first_record AND EXISTS (SELECT 1 FROM totals WHERE species = visits.species AND vouched)
+    THEN (
+        SELECT started FROM visits AS earlier INDEXED BY visits_by_species
+        WHERE species = visits.species AND started <= visits.started AND (started < visits.started OR id < visits.id)
+        AND counted ORDER BY started DESC LIMIT 1
+    ) END AS previous
 FROM visits CROSS JOIN observations ON observations.visit = number
 """
 

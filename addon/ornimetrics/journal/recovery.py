@@ -18,6 +18,8 @@ _UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # an error may quote the dama
 _MEND = """
 DELETE FROM visits WHERE number NOT IN (SELECT visit FROM observations);
 UPDATE visits SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
+UPDATE visits SET first_record = 0 WHERE first_record;
+UPDATE visits SET first_record = 1, was_first = 1 WHERE number IN (SELECT number FROM first_visits);
 UPDATE individuals SET (visits, first_seen, last_seen) =
     (SELECT count(*), min(started), max(started) FROM visits WHERE individual = individuals.id);
 """

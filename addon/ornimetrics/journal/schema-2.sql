@@ -49,3 +49,17 @@ UPDATE visits SET unchecked = 1 WHERE number IN (
     AND other.started BETWEEN person.started - 3600 AND person.last_seen + 10
     AND other.last_seen >= person.started - 10 AND other.sense = 'sight'
 );
+
+-- Each listed species' oldest visit. `first_record` is a copy of this, for the queries that read every visit.
+CREATE VIEW first_visits AS SELECT species, (
+    SELECT number FROM visits INDEXED BY visits_by_species
+    WHERE species = totals.species AND counted ORDER BY started, id LIMIT 1
+) AS number FROM totals WHERE vouched;
+
+-- It has been a first record, or has put its species on the life list. Its files stay protected when the badge moves.
+ALTER TABLE visits ADD COLUMN was_first INTEGER NOT NULL DEFAULT 0;
+UPDATE visits SET first_record = 0, was_first = 1 WHERE first_record;
+UPDATE visits SET first_record = 1, was_first = 1 WHERE number IN (SELECT number FROM first_visits);
+
+-- A merge must reach the visits that a correction has taken from one of its birds.
+CREATE INDEX corrections_by_individual ON corrections (individual) WHERE individual IS NOT NULL;

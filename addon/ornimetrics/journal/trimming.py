@@ -20,7 +20,8 @@ ALWAYS_KEPT = 50_000_000
 _FILES = """
 SELECT visit, role, bytes, open,
     role != 'browser-clip' AND (
-        favourite OR first_record OR number IN (SELECT visit FROM welfare_flags) OR (corrected AND NOT bulky)
+        favourite OR first_record OR (was_first AND species NOT NULL)
+        OR number IN (SELECT visit FROM welfare_flags) OR (corrected AND NOT bulky)
     ) AS protected,
     CASE
         WHEN kind IN (SELECT value FROM json_each(:intruders)) AND NOT test THEN kind

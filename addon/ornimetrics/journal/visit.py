@@ -3,7 +3,9 @@
 import json
 import sqlite3
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Any, Literal, Self
+from zoneinfo import ZoneInfo
 
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer, Candidate
@@ -11,6 +13,8 @@ from ornimetrics.messages.sight import Phase, Sighting
 from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Privacy
 from ornimetrics.taxonomy.names import common_name
+
+ABSENCE_DAYS = 30
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,9 @@ class Visit:
     sample: bool = False
     review: str | None = None
     individual: int | None = None
+    individual_name: str | None = None
     withheld: str | None = None
+    previous: float | None = None  # when the visit before it began, of a species on the life list
 
     @classmethod
     def from_message(cls, message: Sighting | Bout, *, test: bool = False) -> Self:
@@ -74,8 +80,9 @@ class Visit:
     @classmethod
     def from_row(cls, row: sqlite3.Row, *, sample: bool) -> Self:
         plain = ("id", "sense", "source", "started", "last_seen", "kind", "species", "review", "individual", "withheld")
+        derived = ("individual_name", "previous")
         flags = ("open", "vouched", "corrected", "first_record", "favourite", "test")
-        fields: dict[str, Any] = {key: row[key] for key in plain} | {key: bool(row[key]) for key in flags}
+        fields: dict[str, Any] = {key: row[key] for key in plain + derived} | {key: bool(row[key]) for key in flags}
         return cls(
             answer=read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
         )
@@ -86,6 +93,18 @@ class Visit:
 
     def shown_media(self, privacy: Privacy) -> frozenset[str]:
         return frozenset() if self.is_private(privacy) else self.media
+
+    def is_first_of_year(self, zone: str) -> bool:
+        if self.previous is None:
+            return self.first_record
+        before, now = (datetime.fromtimestamp(moment, ZoneInfo(zone)).year for moment in (self.previous, self.started))
+        return before < now
+
+    @property
+    def back_after_days(self) -> int | None:
+        """For how long its species had been away, if that was an absence."""
+        days = 0 if self.previous is None else int((self.started - self.previous) // 86400)
+        return days if days >= ABSENCE_DAYS else None
 
     @property
     def common_name(self) -> str | None:

@@ -58,8 +58,7 @@ def write(journal: Journal, message: Sighting | Bout, *, test: bool = False, kee
     values = asdict(visit) | {"review": _review(visit, new=new_species), "unchecked": unchecked}
     (number,) = database.execute(_UPSERT, values).fetchone()
     database.execute(_UPDATE_UNDO, values | {"number": number})
-    if before and before["species"] != visit.species:
-        settle_first_records(journal, [before["species"]])
+    settle_first_records(journal, {visit.species, before and before["species"]})
     path, still = "[]", 0.0
     if isinstance(message, Sighting):
         points = ((point.at - message.started, point.x, point.y) for point in message.path)
@@ -72,7 +71,7 @@ def write(journal: Journal, message: Sighting | Bout, *, test: bool = False, kee
     )
     _save_crops_and_features(journal, number, message)
     _save_files(journal, number, message)
-    return new_species and _mark_first_record(journal, number, visit.species)
+    return new_species and _mark_if_listed(journal, number, visit.species)
 
 
 def _review(visit: Visit, *, new: bool) -> str | None:
@@ -116,11 +115,10 @@ def _save_files(journal: Journal, number: int, message: Sighting | Bout) -> None
         journal.media.put(message.id, role, content)
 
 
-def _mark_first_record(journal: Journal, number: int, species: str | None) -> bool:
+def _mark_if_listed(journal: Journal, number: int, species: str | None) -> bool:
     if species is None or not on_life_list(journal, species):
         return False
-    journal.database.execute("UPDATE visits SET first_record = 1 WHERE number = ?", (number,))
-    settle_first_records(journal, [species])
+    journal.database.execute("UPDATE visits SET was_first = 1 WHERE number = ?", (number,))
     return True
 
 
@@ -133,7 +131,8 @@ def confirm(journal: Journal, visit: Visit) -> bool:
             "review = iif(review = 'welfare', review, NULL) WHERE id = ? RETURNING number",
             (visit.id,),
         ).fetchone()
-        return new_species and _mark_first_record(journal, number, visit.species)
+        settle_first_records(journal, [visit.species])
+        return new_species and _mark_if_listed(journal, number, visit.species)
 
 
 def set_favourite(journal: Journal, visit: str, *, favourite: bool) -> None:

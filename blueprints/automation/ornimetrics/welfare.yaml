@@ -68,7 +68,7 @@ actions:
   - domain: mobile_app
     type: notify
     device_id: !input phone
-    title: "Have a look: {{ flag.label }}"
+    title: "Have a look: {{ flag.individual_name ~ ' the ' if flag.get('individual_name') else '' }}{{ flag.label }}"
     message: "{{ flag.reason }} {{ advice }}"
     data:
       image: "{{ flag.picture or '' }}"

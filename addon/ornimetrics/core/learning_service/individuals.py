@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ornimetrics.core.describe import summary
 from ornimetrics.core.learning_service.context import LearningContext
@@ -34,7 +35,7 @@ class IndividualService:
             if self._galleries.get(species) is gallery:  # else the user has changed something meanwhile
                 break
         now = self._context.visit_store.get(visit.id)
-        if now is None or now.species != species:
+        if now is None or now.species != species or now.individual is not None:
             return
         before = individuals.get(journal, match.individual) if match.individual else None
         individual = individuals.enrol(journal, species) if match.new else match.individual
@@ -42,15 +43,16 @@ class IndividualService:
         individuals.assign(journal, embedding.number, individual, match.absorbed, evicted)
         self._context.visits.publish(visit.id)
         if before and before.name and visit.started - before.last_seen >= AWAY_SECONDS:
-            about = summary(now, self._context.settings()) | {"individual": before.id, "name": before.name}
+            named = replace(now, individual=before.id, individual_name=before.name)
+            about = summary(named, self._context.settings()) | {"name": before.name}
             self._context.events.send(Event("named_bird", "returned", about))
 
     def rename(self, bird: individuals.Individual, name: str | None) -> None:
         individuals.rename(self._context.journal, bird.id, name)
         self._changed(bird)
 
-    def merge(self, birds: Sequence[individuals.Individual]) -> int:
-        keeper = individuals.merge(self._context.journal, birds)
+    def merge(self, birds: Sequence[individuals.Individual], name: str | None) -> int:
+        keeper = individuals.merge(self._context.journal, birds, name)
         self._changed(birds[0])
         return keeper
 

@@ -145,9 +145,9 @@ class LearningService:
         self._retrain()
 
     def _follow_correction(self, visits: Sequence[str], *, new_species: bool) -> None:
-        for visit in self._context.visits.publish_all(visits):
-            if new_species and visit.first_record and not visit.sample:
-                self._context.visits.first_record(visit)
+        real = [visit for visit in self._context.visits.publish_all(visits) if not (visit.sample or visit.test)]
+        if new_species and real:
+            self._context.visits.first_record(min(real, key=lambda visit: visit.started))
         self._match_again(visits)
 
     def _match_again(self, visits: Sequence[str]) -> None:

@@ -16,18 +16,13 @@ _estimate = partial(_counter, icon="mdi:approximately-equal")
 _ESTIMATED = {"estimate": True}
 
 
-def _today(view: DeviceView) -> State:
-    census, certain = view.journal.census(), view.journal.most_at_once() or 0
-    return State(max(census.new + census.returning, certain) if census else None, _ESTIMATED)
-
-
 def _from_census(figure: str, view: DeviceView) -> State:
     census = view.journal.census()
     return State(getattr(census, figure) if census else None, _ESTIMATED)
 
 
 ENTITIES = (
-    _estimate(key="individuals_today", name="Individuals today", state=_today),
+    _estimate(key="individuals_today", name="Individuals today", state=partial(_from_census, "today")),
     _estimate(key="individuals_known", name="Known individuals", state=partial(_from_census, "known")),
     _estimate(key="individuals_new", name="New individuals today", state=partial(_from_census, "new")),
     _estimate(

@@ -123,6 +123,15 @@ ENTITIES = (
         deliver_late=True,
     ),
     EntityDescription(
+        key="species_return",
+        platform="event",
+        name="Returning species",
+        roles=(DeviceRole.STATION,),
+        icon="mdi:calendar-star",
+        event_types=("first_this_year", "back"),
+        deliver_late=True,
+    ),
+    EntityDescription(
         key="last_heard",
         platform="sensor",
         name="Last heard",

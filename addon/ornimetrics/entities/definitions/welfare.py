@@ -7,7 +7,7 @@ from ornimetrics.entities.view import DeviceView
 def _flags(view: DeviceView) -> State:
     flags = view.journal.open_flags()
     newest = view.journal.describe_flag(flags[0]) if flags else {}
-    shown = {key: newest.get(key) for key in ("visit", "label", "reason", "picture", "clip")}
+    shown = {key: newest.get(key) for key in ("visit", "label", "individual_name", "reason", "picture", "clip")}
     return State(bool(flags), {"count": len(flags)} | shown)
 
 

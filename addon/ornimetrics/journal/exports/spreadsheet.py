@@ -28,6 +28,10 @@ COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
     "favourite": lambda visit, _: visit.favourite,
     "visit": lambda visit, _: visit.id,
     "intruder": lambda visit, settings: visit.kind in settings.intruders_at(visit.source),
+    "individual_name": lambda visit, _: visit.individual_name,
+    "first_this_year": lambda visit, settings: visit.is_first_of_year(settings.time_zone),
+    "back_after_days": lambda visit, _: visit.back_after_days,
+    "vouched": lambda visit, _: visit.vouched,
 }
 
 

@@ -15,6 +15,11 @@ routes = web.RouteTableDef()
 _ONE = f"{API}/individuals/{{id:[0-9]{{1,15}}}}"
 _NUMBER = vol.All(vol.Coerce(int), vol.Range(0, 1 << 62))
 MAX_NAME_LENGTH = 60
+_NAME = vol.Any(vol.All(str, vol.Length(max=MAX_NAME_LENGTH)), None)
+
+
+def _tidied(name: str | None) -> str | None:
+    return " ".join((name or "").encode(errors="replace").decode().split()) or None
 
 
 def _describe(bird: individuals.Individual) -> dict[str, Any]:
@@ -58,18 +63,17 @@ async def one(request: web.Request) -> web.StreamResponse:
 
 @routes.patch(_ONE)
 async def rename(request: web.Request) -> web.StreamResponse:
-    body = await read_json(
-        request, {vol.Required("name"): vol.Any(vol.All(str, vol.Length(max=MAX_NAME_LENGTH)), None)}
-    )
-    name = " ".join((body["name"] or "").encode(errors="replace").decode().split())
-    request.app[CORE].learning.individuals.rename(_requested(request), name or None)
+    body = await read_json(request, {vol.Required("name"): _NAME})
+    request.app[CORE].learning.individuals.rename(_requested(request), _tidied(body["name"]))
     return await one(request)
 
 
 @routes.post(f"{API}/individuals/merge")
 async def merge(request: web.Request) -> web.StreamResponse:
-    body = await read_json(request, {vol.Required("individuals"): vol.All([_NUMBER], vol.Unique(), vol.Length(2, 100))})
-    keeper = request.app[CORE].learning.individuals.merge([_requested(request, each) for each in body["individuals"]])
+    fields = {vol.Required("individuals"): vol.All([_NUMBER], vol.Unique(), vol.Length(2, 100)), "name": _NAME}
+    body = await read_json(request, fields)
+    birds = [_requested(request, each) for each in body["individuals"]]
+    keeper = request.app[CORE].learning.individuals.merge(birds, _tidied(body.get("name")))
     return web.json_response(_describe(_requested(request, keeper)))
 
 

@@ -26,6 +26,8 @@ export const badges = (visit) =>
     visit.open && badge("Here now", "good"),
     visit.intruder && badge("Intruder", "danger"),
     visit.first_record && badge("First record", "gold"),
+    visit.first_this_year && !visit.first_record && badge("First this year", "gold"),
+    visit.back_after_days && badge(`Back after ${visit.back_after_days} days`, "gold"),
     visit.review && badge(REVIEWS[visit.review] ?? "To review", "warning"),
     visit.sense === "sound" && badge("Heard", "heard"),
     visit.sample && badge("Sample"),
@@ -35,7 +37,7 @@ export const badges = (visit) =>
 const name = (visit) =>
   h(
     "strong",
-    labelOf(visit),
+    visit.individual_name ? `${visit.individual_name} · ${labelOf(visit)}` : labelOf(visit),
     visit.favourite && h("span.starred", { role: "img", "aria-label": "Favourite" }, icon("star")),
   );
 

@@ -71,7 +71,9 @@ function words(visit, done) {
       Confidence: certainty(visit),
       Plumage: !changed && answer.detail,
       "First answer": changed && (firstName ?? answer.species ?? capital(answer.group ?? answer.kind)),
-      Individual: visit.individual && h("a", { href: `#/individuals/${visit.individual}` }, "See its other visits"),
+      Individual:
+        visit.individual &&
+        h("a", { href: `#/individuals/${visit.individual}` }, visit.individual_name ?? "See its other visits"),
     }),
     answerDetails(answer),
   ];

@@ -5,6 +5,7 @@ import { action, confirmed, toast } from "../lib/feedback.js";
 import { count, date } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { empty, heading, link, photo } from "../parts/blocks.js";
+import { choice } from "../parts/fields.js";
 
 export const nameOf = (bird) => bird.name ?? `${bird.common_name}\u00a0#${bird.id}`;
 
@@ -17,16 +18,13 @@ export default async function individuals(page) {
 
   async function merge() {
     const birds = [...chosen];
-    if (
-      !(await confirmed(
-        "Are these one bird?",
-        `${birds.map(nameOf).join(", ")} will share one gallery.`,
-        "Merge",
-        "primary",
-      ))
-    )
-      return;
-    const merged = await send("POST", "individuals/merge", { individuals: birds.map((bird) => bird.id) });
+    const names = [...new Set(birds.map((bird) => bird.name).filter(Boolean))];
+    const options = [["", names.join(" / ")], ...names.map((name) => [name, name])];
+    const naming = names.length > 1 && choice("Its name", { name: "name" }, options);
+    const text = [`${birds.map(nameOf).join(", ")} will share one gallery.`, naming];
+    if (!(await confirmed("Are these one bird?", text, "Merge", "primary"))) return;
+    const name = naming ? naming.querySelector("select").value : null;
+    const merged = await send("POST", "individuals/merge", { individuals: birds.map((bird) => bird.id), name });
     toast(`Merged as ${nameOf(merged)}.`);
     page.reload();
   }
