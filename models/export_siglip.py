@@ -1,9 +1,11 @@
 """Writes the picture half of SigLIP 2 as an ONNX graph without weights, and embeds the prompts with its text half.
 
-python -m models.export_siglip   # needs PyTorch and transformers
+python -m models.export_siglip           # needs PyTorch and transformers
+python -m models.export_siglip welfare   # only welfare's prompts
 """
 
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from models.onnx_graph import Graph
 from ornimetrics.inference.manifest import choose
+from ornimetrics.learning import signs
 from ornimetrics.sight.networks.siglip import BLOCK, GRAPH, PROMPTS, SIDE, TENSORS, is_matrix
 
 LAYERS, HEADS, WIDTH, PATCH, TOKENS = 12, 12, 768, 16, 64
@@ -82,8 +85,8 @@ def write_graph(model: torch.nn.Module) -> None:
     TENSORS.write_text(json.dumps(shapes, separators=(",", ":")) + "\n")
 
 
-def write_prompts(model: torch.nn.Module, tokenizer: AutoTokenizer) -> None:
-    wording = yaml.safe_load(Path(__file__).with_name("prompts.yaml").read_bytes())
+def write_prompts(model: torch.nn.Module, tokenizer: AutoTokenizer, source: str, target: Path) -> None:
+    wording = yaml.safe_load(Path(__file__).with_name(source).read_bytes())
     labels, vectors = [], []
     for label, subjects in wording["subjects"].items():
         for subject in subjects:
@@ -92,15 +95,18 @@ def write_prompts(model: torch.nn.Module, tokenizer: AutoTokenizer) -> None:
             each = torch.nn.functional.normalize(model.text_model(tokens["input_ids"]).pooler_output)
             labels.append(label)
             vectors.append(torch.nn.functional.normalize(each.mean(0), dim=0) * model.logit_scale.exp())
-    np.savez_compressed(PROMPTS, labels=labels, vectors=torch.stack(vectors).numpy().astype(np.float16))
+    np.savez_compressed(target, labels=labels, vectors=torch.stack(vectors).numpy().astype(np.float16))
 
 
 def main() -> None:
     file = choose("second_opinion", {}).files["weights"]
     model = AutoModel.from_pretrained(file.hub, revision=file.revision)
-    write_graph(model)
+    tokenizer = AutoTokenizer.from_pretrained(file.hub, revision=file.revision)
     with torch.no_grad():
-        write_prompts(model, AutoTokenizer.from_pretrained(file.hub, revision=file.revision))
+        write_prompts(model, tokenizer, "welfare_prompts.yaml", signs.PROMPTS)
+        if sys.argv[1:] != ["welfare"]:
+            write_graph(model)
+            write_prompts(model, tokenizer, "prompts.yaml", PROMPTS)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
+from contextlib import closing
+
 import pytest
 
+from ornimetrics.journal import welfare
+from ornimetrics.journal.read_only import ReadOnlyJournal
 from tests.support.process import until
 
 pytestmark = pytest.mark.usefixtures("default_models")
@@ -18,6 +22,9 @@ def test_real_sight_repeats_a_correction_on_the_footage_that_it_was_taught_on(st
     seen = until(birds, 120)
     station.api("POST", "corrections", {"visits": [one["visit"] for one in seen], "species": UNKNOWN})
     assert station.get("captures")["count"] > 0
+    with closing(ReadOnlyJournal(station.data)) as journal:  # the real second opinion has looked at a bird
+        until(lambda: welfare.usual_scores(journal, "feeder"), 120)
+    assert station.get("welfare")["flags"] == []
     station.stop()
     station.start()
     until(lambda: any(one["answer"]["species"] == UNKNOWN for one in birds()), 120)

@@ -73,6 +73,16 @@ def of_bird(journal: Journal, model: str, visit: str) -> BirdFeatures | None:
     return found[0] if found else None
 
 
+def good_crops(journal: Journal, visit: str) -> list[int]:
+    """Their ranks, best first."""
+    rows = journal.database.execute(
+        "SELECT rank FROM crops JOIN visits ON number = visit "
+        "WHERE id = ? AND quality >= ? AND NOT infrared ORDER BY rank",
+        (visit, MIN_QUALITY),
+    )
+    return [rank for (rank,) in rows]
+
+
 def corrected_numbers(journal: Journal) -> list[int]:
     """The newest corrected visits of each label."""
     rows = journal.database.execute(

@@ -63,3 +63,12 @@ UPDATE visits SET first_record = 1, was_first = 1 WHERE number IN (SELECT number
 
 -- A merge must reach the visits that a correction has taken from one of its birds.
 CREATE INDEX corrections_by_individual ON corrections (individual) WHERE individual IS NOT NULL;
+
+-- The second opinion's scores for signs of illness, of each camera's latest visits.
+CREATE TABLE welfare_scores (
+    visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE,
+    camera TEXT NOT NULL,
+    fluffed REAL NOT NULL,
+    lying REAL NOT NULL,
+    unwell REAL NOT NULL
+);

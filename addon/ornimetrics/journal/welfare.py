@@ -1,6 +1,6 @@
 """Welfare flags, and the visits that each camera's screen remembers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from ornimetrics.journal import features
@@ -98,3 +98,39 @@ def keep_screened(journal: Journal, camera: str, healthy: Iterable[int], odd: It
             "AND number NOT IN (SELECT visit FROM welfare_flags)",
             gone,
         )
+
+
+def usual_scores(journal: Journal, camera: str) -> list[dict[str, float]]:
+    rows = journal.database.execute(
+        "SELECT fluffed, lying, unwell FROM welfare_scores CROSS JOIN visits ON number = visit "
+        "WHERE camera = ? AND kind = 'bird'",
+        (camera,),
+    )
+    return [dict(row) for row in rows]
+
+
+def add_scores(journal: Journal, visit: str, scores: Mapping[str, float]) -> None:
+    with journal.database as database:
+        database.execute(
+            "INSERT OR REPLACE INTO welfare_scores "
+            "SELECT number, source, :fluffed, :lying, :unwell FROM visits WHERE id = :id",
+            {"id": visit, **scores},
+        )
+
+
+def keep_scores(journal: Journal, camera: str, latest: int) -> None:
+    with journal.database as database:
+        database.execute(
+            "DELETE FROM welfare_scores WHERE visit IN "
+            "(SELECT visit FROM welfare_scores WHERE camera = ? ORDER BY visit DESC LIMIT -1 OFFSET ?)",
+            (camera, latest),
+        )
+
+
+def was_flagged(journal: Journal, species: str | None, since: float) -> bool:
+    """Whether a bird that may be of this species has been flagged for its looks since then."""
+    query = (
+        "SELECT 1 FROM welfare_flags CROSS JOIN visits ON number = visit "
+        "WHERE cause = 'appearance' AND kind = 'bird' AND started >= ? AND coalesce(species = ?, 1)"
+    )
+    return bool(journal.database.execute(query, (since, species)).fetchone())

@@ -172,7 +172,7 @@ class Encode:
     """Answered with `Encoded`: features for stored crops, by the model that now has the role."""
 
     jpegs: tuple[bytes, ...] = field(repr=False)
-    role: Literal["backbone", "welfare", "reid"] = "backbone"
+    role: Literal["backbone", "welfare", "reid", "second_opinion"] = "backbone"
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,6 +67,10 @@ class Sight:
 
     def _encode(self, request: Encode) -> Encoded:
         backbone, crops = self._models().classifier.backbone, [levelled(from_jpeg(jpeg)) for jpeg in request.jpegs]
+        if request.role == "second_opinion":
+            if (siglip := self._models().classifier.second_opinion) is None:
+                raise ModelError("There is no second opinion.")
+            return Encoded(np.array([siglip.embed(crop) for crop in crops]), request.role)
         if embedder := self._loader.embedder(request.role):
             try:
                 return Encoded(np.array([embedder.embed(crop) for crop in crops]), embedder.id)

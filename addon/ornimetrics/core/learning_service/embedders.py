@@ -20,6 +20,11 @@ class Embedders:
     def observe(self, status: ModelStatus) -> None:
         self._ready[status.role] = status.model if status.state == "ready" else ""
 
+    @property
+    def has_second_opinion(self) -> bool:
+        role = "second_opinion"
+        return bool(self._ready.get(role)) and self._context.settings().models.get(role) != "off"
+
     async def embedding(
         self, purpose: Purpose, visit: str, default: VisitEmbedding, backbone: str
     ) -> tuple[VisitEmbedding, str]:

@@ -126,12 +126,18 @@ class LearningService:
         if stored is None:
             return
         default = VisitEmbedding(*stored)
+        reason = None
         if screen:
             embedding, made_by = await self._embedders.embedding("welfare", visit_id, default, model)
-            await self.welfare.examine(visit, embedding, made_by)
+            asked = self._embedders.has_second_opinion
+            reason = await self.welfare.examine(visit, embedding, made_by, second_opinion=asked)
             self._context.visits.publish(visit_id)
-        embedding, made_by = await self._embedders.embedding("reid", visit_id, default, model)
-        await self.individuals.recognise(visit, embedding, made_by)
+        try:
+            embedding, made_by = await self._embedders.embedding("reid", visit_id, default, model)
+            await self.individuals.recognise(visit, embedding, made_by)
+        finally:  # last, so that the alert can name the bird
+            if reason:
+                self.welfare.flag_appearance(visit_id, reason)
 
     async def _reset_baseline(self, camera: str) -> None:
         self.welfare.reset_baseline(camera)

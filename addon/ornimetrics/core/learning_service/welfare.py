@@ -8,6 +8,7 @@ from typing import Any
 from ornimetrics.core.days import iso
 from ornimetrics.core.describe import media_path, summary
 from ornimetrics.core.learning_service.context import LearningContext
+from ornimetrics.core.learning_service.signs import look_for_signs
 from ornimetrics.core.signals import Event
 from ornimetrics.journal import welfare
 from ornimetrics.journal.visit import Visit
@@ -21,6 +22,9 @@ from ornimetrics.messages.sight import Motionless
 _REASONS = {
     "extreme": "In every picture it looks very unlike the healthy birds at this camera.",
     "returning": "It has come back several times, looking unlike the healthy birds at this camera.",
+    "fluffed": "It looks fluffed up.",
+    "lying": "It seems to be lying on its side or back.",
+    "unwell": "It looks sick or injured.",
 }
 
 
@@ -73,27 +77,35 @@ class WelfareService:
             reason = f"It has not moved for {report.seconds / 60:.0f} minutes."
             self._raise(Flag(visit.id, self._context.clock(), reason, "motionless"))
 
-    async def examine(self, visit: Visit, embedding: VisitEmbedding, model: str) -> None:
+    async def examine(self, visit: Visit, embedding: VisitEmbedding, model: str, *, second_opinion: bool) -> str | None:
+        """Returns the reason, if its looks call for a flag."""
         journal, camera = self._context.journal, visit.source
         if visit.id in self._lately_flagged:
-            return
+            return None
+        if second_opinion and (sign := await look_for_signs(self._context, visit)):
+            return _REASONS[sign]  # and it stays out of the baseline
         screen = self._screens.get(camera)
         if screen is None or screen.model != model:
             healthy = [VisitEmbedding(*bird) for bird in welfare.screened(journal, model, camera, odd=False)]
             odd = [VisitEmbedding(*bird) for bird in welfare.screened(journal, model, camera, odd=True)]
             screen = self._screens[camera] = WelfareScreen(model, healthy, odd, welfare.flagged_numbers(journal))
         result = await asyncio.to_thread(screen.examine, embedding)
-        if result.flag:
-            self._raise(Flag(visit.id, self._context.clock(), _REASONS[result.flag], "appearance"))
-        elif result.review:
+        if result.review:
             welfare.ask_for_review(journal, visit.id)
         welfare.keep_screened(
             journal, camera, [one.number for one in screen.healthy], [one.number for one in screen.odd]
         )
+        return result.flag and _REASONS[result.flag]
+
+    def flag_appearance(self, visit_id: str, reason: str) -> None:
+        """The user may have corrected or deleted the visit while it was examined."""
+        if (visit := self._store.get(visit_id)) and visit.kind == Kind.BIRD:
+            self._raise(Flag(visit_id, self._context.clock(), reason, "appearance"))
 
     def reset_baseline(self, camera: str) -> None:
         self._screens.pop(camera, None)
         welfare.keep_screened(self._context.journal, camera, (), ())
+        welfare.keep_scores(self._context.journal, camera, 0)
         self._context.refresh()
 
     def drop_cache(self) -> None:
