@@ -36,7 +36,11 @@ def follow_species(station: Station, add: AddConfigEntryEntitiesCallback) -> Non
         now = {prefix + one.species: one for one in await station.client.species()}
         # A correction can take a species off the list. Its sensor stays at zero, since a dashboard may show it.
         for row in er.async_entries_for_config_entry(registry, station.entry.entry_id):
-            if row.unique_id.startswith(prefix) and row.unique_id not in now:
+            if not row.unique_id.startswith(prefix) or row.unique_id in now:
+                continue
+            if row.disabled:
+                registry.async_remove(row.entity_id)
+            else:
                 name = row.unique_id.removeprefix(prefix)
                 now[row.unique_id] = Species(name, row.original_name or name, 0, 0, 0, None, None, None, None)
         listed.clear()

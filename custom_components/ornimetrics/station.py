@@ -124,7 +124,7 @@ class Station:
             case "event":
                 data = with_urls(self.info.id, message["data"])
                 self.notify(f"{message['entity']}_event", message["event_type"], data)
-            case "visit" | "deleted":
+            case "visit" | "deleted" | "imported":
                 self.notify(JOURNAL)
         async_dispatcher_send(self.hass, ANY_CHANGE)
 

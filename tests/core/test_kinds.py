@@ -1,3 +1,4 @@
+import csv
 import time
 from dataclasses import replace
 
@@ -60,7 +61,7 @@ async def test_a_cameras_own_intruders_replace_the_stations(tmp_path):
         assert (await station.state("station", "intruder"))["attributes"]["kinds"] == ["rabbit"]
         assert [visit["visit"] for visit in (await station.get("today"))["intruders"]] == [rabbit.id, stray.id]
         rows = (await station.get("exports/csv")).decode().splitlines()
-        assert {row.split(",")[-2] for row in rows if row.endswith(",true")} == {rabbit.id, stray.id}
+        assert {row["visit"] for row in csv.DictReader(rows) if row["intruder"] == "true"} == {rabbit.id, stray.id}
 
 
 async def test_a_cameras_own_intruders_survive_changes_to_the_cameras(tmp_path):

@@ -180,6 +180,15 @@ def test_species_that_return(home, station, phone, use):
         assert phone.next()["title"] == f"Back after 45 days: {name}"
 
 
+def test_a_named_bird(home, station, phone, use):
+    visit = station.do("see", species=TIT, ago=7200)
+    bird = until(lambda: station.get(f"visits/{visit}")["individual"])
+    station.api("PATCH", f"individuals/{bird}", {"name": "Ruby"})
+    use("species", station=..., phone=..., first_records=False, named_birds=True, cool_down={"seconds": 0})
+    station.do("see", species=TIT)
+    assert phone.next()["title"] == "Ruby the Eurasian Blue Tit"
+
+
 def test_a_squirrel_that_proves_to_be_a_rat_is_not_held_back_by_its_own_cool_down(home, station, phone, use):
     use("rodent_alert", station=..., phone=..., kinds=["rodent", "squirrel"])
     visit = station.do("see", kind="squirrel", phases=["arrived", "identified"])

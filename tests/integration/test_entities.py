@@ -50,8 +50,11 @@ async def test_species_come_and_their_sensors_stay(hass, station, entry, hass_cl
     await becomes(hass, TIT_SENSOR, "0")
     await hass.config_entries.async_reload(entry.entry_id)
     assert (await becomes(hass, TIT_SENSOR, "0")).name == tit.name
-    station.do("see", species=TIT)
+    visit = station.do("see", species=TIT)
     await becomes(hass, TIT_SENSOR, "1")
+    er.async_get(hass).async_update_entity(TIT_SENSOR, disabled_by=er.RegistryEntryDisabler.USER)
+    await act(hass, "correct_visit", visit=[visit], not_an_animal=True)
+    await eventually(lambda: row(hass, TIT_SENSOR) is None)
 
 
 async def test_an_outage_makes_entities_unavailable_and_replays_nothing(hass, station, entry, caplog):

@@ -1,8 +1,12 @@
+from functools import partial
+
+import requests
 from homeassistant.components.recorder.history import get_significant_states
 from homeassistant.components.recorder.statistics import statistics_during_period
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.components.recorder.common import async_wait_recording_done
 
+from tests.history.files import bird_db
 from tests.integration.helpers import NOON, act, becomes, set_up
 from tests.support.fake_station import TIT
 from tests.support.process import eventually
@@ -35,3 +39,19 @@ async def test_changing_attributes_are_not_recorded(recorder_mock, hass, station
     await async_wait_recording_done(hass)
     history = await recorder_mock.async_add_executor_job(get_significant_states, hass, began, None, [sensor])
     assert history[sensor][-1].attributes.keys() == {"friendly_name", "unit_of_measurement"}
+
+
+async def test_imported_bouts_reach_the_statistics(recorder_mock, hass, station, entry):
+    def read():
+        start, wanted = dt_util.utc_from_timestamp(0), {f"{TITS}_heard"}
+        found = statistics_during_period(hass, start, None, wanted, "hour", None, {"sum"})
+        return [row["sum"] for rows in found.values() for row in rows]
+
+    async def recorded():
+        return await recorder_mock.async_add_executor_job(read) == [0, 1, 2]
+
+    files = {"file": ("BirdDB.txt", bird_db([("2023-05-01 06:00:00", TIT), ("2024-05-01 06:00:00", TIT)]))}
+    login = {"Authorization": f"Bearer {station.token}"}
+    post = partial(requests.post, f"{station.url}/api/v1/imports", files=files, headers=login, timeout=60)
+    assert (await hass.async_add_executor_job(post)).ok
+    await eventually(recorded)

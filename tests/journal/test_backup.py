@@ -1,12 +1,15 @@
 import asyncio
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal.backup import back_up
+from ornimetrics.journal.journal import Journal
 from ornimetrics.messages.sight import Clip
 from tests.support.scripted import TIT, near_miss, scripted_station, sighting
 
@@ -57,3 +60,18 @@ async def test_a_data_folder_of_format_1_is_read(tmp_path):
         assert (await station.get(f"visits/{visits[1]['visit']}"))["kind"] == "animal"
         await station.emit(miss := near_miss())
         await station.api("POST", f"near-misses/{miss.sighting.id}/visit", {"kind": "badger"}, 201)
+
+
+def test_the_migration_moves_a_misplaced_first_record_and_keeps_its_files_protected(tmp_path):
+    data = shutil.copytree(FORMAT_1, tmp_path / "old")
+    with closing(sqlite3.connect(data / "journal.db")) as old, old:
+        old.execute(
+            "INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species) "
+            "VALUES ('older', 'sight', 'feeder', 1, 2, 0, 'bird', ?)",
+            (TIT,),
+        )
+    with closing(Journal(data)) as journal:
+        rows = journal.database.execute(
+            "SELECT first_record, was_first FROM visits WHERE species = ? ORDER BY started", (TIT,)
+        )
+        assert list(map(tuple, rows)) == [(1, 1), (0, 1)]

@@ -5,13 +5,14 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ornimetrics.core.days import today
-from ornimetrics.journal import census, corrections, counts, reading, writing
+from ornimetrics.journal import census, corrections, counts, imports, reading, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import life_list
 from ornimetrics.messages.sight import Phase
@@ -26,6 +27,8 @@ ANY = st.integers(0, 20)
 STEPS = st.one_of(
     st.tuples(st.sampled_from(["see", "test"]), SPECIES, TIMES, st.booleans()),
     st.tuples(st.just("see"), SPECIES, TIMES, st.booleans()),
+    st.tuples(st.just("import"), st.lists(st.tuples(SPECIES, TIMES, st.booleans(), st.booleans()), max_size=3)),
+    st.tuples(st.just("undo import"), ANY),
     st.tuples(st.just("revise"), ANY, SPECIES),
     st.tuples(st.just("correct"), ANY, SPECIES, st.booleans()),
     st.tuples(st.sampled_from(["undo", "confirm", "delete"]), ANY),
@@ -41,6 +44,16 @@ def act(journal, number, step):
     match step:
         case ("see" | "test" as how, species, at, strong):
             writing.save(journal, seen(species, at, strong=strong, id=str(number)), test=how == "test")
+        case ("import", rows):
+            records = [
+                imports.Record(at, at + 2, "sound" if heard else "sight", "old", "bird", species, 0.9, vouched)
+                for species, at, heard, vouched in rows
+            ]
+            imports.add(journal, "old", "CSV", records)
+            assert imports.add(journal, "old", "CSV", records) == (None, 0, len(records))
+        case ("undo import", index):
+            if made := imports.listed(journal):
+                imports.undo(journal, made[index % len(made)].id)
         case ("undo", batch):
             with suppress(corrections.SupersededError):
                 corrections.visits_in(journal, batch)
@@ -100,7 +113,7 @@ def recount(journal):
 @settings(derandomize=True, deadline=None, max_examples=80)
 @given(st.lists(STEPS, min_size=6, max_size=20))
 def test_everything_equals_a_recount(steps):
-    with closing(Journal(Path("/nonexistent"))) as journal:  # in memory
+    with patch.object(imports, "PAUSE", 0), closing(Journal(Path("/nonexistent"))) as journal:  # in memory
         for number, step in enumerate(steps):
             act(journal, number, step)
             recount(journal)

@@ -49,7 +49,8 @@ async def test_a_motionless_bird_is_flagged_once_and_until_dismissed_but_a_resti
         await station.learns(well)
         assert await station.value("feeder", "welfare_baseline") == "learning, 1 of 200 visits"
     async with scripted_station(tmp_path) as station:
-        assert (await station.get("welfare"))["flags"] == [alert | {"clip": None}]  # sight stopped before it was made
+        # Sight stopped before the clip was made, and the bird was recognised after its visit.
+        assert (await station.get("welfare"))["flags"] == [alert | {"clip": None, "individual": 1}]
         assert (await station.state("station", "welfare"))["attributes"]["reason"] == alert["reason"]
         await station.api("POST", "welfare/dismiss", {"visit": "none"}, 404)
         assert await station.api("POST", "welfare/dismiss") == {"dismissed": [tit.id]}

@@ -66,7 +66,7 @@ async def test_pages_hold_each_visit_once(api):
         assert bad.partition("=")[0] in (await api.get(f"visits?{bad}", 400))["error"]
     await api.get("visits/..%2F..%2Fidentity.json/picture", 404)
     confirmed = await api.api("POST", f"visits/{visits[0].id}/confirm")
-    assert (confirmed["first_record"], api.events[-1].entity) == (True, "first_species")
+    assert (confirmed["vouched"], api.events[-1].entity) == (True, "first_species")
 
 
 @pytest.mark.parametrize("codec", ["libx264", "libx265", "mjpeg"])

@@ -11,12 +11,13 @@ from ornimetrics.journal import individuals
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
 from ornimetrics.messages.sense import ModelStatus
 from ornimetrics.messages.sight import CameraReport, Clip, Motionless, Phase
+from tests.history.files import bird_db
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
 VIEWS = """today live visits review near-misses species individuals identify rodents setup settings system
-    export""".split()  # noqa: SIM905
+    import export""".split()  # noqa: SIM905
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -293,3 +294,21 @@ async def test_turning_people_off_asks_first(api, page):
     await expect(page.get_by_role("dialog")).to_contain_text("This deletes the pictures and clips of people")
     await button(page.get_by_role("dialog"), "Delete").click()
     await eventually(lambda: not api.core.settings.privacy.keep_people)
+
+
+async def test_importing_records_comparing_their_years_and_undoing_it(api, page, tmp_path_factory):
+    path = tmp_path_factory.mktemp("history") / "BirdDB.txt"
+    path.write_text(bird_db([(f"{year}-05-01 06:00:00", TIT) for year in (2023, 2025)] + [("never", TIT)]))
+    await show(page, api, "import")
+    await page.locator("[name=files]").set_input_files(path)
+    await button(page, "Import").click()
+    await expect(page.locator("main")).to_contain_text("2 visits added, 0 there already, 0 left out, 1 unreadable")
+    await page.goto(f"{api.url}/#/species/{TIT}")
+    await expect(page.get_by_text("1 visit, from 1 May to 1 May")).to_have_count(2)
+    await page.get_by_label("Year", exact=True).select_option("2023")
+    await expect(page.get_by_role("heading", name="2023, by week")).to_be_visible()
+    await page.goto(f"{api.url}/#/import")
+    await button(page, "Undo").click()
+    await button(page, "Remove its visits").click()
+    await expect(page.locator("main")).to_contain_text("2 visits removed")
+    assert (await api.get("species"))["species"] == []

@@ -27,7 +27,12 @@ async def test_life_list_visitors_and_hours(tmp_path):
         assert visitors == [("Bird", 1), ("Rodent", 1), ("European Robin", 1), ("Eurasian Blue Tit", 2)]
 
         series = (await station.get("statistics"))["series"]
-        assert [(one["key"], one["visits"]) for one in series] == [("rodent", 1), (TIT, 3)]
+        assert [(one["key"], one["visits"]) for one in series] == [
+            ("rodent", 1),
+            (TIT, 3),
+            (f"{TIT} heard", 1),
+            ("Troglodytes troglodytes heard", 1),
+        ]
         assert (await station.get(f"statistics/{TIT}"))["hours"] == [[NOON - DAY, 1], [NOON - 3600, 2]]
         assert (await station.get("statistics/rodent"))["hours"] == [[NOON - 3600, 1]]
 

@@ -12,6 +12,7 @@ from ornimetrics.cli.backup import backup
 from ornimetrics.cli.doctor import doctor
 from ornimetrics.cli.evaluate import evaluate
 from ornimetrics.cli.export import export
+from ornimetrics.cli.imports import import_records
 from ornimetrics.cli.models import models
 from ornimetrics.cli.serve import serve
 from ornimetrics.cli.train import train
@@ -22,6 +23,7 @@ from ornimetrics.redaction import redact
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (serve, analyze, evaluate, train, export, backup, doctor):
     app.command()(command)
+app.command("import")(import_records)
 app.add_typer(models, name="models")
 
 

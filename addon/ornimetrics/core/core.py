@@ -11,6 +11,7 @@ from typing import Any
 
 from ornimetrics.core.data_folder import IDENTITY_FILE, Identity
 from ornimetrics.core.days import Clock
+from ornimetrics.core.imports import ImportService
 from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.core.learning_service.context import LearningContext
 from ornimetrics.core.learning_service.service import LearningService
@@ -57,6 +58,9 @@ class Core:
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
+        self.imports = ImportService(data, self.visit_store, lambda: self.settings)
+        self.imports.changed.listen(lambda _: self.visits.publish_first_records())
+        self.imports.changed.listen(lambda _: self.refresh())
         self.near_misses = NearMisses(self.visit_store, lambda: self.settings, clock)
         self.captures = Captures(self.visit_store.journal)
         self._upkeep = Upkeep(self.visit_store, self.captures, lambda: self.settings, clock)
@@ -161,11 +165,12 @@ class Core:
             tasks.create_task(self._flush())
             while True:
                 self.settings_store.poll()
+                self.imports.poll()
                 self.refresh()
                 await asyncio.sleep(TICK)
 
     async def stop_senses(self) -> None:
-        await asyncio.gather(self.sight.close(), self.sound.close())
+        await asyncio.gather(self.sight.close(), self.sound.close(), self.imports.close())
         self.visits.abandon()
 
     async def _flush(self) -> None:

@@ -34,6 +34,7 @@ class StateStore:
         core.events.listen(self._fire)
         core.visits.updated.listen(lambda visit: self._send("visit", visit=details(visit, core.settings)))
         core.visits.deleted.listen(lambda gone: self._send("deleted", visits=[visit.id for visit in gone]))
+        core.imports.changed.listen(lambda _: self._send("imported"))
         self._refresh()
 
     def all_states(self) -> Message:

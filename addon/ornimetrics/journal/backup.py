@@ -10,7 +10,9 @@ from ornimetrics.files import PARTIAL
 from ornimetrics.journal.database import COPY, FILE
 from ornimetrics.journal.read_only import ReadOnlyJournal
 
-_LEFT_OUT = shutil.ignore_patterns(f"{FILE}*", COPY, f"*{PARTIAL}", "cache", "upload", "damaged-*", "outbox.json")
+_LEFT_OUT = shutil.ignore_patterns(
+    f"{FILE}*", COPY, f"*{PARTIAL}", "cache", "upload", "import", "damaged-*", "outbox.json"
+)
 
 
 def back_up(data: Path, copy: Path) -> None:

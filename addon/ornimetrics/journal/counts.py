@@ -11,7 +11,9 @@ from ornimetrics.kinds import Kind
 QUARTER = 900  # seconds
 SENSES = ("sight", "sound")
 
-_SEEN = "FROM tallies INDEXED BY tallies_by_species WHERE kind = ? AND species = ? AND sense = 'sight'"
+HEARD = " heard"  # ends the key of a species' series of bouts
+
+_SERIES = "FROM tallies INDEXED BY tallies_by_species WHERE kind = ? AND species = ? AND sense = ?"
 
 
 class Tally(NamedTuple):
@@ -24,7 +26,7 @@ class Tally(NamedTuple):
 
 
 class Series(NamedTuple):
-    key: str  # "rodent", or a species
+    key: str  # "rodent", a species, or a species and HEARD
     visits: int
     checksum: int  # changes when visits move between hours
 
@@ -76,22 +78,47 @@ def activity(journal: Journal, span: tuple[float, float], zone: str, species: st
     }
 
 
+def years(journal: Journal, zone: str, species: str) -> list[dict[str, Any]]:
+    """Each year from the species' first to its last, with its visits by month, and its first and last day."""
+    rows = journal.database.execute(
+        "SELECT quarter, sense, visits FROM tallies INDEXED BY tallies_by_species WHERE kind = 'bird' AND species = ?",
+        (species,),
+    )
+    months: Counter[tuple[int, int, str]] = Counter()
+    days: dict[int, set[str]] = {}
+    for quarter, sense, visits in rows:
+        day = datetime.fromtimestamp(quarter * QUARTER, ZoneInfo(zone)).date()
+        months[day.year, day.month, sense] += visits
+        days.setdefault(day.year, set()).add(day.isoformat())
+    return [
+        {
+            "year": year,
+            "first": min(days.get(year, ()), default=None),
+            "last": max(days.get(year, ()), default=None),
+            "months": [{"month": month} | {one: months[year, month, one] for one in SENSES} for month in range(1, 13)],
+        }
+        for year in range(min(days, default=1), max(days, default=0) + 1)
+    ]
+
+
 def all_series(journal: Journal) -> list[Series]:
-    """Of the visits seen: one for rodents, and one for each confirmed species."""
+    """One for rodents, and one for each confirmed species and sense."""
     database = journal.database
     species = database.execute(
-        "SELECT species FROM totals WHERE sense = 'sight' AND species IN (SELECT species FROM totals WHERE vouched)"
+        "SELECT species, sense FROM totals WHERE species IN (SELECT species FROM totals WHERE vouched)"
     )
-    query = f"SELECT coalesce(sum(visits), 0), coalesce(sum(visits * quarter), 0) {_SEEN}"
-    keys = [Kind.RODENT.value, *(name for (name,) in species)]
+    query = f"SELECT coalesce(sum(visits), 0), coalesce(sum(visits * quarter), 0) {_SERIES}"
+    keys = [Kind.RODENT.value, *(name + HEARD * (sense == "sound") for name, sense in species)]
     return [Series(key, *database.execute(query, _subject(key)).fetchone()) for key in keys]
 
 
 def by_hour(journal: Journal, key: str) -> list[tuple[int, int]]:
     """The start of each UTC hour that has visits, and how many, oldest first."""
-    query = f"SELECT quarter / 4 * 3600 AS hour, sum(visits) {_SEEN} GROUP BY hour ORDER BY hour"
+    query = f"SELECT quarter / 4 * 3600 AS hour, sum(visits) {_SERIES} GROUP BY hour ORDER BY hour"
     return [(hour, visits) for hour, visits in journal.database.execute(query, _subject(key))]
 
 
-def _subject(key: str) -> tuple[str, str]:
-    return (key, "") if key == Kind.RODENT else (Kind.BIRD.value, key)
+def _subject(key: str) -> tuple[str, str, str]:
+    if key == Kind.RODENT:
+        return key, "", "sight"
+    return Kind.BIRD.value, key.removesuffix(HEARD), "sound" if key.endswith(HEARD) else "sight"

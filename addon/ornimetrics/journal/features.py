@@ -89,7 +89,8 @@ def corrected_numbers(journal: Journal) -> list[int]:
         "SELECT value FROM (SELECT DISTINCT sense, kind, species FROM visits INDEXED BY visits_corrected "
         "WHERE corrected) AS label, json_each((SELECT json_group_array(number) FROM ("
         "SELECT number FROM visits INDEXED BY visits_corrected WHERE corrected AND sense = label.sense "
-        "AND kind = label.kind AND species IS label.species AND NOT test ORDER BY started DESC LIMIT ?)))",
+        "AND kind = label.kind AND species IS label.species AND NOT test AND imported IS NULL "
+        "ORDER BY started DESC LIMIT ?)))",
         (MAX_PER_LABEL,),
     )
     return [row[0] for row in rows]

@@ -16,6 +16,8 @@ _LOGGER = logging.getLogger(__name__)
 class Journal:
     """The functions of the other modules here take one of these. Use it from one thread."""
 
+    outside_changes = 0  # how often another process has been found to have written to it
+
     def __init__(self, folder: Path, *, sample: bool = False) -> None:
         self.folder, self.sample = folder, sample
         self.notice: str | None = None  # that it was recovered, and what was lost
@@ -33,7 +35,7 @@ class Journal:
     @property
     def version(self) -> tuple[int, int]:
         """Differs after any write, whoever made it: SQLite counts the rows that its connection has changed."""
-        return self.generation, self.database.total_changes
+        return self.generation, self.database.total_changes + self.outside_changes
 
     def reopen(self) -> None:
         """Opens the file. The station must run even where that fails, so only a newer format is refused."""

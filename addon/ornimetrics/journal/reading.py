@@ -131,9 +131,10 @@ def path_of(journal: Journal, visit: Visit) -> list[PathPoint]:
 
 
 def bird_times(journal: Journal, since: float) -> Iterator[sqlite3.Row]:
-    """The sense, source and start of each counted bird, oldest first."""
+    """The sense, source and start of each counted bird that was not imported, oldest first."""
     return journal.database.execute(
-        "SELECT sense, source, started FROM visits WHERE kind = 'bird' AND started >= ? AND counted ORDER BY started",
+        "SELECT sense, source, started FROM visits WHERE kind = 'bird' AND started >= ? AND counted "
+        "AND imported IS NULL ORDER BY started",
         (since,),
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ornimetrics.geometry import Point
 from ornimetrics.journal.counts import QUARTER
+from ornimetrics.journal.imports import SOURCE_MARK
 from ornimetrics.journal.journal import Journal
 
 MAX_ROUTES = 200
@@ -38,9 +39,10 @@ def night(journal: Journal, span: tuple[float, float], camera: str | None) -> Ni
 
 
 def began(journal: Journal) -> float | None:
-    """About when the first visit of any kind was counted."""
-    (quarter,) = journal.database.execute("SELECT min(quarter) FROM tallies").fetchone()
-    return None if quarter is None else float(quarter * QUARTER)
+    """About when the first visit of any kind was counted. Years of imported birds say nothing of rodents."""
+    query = "SELECT quarter FROM tallies WHERE +kind = 'rodent' OR source NOT LIKE ? ORDER BY quarter LIMIT 1"
+    row = journal.database.execute(query, (f"%{SOURCE_MARK}",)).fetchone()
+    return float(row[0] * QUARTER) if row else None
 
 
 def routes(journal: Journal, camera: str, since: float) -> list[list[Point]]:

@@ -72,3 +72,15 @@ CREATE TABLE welfare_scores (
     lying REAL NOT NULL,
     unwell REAL NOT NULL
 );
+
+-- An import is one file or folder of the user's earlier records. Undoing it removes its visits.
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at REAL NOT NULL,
+    name TEXT NOT NULL,
+    format TEXT NOT NULL,
+    visits INTEGER NOT NULL DEFAULT 0,         -- that it has added, less those that an undo has removed so far
+    finished INTEGER NOT NULL DEFAULT 0
+);
+ALTER TABLE visits ADD COLUMN imported INTEGER;
+CREATE INDEX visits_imported ON visits (imported) WHERE imported IS NOT NULL;

@@ -39,6 +39,7 @@ class Visit:
     individual: int | None = None
     individual_name: str | None = None
     withheld: str | None = None
+    imported: int | None = None  # the import's id
     previous: float | None = None  # when the visit before it began, of a species on the life list
 
     @classmethod
@@ -83,6 +84,7 @@ class Visit:
         derived = ("individual_name", "previous")
         flags = ("open", "vouched", "corrected", "first_record", "favourite", "test")
         fields: dict[str, Any] = {key: row[key] for key in plain + derived} | {key: bool(row[key]) for key in flags}
+        fields["imported"] = dict(row).get("imported")  # format 1 has none
         return cls(
             answer=read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
         )

@@ -51,7 +51,7 @@ def usual_stills(journal: Journal, species: str) -> list[float]:
     """The longest that the species kept still in each of its latest visits, leaving out flagged ones."""
     rows = journal.database.execute(
         "SELECT longest_still FROM visits INDEXED BY visits_by_species CROSS JOIN observations ON visit = number "
-        "WHERE species = ? AND sense = 'sight' AND counted AND NOT open "
+        "WHERE species = ? AND sense = 'sight' AND counted AND NOT open AND imported IS NULL "
         "AND number NOT IN (SELECT visit FROM welfare_flags) ORDER BY started DESC LIMIT ?",
         (species, MAX_STILLS),
     )

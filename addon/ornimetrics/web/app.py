@@ -37,6 +37,7 @@ def make_app(core: Core, state_store: StateStore, ingress: str | None = None) ->
     app.add_routes(ROUTES)
     app.on_response_prepare.append(_add_headers)
     app.on_startup.append(uploads.clear)  # what a power cut left
+    app.on_startup.append(lambda _: core.imports.clear_uploads())
     app.on_shutdown.append(_end_streams)
     return app
 

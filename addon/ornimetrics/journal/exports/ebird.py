@@ -18,7 +18,8 @@ _METHOD = "Recorded by an unattended camera or microphone and identified by Orni
 
 def write(journal: ReadOnlyJournal, wanted: VisitFilter, settings: Settings) -> Iterator[bytes]:
     place, empty = place_for("An eBird file", settings), True
-    sure = (visit for visit in journal.visits(wanted) if visit.vouched)
+    # Another program's word is not this station's, and may have gone to eBird already.
+    sure = (visit for visit in journal.visits(wanted) if visit.vouched and not visit.imported)
     for _, visits in groupby(sure, lambda visit: local(visit.started, settings).date()):
         by_species: defaultdict[str, list[Visit]] = defaultdict(list)
         for visit in visits:

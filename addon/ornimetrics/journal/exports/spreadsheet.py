@@ -32,6 +32,7 @@ COLUMNS: dict[str, Callable[[Visit, Settings], object]] = {
     "first_this_year": lambda visit, settings: visit.is_first_of_year(settings.time_zone),
     "back_after_days": lambda visit, _: visit.back_after_days,
     "vouched": lambda visit, _: visit.vouched,
+    "imported": lambda visit, _: visit.imported is not None,
 }
 
 

@@ -15,7 +15,7 @@ const SECTIONS = [
   {
     name: "Station",
     icon: "sliders",
-    tabs: { setup: "Set up", settings: "Settings", system: "System", export: "Export" },
+    tabs: { setup: "Set up", settings: "Settings", system: "System", import: "Import", export: "Export" },
   },
 ];
 const DETAILS = { visits: "visit", species: "one-species", individuals: "individual" };

@@ -18,19 +18,33 @@ from ornimetrics.web.context import API, CORE, DAY, read_query, readable_journal
 routes = web.RouteTableDef()
 COMPARED_NIGHTS = 14
 _UP_TO_A_YEAR = vol.All(vol.Coerce(int), vol.Range(1, 366))
+_YEAR = vol.All(vol.Coerce(int), vol.Range(1900, 9000))
 
 
 @routes.get(f"{API}/activity")
 async def birds(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    query = read_query(request, {"species": str, vol.Optional("days", default=365): _UP_TO_A_YEAR})
+    query = read_query(
+        request, {"species": str, vol.Exclusive("days", "span"): _UP_TO_A_YEAR, vol.Exclusive("year", "span"): _YEAR}
+    )
     zone, species = core.settings.time_zone, query.get("species")
     last = datetime.fromtimestamp(core.clock(), ZoneInfo(zone)).date()
-    span = days.day_span(last - timedelta(query["days"] - 1), zone)[0], days.day_span(last, zone)[1]
+    first = last - timedelta(query.get("days", 365) - 1)
+    if year := query.get("year"):
+        first, last = date(year, 1, 1), date(year, 12, 31)
+    span = days.day_span(first, zone)[0], days.day_span(last, zone)[1]
     species = species and (names.find(species) or species)
     return web.json_response(
         await read_in_thread(core.data, lambda journal: counts.activity(journal, span, zone, species))
     )
+
+
+@routes.get(f"{API}/years")
+async def years(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    name, zone = read_query(request, {vol.Required("species"): str})["species"], core.settings.time_zone
+    found = await read_in_thread(core.data, lambda journal: counts.years(journal, zone, names.find(name) or name))
+    return web.json_response({"years": found})
 
 
 class _Nights:
@@ -88,18 +102,21 @@ async def rodent_nights(request: web.Request) -> web.StreamResponse:
 
 @routes.get(f"{API}/statistics")
 async def series(request: web.Request) -> web.StreamResponse:
-    """`{"series": [{key, name, visits, checksum}]}`: `rodent`, and each confirmed species that has been seen.
+    """`{"series": [{key, name, visits, checksum}]}`: `rodent`, and each confirmed species, seen and heard.
 
     While `visits` and `checksum` stay the same, so do the hours of that series.
     """
-    rows = [
-        one._asdict() | {"name": "Rodent" if one.key == Kind.RODENT else names.common_name(one.key)}
-        for one in counts.all_series(readable_journal(request.app[CORE]))
-    ]
-    return web.json_response({"series": rows})
+    found = await read_in_thread(readable_journal(request.app[CORE]).folder, counts.all_series)
+    return web.json_response({"series": [one._asdict() | {"name": _name_of(one.key)} for one in found]})
+
+
+def _name_of(key: str) -> str:
+    name = "Rodent" if key == Kind.RODENT else names.common_name(key.removesuffix(counts.HEARD))
+    return f"{name} (heard)" if key.endswith(counts.HEARD) else name
 
 
 @routes.get(f"{API}/statistics/{{key}}")
 async def hours(request: web.Request) -> web.StreamResponse:
     """`{"hours": [[start, visits]]}`, oldest first, in seconds since the epoch. Hours with no visit are left out."""
-    return web.json_response({"hours": counts.by_hour(readable_journal(request.app[CORE]), request.match_info["key"])})
+    folder, key = readable_journal(request.app[CORE]).folder, request.match_info["key"]
+    return web.json_response({"hours": await read_in_thread(folder, lambda journal: counts.by_hour(journal, key))})

@@ -20,6 +20,7 @@ export const hourName = (hour) =>
 export const dayOf = (time = Date.now()) => format(time, { dateStyle: "short" }, "sv");
 export const addDays = (day, days) => new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
 export const shortDay = (day) => format(day, { day: "numeric", month: "short", timeZone: "UTC" });
+export const monthName = (month) => format(Date.UTC(2001, month - 1), { month: "short", timeZone: "UTC" });
 
 export function longDay(day) {
   const year = day.slice(0, 4) === dayOf().slice(0, 4) ? undefined : "numeric";

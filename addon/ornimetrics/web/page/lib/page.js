@@ -55,7 +55,7 @@ export class Page {
       waiting = false;
       if (!this.closed) await work().catch(() => {});
     };
-    for (const type of ["visit", "event", "deleted", "returned"]) this.on(type, soon);
+    for (const type of ["visit", "event", "deleted", "imported", "returned"]) this.on(type, soon);
     await this.repeat(60_000, work);
   }
 }

@@ -3,7 +3,7 @@ import { address, get } from "./api.js";
 
 const RETRY = 3000;
 
-/** Events: "visit", "deleted", "event" and "state" from the station, and "returned" after a break. */
+/** Events: "visit", "deleted", "imported", "event" and "state" from the station, and "returned" after a break. */
 export const news = new EventTarget();
 const announce = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
 export const station = { info: null };

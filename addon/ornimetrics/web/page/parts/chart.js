@@ -36,9 +36,10 @@ export function chart(name, columns, scale, labels = 5) {
   );
 }
 
-/** Here each column has `values` by series, which are stacked. */
-export function bars(name, columns, labels) {
-  const most = Math.max(2, ...columns.map(({ values }) => Object.values(values).reduce((sum, one) => sum + one, 0)));
+/** Here each column has `values` by series, which are stacked. The scale reaches at least `least`. */
+export function bars(name, columns, labels, least = 2) {
+  const sums = columns.map(({ values }) => Object.values(values).reduce((sum, one) => sum + one, 0));
+  const most = Math.max(2, least, ...sums);
   const unit = Math.max(2, 10 ** Math.floor(Math.log10(most)) / 5);
   const top = Math.ceil(most / unit) * unit;
   const bar = ([series, value]) => value > 0 && h(`i.bar.${series}`, { style: { height: share(value / top) } });

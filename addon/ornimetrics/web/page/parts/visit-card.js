@@ -30,6 +30,7 @@ export const badges = (visit) =>
     visit.back_after_days && badge(`Back after ${visit.back_after_days} days`, "gold"),
     visit.review && badge(REVIEWS[visit.review] ?? "To review", "warning"),
     visit.sense === "sound" && badge("Heard", "heard"),
+    visit.imported && badge("Imported"),
     visit.sample && badge("Sample"),
     visit.test && badge("Test"),
   ].filter(Boolean);

@@ -3,15 +3,16 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { clock, date, number } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { card, empty, facts, heading, link, notice, photo } from "../parts/blocks.js";
-import { byHour, byWeek } from "../parts/chart.js";
+import { empty, facts, heading, link, notice, photo } from "../parts/blocks.js";
 import { contactSheet } from "../parts/contact-sheet.js";
 import { lifeList } from "../parts/life-list.js";
+import { activityCharts, compareYears } from "../parts/years.js";
 
 export default async function oneSpecies(page, species) {
-  const [birds, { hours, weeks }, { names }, sheet] = await Promise.all([
+  const [birds, activity, { years }, { names }, sheet] = await Promise.all([
     lifeList(),
-    get("activity", { species }),
+    get("activity", { species, year: page.query.year }),
+    get("years", { species }),
     get("names", { q: species }),
     contactSheet(page, { species }, empty("bird", "No visits", "This species has not been seen or heard here.")),
   ]);
@@ -32,7 +33,8 @@ export default async function oneSpecies(page, species) {
       photo(bird.picture, icon(bird.visits ? "bird" : "sound")),
       h("div.stack", title, record, h("div.row", individuals)),
     ),
-    h("div.pair", card("By hour", byHour(hours)), card("The past year, by week", byWeek(weeks))),
+    activityCharts(page, bird.first, activity, "By hour"),
+    compareYears(years),
     sheet,
   ];
 }

@@ -3,10 +3,10 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { addDays, count, date, dayOf, number } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { badge, card, empty, heading, photo } from "../parts/blocks.js";
-import { byHour, byWeek } from "../parts/chart.js";
+import { badge, empty, heading, photo } from "../parts/blocks.js";
 import { choice } from "../parts/fields.js";
 import { lifeList } from "../parts/life-list.js";
+import { activityCharts } from "../parts/years.js";
 
 const ORDERS = {
   visits: ["Most visits", (one, other) => other.visits + other.heard - one.visits - one.heard],
@@ -34,7 +34,7 @@ function tile(bird) {
 }
 
 export default async function species(page) {
-  const [birds, { hours, weeks }] = await Promise.all([lifeList(), get("activity")]);
+  const [birds, activity] = await Promise.all([lifeList(), get("activity", { year: page.query.year })]);
   if (!birds.length) {
     const text = "A species joins the list when the station is sure of it, or when you confirm it.";
     return [heading("Life list"), empty("bird", "The first bird is still to come", text)];
@@ -49,6 +49,6 @@ export default async function species(page) {
       choice("Order", sorting, options),
     ),
     h("div.tiles.large", birds.sort(ORDERS[order][1]).map(tile)),
-    h("div.pair", card("All birds, by hour", byHour(hours)), card("The past year, by week", byWeek(weeks))),
+    activityCharts(page, birds.map((bird) => bird.first).sort()[0], activity, "All birds, by hour"),
   ];
 }

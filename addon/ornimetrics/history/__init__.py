@@ -1,0 +1,1 @@
+"""Reads the records that users bring from other programs and from trail cameras."""
