@@ -165,6 +165,33 @@ def test_a_revision_brings_a_species_once(home, station, phone, use):
     assert titles == ["European Robin", "New species: Eurasian Blue Tit", "New species: Eurasian Wren"]
 
 
+def test_species_that_return(home, station, phone, use):
+    station.do("see", species=ROBIN, ago=45.5 * 86400)
+    station.do("see", species=TIT, ago=45.5 * 86400)
+    until(lambda: "Blue Tit" in str(home.states()["event.ornimetrics_first_ever_species"]))
+    use(
+        "species",
+        station=...,
+        phone=...,
+        chosen=["european robin"],
+        first_this_year=True,
+        back=True,
+        cool_down={"seconds": 0},
+    )
+    for species, name in ((ROBIN, "European Robin"), (TIT, "Eurasian Blue Tit")):
+        station.do("see", species=species)
+        assert phone.next()["title"] == f"Back after 45 days: {name}"
+
+
+def test_a_named_bird(home, station, phone, use):
+    visit = station.do("see", species=TIT, ago=7200)
+    bird = until(lambda: station.get(f"visits/{visit}")["individual"])
+    station.api("PATCH", f"individuals/{bird}", {"name": "Ruby"})
+    use("species", station=..., phone=..., first_records=False, named_birds=True, cool_down={"seconds": 0})
+    station.do("see", species=TIT)
+    assert phone.next()["title"] == "Ruby the Eurasian Blue Tit"
+
+
 def test_a_squirrel_that_proves_to_be_a_rat_is_not_held_back_by_its_own_cool_down(home, station, phone, use):
     use("rodent_alert", station=..., phone=..., kinds=["rodent", "squirrel"])
     visit = station.do("see", kind="squirrel", phases=["arrived", "identified"])

@@ -23,7 +23,7 @@ def test_a_rat_is_found_and_filmed_whatever_the_main_stream_shows(models, tmp_pa
         substream = film(tmp_path / "sub.mp4", 7, perching(rat(220), 2, 5, (330, 400)), view=view, size=SUBSTREAM)
     replay = Replay(models, main, substream)
     assert [visit.answer.kind for visit in replay.visits] == [Kind.RODENT]
-    assert (clip_size(replay) == MAIN) is (fault is None)
+    assert clip_size(replay) == (MAIN if fault in {None, "cropped"} else SUBSTREAM)
 
 
 def runs(late):

@@ -73,13 +73,24 @@ def of_bird(journal: Journal, model: str, visit: str) -> BirdFeatures | None:
     return found[0] if found else None
 
 
+def good_crops(journal: Journal, visit: str) -> list[int]:
+    """Their ranks, best first."""
+    rows = journal.database.execute(
+        "SELECT rank FROM crops JOIN visits ON number = visit "
+        "WHERE id = ? AND quality >= ? AND NOT infrared ORDER BY rank",
+        (visit, MIN_QUALITY),
+    )
+    return [rank for (rank,) in rows]
+
+
 def corrected_numbers(journal: Journal) -> list[int]:
     """The newest corrected visits of each label."""
     rows = journal.database.execute(
         "SELECT value FROM (SELECT DISTINCT sense, kind, species FROM visits INDEXED BY visits_corrected "
         "WHERE corrected) AS label, json_each((SELECT json_group_array(number) FROM ("
         "SELECT number FROM visits INDEXED BY visits_corrected WHERE corrected AND sense = label.sense "
-        "AND kind = label.kind AND species IS label.species AND NOT test ORDER BY started DESC LIMIT ?)))",
+        "AND kind = label.kind AND species IS label.species AND NOT test AND imported IS NULL "
+        "ORDER BY started DESC LIMIT ?)))",
         (MAX_PER_LABEL,),
     )
     return [row[0] for row in rows]

@@ -56,3 +56,38 @@ CREATE TABLE received_files (
     digest BLOB NOT NULL,                      -- of its content; or in a folder, also of its name, size and time
     PRIMARY KEY (camera, digest)
 ) WITHOUT ROWID;
+
+-- Each listed species' oldest visit. `first_record` is a copy of this, for the queries that read every visit.
+CREATE VIEW first_visits AS SELECT species, (
+    SELECT number FROM visits INDEXED BY visits_by_species
+    WHERE species = totals.species AND counted ORDER BY started, id LIMIT 1
+) AS number FROM totals WHERE vouched;
+
+-- It has been a first record, or has put its species on the life list. Its files stay protected when the badge moves.
+ALTER TABLE visits ADD COLUMN was_first INTEGER NOT NULL DEFAULT 0;
+UPDATE visits SET first_record = 0, was_first = 1 WHERE first_record;
+UPDATE visits SET first_record = 1, was_first = 1 WHERE number IN (SELECT number FROM first_visits);
+
+-- A merge must reach the visits that a correction has taken from one of its birds.
+CREATE INDEX corrections_by_individual ON corrections (individual) WHERE individual IS NOT NULL;
+
+-- The second opinion's scores for signs of illness, of each camera's latest visits.
+CREATE TABLE welfare_scores (
+    visit INTEGER PRIMARY KEY REFERENCES visits ON DELETE CASCADE,
+    camera TEXT NOT NULL,
+    fluffed REAL NOT NULL,
+    lying REAL NOT NULL,
+    unwell REAL NOT NULL
+);
+
+-- An import is one file or folder of the user's earlier records. Undoing it removes its visits.
+CREATE TABLE imports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at REAL NOT NULL,
+    name TEXT NOT NULL,
+    format TEXT NOT NULL,
+    visits INTEGER NOT NULL DEFAULT 0,         -- that it has added, less those that an undo has removed so far
+    finished INTEGER NOT NULL DEFAULT 0
+);
+ALTER TABLE visits ADD COLUMN imported INTEGER;
+CREATE INDEX visits_imported ON visits (imported) WHERE imported IS NOT NULL;
