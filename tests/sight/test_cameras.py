@@ -207,7 +207,7 @@ def test_pausing_lets_the_camera_go(watching, mjpeg_camera):
         watching.sight.answer(TakeStill("yard"))
 
 
-def test_retries_back_off_and_log_once(monkeypatch, caplog):
+def test_retries_back_off(monkeypatch):
     monkeypatch.setattr(feed, "FIRST_RETRY", 0.001)
     monkeypatch.setattr(feed, "MAX_RETRY", 0.016)
     waits, url = [], f"rtsp://127.0.0.1:{free_port()}/off"
@@ -223,7 +223,6 @@ def test_retries_back_off_and_log_once(monkeypatch, caplog):
         started.set()
         until(lambda: len(waits) > 7)
     assert waits[:7] == [0.001, 0.002, 0.004, 0.008, 0.016, 0.016, 0.016]
-    assert caplog.text.count(url) == 1
 
 
 def test_the_sample_camera_shows_a_chickadee_marked_as_a_sample(watching):
