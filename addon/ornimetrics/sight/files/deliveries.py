@@ -24,7 +24,7 @@ from ornimetrics.sight.files.analyzer import file_packets
 from ornimetrics.sight.files.bursts import empty_view, same_view
 from ornimetrics.sight.frame_pair import FramePair
 from ornimetrics.sight.live.camera_pipeline import CameraPipeline
-from ornimetrics.sight.live.reports import sampled_luma
+from ornimetrics.sight.live.health_reports import sampled_luma
 from ornimetrics.sight.media.reporter import Reporter
 from ornimetrics.sight.pipeline import Pipeline
 
