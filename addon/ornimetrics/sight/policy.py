@@ -2,7 +2,7 @@
 
 # Probabilities, from the track scorer.
 RECORD = 0.8  # that it is an animal, for a visit; that it is a bird, for a bird's
-ALERT = 0.8  # that it is an animal and of one kind other than a bird, for the visit to have that kind
+ALERT = 0.75  # that it is an animal and of one kind other than a bird, for the visit to have that kind
 CONFIRM = 0.5  # that must be left of this without any one crop
 UNMOVED_BIRD = 0.97  # for a bird that has not been seen to move: a feeder's port can look very like a head
 STILL_THERE = 0.5  # that a crop needs to keep up a visit, if it is like the earlier ones
