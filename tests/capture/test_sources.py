@@ -159,7 +159,8 @@ def test_pictures_and_clips_are_turned_clockwise(tmp_path, degrees):
         turned = list(read_packets(container, video_stream(container, video), rotate=degrees))
     (clip := tmp_path / "clip.mp4").write_bytes(remux(turned))
     (converted := tmp_path / "converted.mp4").write_bytes(transcode.convert(str(clip)))
-    for path in (clip, converted):
+    (skipping := tmp_path / "skipping.mp4").write_bytes(remux(turned, skip=0.4))
+    for path in (clip, converted, skipping):
         assert np.abs(from_jpeg(first_still(str(path)).jpeg) - upright.astype(int)).mean() < 6
 
 

@@ -23,8 +23,9 @@ class VideoFormat:
         context = stream.codec_context
         self.described = bool(context.width)  # if not, only the key frames say what the stream is
         turns = 0
+        coded = av.Packet(bytes(first)) if first.is_discard else first  # what an edit list hides gives no frame
         with suppress(av.FFmpegError):  # only a decoded frame tells how the picture is to be turned
-            for frame in [*context.decode(first), *context.decode(None)][:1]:
+            for frame in [*context.decode(coded), *context.decode(None)][:1]:
                 turns = round(frame.rotation / 90)
         self.quarter_turns = (turns - rotate // 90) % 4  # anticlockwise
         self.codec = context.codec.name
