@@ -46,13 +46,17 @@ def first_record_ids(journal: Journal) -> set[str]:
     return {row[0] for row in journal.database.execute("SELECT id FROM visits WHERE first_record")}
 
 
-def settle_first_records(journal: Journal, changed: Iterable[str | None]) -> None:
-    """Derives these species' first records again. Call it inside the transaction that has changed their visits."""
+def settle_first_records(journal: Journal, changed: Iterable[str | None], *, protect: bool = True) -> None:
+    """Derives these species' first records again. Call it inside the transaction that has changed their visits.
+
+    Without `protect`, the badge moves and leaves no `was_first` behind.
+    """
+    mark = ", was_first = 1" if protect else ""
     oldest = "(SELECT number FROM first_visits WHERE species = :name)"
     for species in filter(None, changed):
         for change in (
-            f"SET first_record = 0 WHERE number IN ({_MARKED}) AND number IS NOT {oldest}",
-            f"SET first_record = 1, was_first = 1 WHERE number = {oldest} AND NOT first_record",
+            f"SET first_record = 0{mark} WHERE number IN ({_MARKED}) AND number IS NOT {oldest}",
+            f"SET first_record = 1{mark} WHERE number = {oldest} AND NOT first_record",
         ):
             journal.database.execute(f"UPDATE visits {change}", {"name": species})
         if on_life_list(journal, species):

@@ -58,7 +58,9 @@ def write(journal: Journal, message: Sighting | Bout, *, test: bool = False, kee
     values = asdict(visit) | {"review": _review(visit, new=new_species), "unchecked": unchecked}
     (number,) = database.execute(_UPSERT, values).fetchone()
     database.execute(_UPDATE_UNDO, values | {"number": number})
-    settle_first_records(journal, {visit.species, before and before["species"]})
+    # A camera's old files come newest first, so each holds the badge for a moment, and all would be kept for ever.
+    protect = new_species or before is not None
+    settle_first_records(journal, {visit.species, before and before["species"]}, protect=protect)
     path, still = "[]", 0.0
     if isinstance(message, Sighting):
         points = ((point.at - message.started, point.x, point.y) for point in message.path)
