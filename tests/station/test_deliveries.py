@@ -18,14 +18,18 @@ from PIL import ExifTags, Image
 
 from benchmarks.data import DATA
 from ornimetrics.core.deliveries import folder, service
-from ornimetrics.core.deliveries.camera_clock import CameraClock
+from ornimetrics.core.deliveries.camera_clock import CameraClock, CameraClocks
+from ornimetrics.core.deliveries.intake import Delivered
 from ornimetrics.journal import writing
+from ornimetrics.kinds import Kind
+from ornimetrics.messages.delivery import FileFacts
+from ornimetrics.messages.sight import Clip
 from ornimetrics.sight.imaging import from_jpeg, to_jpeg
 from ornimetrics.station import SENSES
 from tests.sight.footage import chickadee, film, lawn, perching, rat
 from tests.sight.test_privacy import WALKERS
 from tests.support.process import eventually
-from tests.support.scripted import scripted_station
+from tests.support.scripted import scripted_station, sighting
 
 one_station = pytest.mark.asyncio(loop_scope="module")
 CHICKADEE, DAY = "Poecile atricapillus", 86400
@@ -240,6 +244,60 @@ async def test_a_folder_loses_and_repeats_nothing_over_a_failed_disk_and_a_resta
     async with scripted_station(data, chosen) as station:
         assert [visit["kind"] for visit in await stored(station, "trail", 2)] == ["fox", "cat"]
         assert station.events == []
+
+
+async def test_an_animal_in_several_files_alerts_once_and_a_late_rat_is_not_silent(tmp_path, monkeypatch):
+    async with scripted_station(tmp_path, {"cameras": [{"name": "Trail", "source": "push"}]}) as station:
+        start, files = time.time() - 300, iter(range(99))
+
+        async def deliver(after, *kinds, clip=b""):
+            async def examine(request, _):
+                seen = [sighting(kind, at=request.at, camera="trail") for kind in kinds]
+                return (*seen, *(Clip(one.id, clip or None) for one in seen))
+
+            monkeypatch.setattr(station.core.sight, "ask", examine)
+            file = Delivered(tmp_path, bytes([next(files)]), FileFacts(is_photo=not clip))
+            return (await station.core.deliveries.intake.take("trail", [file], start + after, clip)).visits
+
+        (rat,) = await deliver(0, Kind.RODENT)
+        assert await deliver(8, Kind.RODENT) == await deliver(16, Kind.RODENT) == (rat,)
+        for _ in ("stalled", "grown"):
+            assert await deliver(1, Kind.RODENT, clip=b"one") == (rat,)
+        assert await deliver(20, Kind.RODENT) == (rat,)
+        assert (alerts(station), station.core.visit_store.read(rat, "clip")) == (["rodent"], b"one")
+
+        await deliver(22, Kind.RODENT, Kind.RODENT, Kind.FOX)
+        await deliver(60, Kind.RODENT, clip=b"two")
+        await deliver(65, Kind.RODENT, clip=b"three")
+        assert alerts(station)[1:] == ["rodent", "fox", "rodent", "rodent"]
+
+        station.events.clear()
+        assert await deliver(120, Kind.ANIMAL, clip=b"four") == await deliver(120, Kind.RODENT, clip=b"four")
+        assert alerts(station) == ["rodent"]
+        await stored(station, "trail", 6)
+
+
+async def test_a_backlog_that_comes_newest_first_is_not_all_protected_as_first_records(tmp_path):
+    async with scripted_station(tmp_path) as station:
+        backlog = [sighting(species=CHICKADEE, at=time.time() - days * DAY, strong=True) for days in range(1, 6)]
+        for one in backlog:
+            station.core.visits.record(one, recent=False)
+        query = "SELECT first_record OR was_first FROM visits ORDER BY started"
+        assert [row[0] for row in station.core.visit_store.journal.database.execute(query)] == [1, 0, 0, 0, 1]
+        assert station.events == []
+
+
+def test_a_clock_stays_known_over_a_restart_and_an_old_file_until_it_is_set(tmp_path):
+    def corrections(*lags, is_photo=True, seen=True):
+        clocks = CameraClocks(tmp_path / "clocks.json")
+        times = ((2e9 + 1000 * number, lag) for number, lag in enumerate(lags))
+        return [clocks.correction("a", now - lag, now, now if seen else None, is_photo=is_photo) for now, lag in times]
+
+    assert corrections(3600, 3600) == [0, 3600]
+    assert corrections(3600, DAY, 3800) == [3600, 0, 3600]
+    assert corrections(3600, 0, seen=False) == [3600, 0]
+    assert corrections(3600, is_photo=False) == [0]
+    assert corrections(5, 3600) == [0, 0]
 
 
 @settings(max_examples=50, derandomize=True)

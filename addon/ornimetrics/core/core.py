@@ -76,7 +76,7 @@ class Core:
         self._applied = self.settings
         self.sight = SenseProcess("sight", senses["sight"])
         self.sound = SenseProcess("sound", senses["sound"])
-        intake = Intake(self.sight, self.visit_store, self.visits, clock)
+        intake = Intake(self.sight, self.visit_store, self.visits, data, clock)
         self.deliveries = DeliveryService(intake, data, lambda: self.settings, self.errors, clock)
         context = LearningContext(
             visit_store=self.visit_store,

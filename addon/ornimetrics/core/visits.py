@@ -82,9 +82,13 @@ class VisitService:
             others = self._store.attempt(lambda: self._store.find(VisitFilter(species=before.species), MAX_REPUBLISHED))
             self.publish_all(other.id for other in others or ())
 
-    def record(self, sighting: Sighting) -> None:
-        """Stores a visit that is long over, and so fires no event."""
-        self.updated.send(self._save(sighting, test=False)[0])
+    def record(self, sighting: Sighting, *, recent: bool) -> None:
+        """Stores a visit that is long over, or has been announced. Only a `recent` first record is still news."""
+        visit, first = self._save(sighting, test=False)
+        self.updated.send(visit)
+        if first and recent:
+            self.first_record(visit)
+        self.publish_first_records(but=[visit.id])
 
     def bout(self, bout: Bout) -> None:
         visit, first = self._save(bout, test=False)

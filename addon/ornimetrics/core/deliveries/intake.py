@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ornimetrics.core.days import Clock
-from ornimetrics.core.deliveries.camera_clock import RECENT_SECONDS, CameraClock
+from ornimetrics.core.deliveries.camera_clock import RECENT_SECONDS, CameraClocks
+from ornimetrics.core.deliveries.stays import Stays
 from ornimetrics.core.sense_process import SenseProcess
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.core.visits import VisitService
@@ -38,11 +39,12 @@ class Receipt:
 
 
 class Intake:
-    def __init__(self, sight: SenseProcess, store: VisitStore, visits: VisitService, clock: Clock) -> None:
+    def __init__(self, sight: SenseProcess, store: VisitStore, visits: VisitService, data: Path, clock: Clock) -> None:
         self._sight, self._store, self._visits, self._clock = sight, store, visits, clock
         self.file_problems: dict[str, str] = {}  # by camera, until its next file is read
         self._reports: dict[str, CameraReport] = {}
-        self._clocks: defaultdict[str, CameraClock] = defaultdict(CameraClock)
+        self._clocks = CameraClocks(data / "camera-clocks.json")
+        self._stays: defaultdict[tuple[str, bool], Stays] = defaultdict(Stays)  # by camera, and whether announced
         self._late: set[str] = set()  # the cameras whose last file came too late for an alert
         self._unstored: set[tuple[str, bytes]] = set()  # taken while the disk failed
         # One recent and one old delivery at a time, so that a backlog holds up no alert.
@@ -75,8 +77,8 @@ class Intake:
     def start_of(self, camera: str, facts: FileFacts, written: float, arrived: float | None) -> float:
         """By the file's own time, unless that is shown to be wrong. `arrived` is when it came, if that was seen."""
         ended = min(written, self._clock(), written if facts.taken is None else facts.taken + facts.seconds)
+        ended += self._clocks.correction(camera, ended, min(written, self._clock()), arrived, is_photo=facts.is_photo)
         if arrived is not None:
-            ended += self._clocks[camera].correction(ended, arrived)
             if (late := arrived - ended) <= RECENT_SECONDS:
                 self._late.discard(camera)
             elif camera not in self._late:
@@ -104,17 +106,30 @@ class Intake:
             assert isinstance(messages, tuple)
             self.file_problems.pop(camera, None)
             ids = _lasting_ids(messages, camera.encode() + (identity or b"".join(new)))
-            quiet = {visit for visit in ids.values() if not recent or self._store.get(visit)}
+            ended = {ids[each.id]: each for each in messages if isinstance(each, Sighting)}
+            earlier = self._stays[camera, recent].follow(ended, are_photos=request.are_photos)
+            ids = {sights_id: earlier.get(visit, visit) for sights_id, visit in ids.items()}
+            # One more photo adds nothing to a visit, but a clip does.
+            repeated = set(earlier.values()) if request.are_photos else set()
+            quiet = {ids[each.id] for each in ended.values() if not recent or self._was_told(ids[each.id], each)}
             for message in _renamed(messages, ids):
-                self._pass_on(message, quiet, recent=recent)
+                if _visit_of(message) not in repeated:
+                    self._pass_on(message, quiet, recent=recent)
             self.remember(camera, list(new))
             return Receipt(tuple(ids.values()), announced=recent)
+
+    def _was_told(self, visit: str, sighting: Sighting) -> bool:
+        """The rest of a stalled upload may show that "an animal" is a rat."""
+        stored = self._store.get(visit)
+        return stored is not None and (stored.corrected or stored.kind == sighting.answer.kind)
 
     def _pass_on(self, message: object, quiet: set[str], *, recent: bool) -> None:
         match message:
             case Sighting() if message.id in quiet:
                 if message.phase is Phase.ENDED:
-                    self._visits.record(message)
+                    stored = self._store.get(message.id)  # it may have begun with a photo from after this clip
+                    last_seen = max(message.last_seen, stored.started) if stored else message.last_seen
+                    self._visits.record(replace(message, last_seen=last_seen), recent=recent)
             case _ if recent or isinstance(message, Clip | NearMiss):
                 self._sight.messages.send(message)
         if isinstance(message, CameraReport):
@@ -132,6 +147,12 @@ def _lasting_ids(messages: Iterable[object], seed: bytes) -> dict[str, str]:
     """By sight's ids. A file that is taken again, after a power cut or as it has grown, gives the same visits."""
     visits = dict.fromkeys(each.id for each in messages if isinstance(each, Sighting))
     return {visit: hashlib.sha256(b"%d %b" % (rank, seed)).hexdigest()[:32] for rank, visit in enumerate(visits)}
+
+
+def _visit_of(message: object) -> str | None:
+    if isinstance(message, Clip | Motionless):
+        return message.visit
+    return message.id if isinstance(message, Sighting) else None
 
 
 def _renamed(messages: Iterable[object], ids: dict[str, str]) -> Iterator[object]:
