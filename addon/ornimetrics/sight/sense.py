@@ -105,6 +105,8 @@ class Sight:
             raise ModelError("The models are still being downloaded.")
         context = CameraContext(camera, models, self._config, date.fromtimestamp, live=request.recent)
         messages, frame = deliveries.examine(request, context)
+        if context.config.settings.privacy.keep_people and not self._config.settings.privacy.keep_people:
+            return self._examine(request)  # its pictures were not checked for people, and would be stored as if so
         if request.recent or camera.id not in self._delivered:
             self._delivered[camera.id] = frame
         return messages

@@ -1,5 +1,6 @@
 """Runs a camera's pushed or uploaded files through the pipeline and the check for people, as if they were live."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -86,6 +87,7 @@ def _see_photos(request: ExamineFiles, context: CameraContext, send: Send) -> Fr
     assert pipeline
     for result in pipeline.close():
         reporter.report(result)
+    reporter.release(math.inf, context)
     return photo.frame
 
 
