@@ -20,8 +20,8 @@ def embedding(**wanted):
     return Encoded((np.linalg.pinv(rows[:, :-1]) @ scores)[None], "second_opinion")
 
 
-LOOKS = {b"well": embedding(), b"puffy": embedding(fluffed=2), b"fluffed": embedding(fluffed=4)}
-LOOKS[b"lying"] = embedding(lying=6)
+LOOKS = {b"well": embedding(), b"puffy": embedding(fluffed=3.5), b"fluffed": embedding(fluffed=5)}
+LOOKS[b"lying"] = embedding(lying=8)
 
 
 async def see(station, species, *looks, day=0):
@@ -57,6 +57,12 @@ async def test_a_doubt_goes_to_review_and_a_camera_that_scores_high_raises_its_l
         assert await see(station, SPARROW, b"fluffed") == (None, None)
         await station.emit(CameraMoved("feeder", NOON))
         assert await see(station, CARDINAL, b"fluffed") == ("It looks fluffed up.", "welfare")
+
+
+def test_a_camera_that_scores_high_flags_no_more_of_its_healthy_birds():
+    scores = np.random.default_rng(0).normal(1, 2, 1200)
+    birds = [{"fluffed": score, "lying": -5, "unwell": -5} for score in scores]
+    assert max(signs.strongest(bird, TIT, birds[: signs.MAX_USUAL])[1] for bird in birds[signs.MAX_USUAL :]) < 1
 
 
 async def test_with_the_second_opinion_off_the_baseline_still_grows(tmp_path):

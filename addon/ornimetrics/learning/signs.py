@@ -13,11 +13,13 @@ from ornimetrics.learning.baseline import is_acrobat
 Scores: TypeAlias = Mapping[str, float]  # by sign, as logits
 
 PROMPTS, POSTURES = (Path(__file__).parent / "data" / f"welfare_{name}.npz" for name in ("prompts", "postures"))
-LIMITS = {"fluffed": 2.5, "lying": 4.5, "unwell": 4.5}
-REVIEW = 0.6  # of a limit
-# A camera that looks from above, or a flock in a frost, scores high all day. Its limits rise above its own birds.
+# A flag rings a phone, so each is where one healthy bird in 30,000 is expected. `models.fit_postures` prints them.
+LIMITS = {"fluffed": 4.0, "lying": 7.2, "unwell": 7.0}
+REVIEW = 0.38  # of a limit
+# A camera that looks from above, or a flock in a frost, scores high all day. Its limits rise by as much.
 MIN_USUAL, MAX_USUAL = 3, 200  # visits
-USUAL_QUANTILE, MARGIN = 0.9, 2.0
+USUAL_QUANTILE = 0.9
+USUAL = {"fluffed": -2.5, "lying": 0.0, "unwell": 2.8}  # that quantile, of the healthy birds pasted on feeder views
 
 
 @cache
@@ -40,6 +42,6 @@ def strongest(scores: Scores, species: str | None, usual: Sequence[Scores] = ())
         if sign == "lying" and is_acrobat(species):
             continue
         own = [one[sign] for one in usual]
-        high = float(np.quantile(own, USUAL_QUANTILE, method="lower")) + MARGIN if len(own) >= MIN_USUAL else limit
-        shares[sign] = (scores[sign] - max(high - limit, 0)) / limit
+        high = float(np.quantile(own, USUAL_QUANTILE, method="lower")) if len(own) >= MIN_USUAL else USUAL[sign]
+        shares[sign] = (scores[sign] - max(high - USUAL[sign], 0)) / limit
     return max(shares.items(), key=lambda share: share[1])
