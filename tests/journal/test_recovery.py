@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ornimetrics.core import core as core_module
 from ornimetrics.core import upkeep
-from ornimetrics.journal import counts, daily_copy, near_misses, reading, writing
+from ornimetrics.journal import counts, daily_copy, imports, near_misses, reading, received, writing
 from ornimetrics.journal.database import COPY, FILE, is_damage
 from ornimetrics.journal.journal import Journal
 from ornimetrics.kinds import Kind
@@ -201,3 +201,35 @@ def test_a_visit_that_can_be_read_outlasts_its_answer(data):
         assert visits_of(journal) == set(range(63))
         assert reading.get(journal, "62").species == TIT
         assert "the observations that could not be read are lost" in journal.notice
+
+
+@pytest.mark.parametrize("part", ["visits", "observations", "crops"])
+def test_a_deleted_visit_neither_returns_nor_lends_its_answer_to_the_next(data, part):
+    with contextlib.closing(Journal(data)) as journal:
+        daily_copy.make(journal)
+        writing.delete(journal, "62")
+        writing.save(journal, sighting(Kind.RODENT, id="63", at=63, frame=None))
+    spoil(data, root_page(data, part))
+    with contextlib.closing(recovered(data)) as journal:
+        assert visits_of(journal) - {63} == set(range(62))
+        assert part == "visits" or reading.get(journal, "63").answer.kind == Kind.RODENT
+
+
+@pytest.mark.parametrize("part", ["visits", "imports"])
+def test_imports_can_still_be_undone_and_delivered_files_are_still_known(data, part):
+    def add(at):
+        return imports.add(journal, "old", "CSV", [imports.Record(at, at, "sight", "old", "bird", TIT, 1, True)])[0]
+
+    with contextlib.closing(Journal(data)) as journal:
+        undone = add(100)
+        daily_copy.make(journal)
+        imports.undo(journal, undone)
+        kept = add(200)
+        imports.undo(journal, last := add(300))
+        received.add(journal, "trail", [b"digest"])
+    spoil(data, root_page(data, part))
+    with contextlib.closing(recovered(data)) as journal:
+        imports.undo(journal, kept)
+        assert visits_of(journal) == set(range(63))
+        assert received.has(journal, "trail", b"digest")
+        assert add(400) > last

@@ -31,8 +31,8 @@ AND sense = 'sound' AND imported IS NOT ? AND counted
 """
 _ADD = """
 INSERT OR IGNORE INTO visits
-    (id, sense, source, started, last_seen, open, kind, species, vouched, corrected, favourite, imported)
-VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)
+    (number, id, sense, source, started, last_seen, open, kind, species, vouched, corrected, favourite, imported)
+VALUES ((SELECT number FROM next_visit), ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)
 """
 
 

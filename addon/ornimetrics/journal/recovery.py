@@ -19,12 +19,16 @@ _KEPT_BY_TRIGGERS = ("tallies", "totals", "media_total")
 _UNREADABLE = (sqlite3.Error, UnicodeDecodeError)  # an error may quote the damage
 _ANSWER_LOST = "The models' own answer was lost when the journal was damaged."
 _MEND = """
+DELETE FROM visits WHERE number IN deleted_visits;
 DELETE FROM visits WHERE number NOT IN (SELECT visit FROM observations);
 UPDATE visits SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
 UPDATE visits SET first_record = 0 WHERE first_record;
 UPDATE visits SET first_record = 1, was_first = 1 WHERE number IN (SELECT number FROM first_visits);
 UPDATE individuals SET (visits, first_seen, last_seen) =
     (SELECT count(*), min(started), max(started) FROM visits WHERE individual = individuals.id);
+INSERT OR IGNORE INTO imports (id, at, name, format)
+    SELECT DISTINCT imported, strftime('%s'), 'Recovered', 'unknown' FROM visits WHERE imported NOT NULL;
+UPDATE imports SET visits = (SELECT count(*) FROM visits WHERE imported = imports.id);
 """
 
 
@@ -45,6 +49,8 @@ def recover(folder: Path, still_open: sqlite3.Connection | None) -> str:
                 if copy:
                     for table in damaged:
                         _take(table, copy, new)
+                for old in filter(None, (*own, copy)):
+                    _take_last_ids(old, new)
         with new:
             if "observations" in damaged:
                 _stand_in_for_answers(new)
@@ -127,6 +133,14 @@ def _take(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
         if not failed:
             break
     return not failed
+
+
+def _take_last_ids(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+    """Or a new bird, import or correction would get the id of one that is gone, and with it what still points there."""
+    with contextlib.suppress(*_UNREADABLE):
+        for table, last in old.execute("SELECT name, seq FROM sqlite_sequence WHERE typeof(seq) = 'integer'"):
+            if not new.execute("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = ?", (last, table)).rowcount:
+                new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
 
 
 def _is_legible(observation: dict[str, Any]) -> bool:

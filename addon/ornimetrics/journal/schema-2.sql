@@ -91,3 +91,10 @@ CREATE TABLE imports (
 );
 ALTER TABLE visits ADD COLUMN imported INTEGER;
 CREATE INDEX visits_imported ON visits (imported) WHERE imported IS NOT NULL;
+
+-- Recovery joins rows of the daily copy to those of today by their number, so none is ever given twice.
+CREATE TABLE deleted_visits (number INTEGER PRIMARY KEY);
+CREATE TRIGGER visit_deleted AFTER DELETE ON visits BEGIN INSERT OR IGNORE INTO deleted_visits VALUES (old.number); END;
+CREATE VIEW next_visit AS SELECT 1 + max(
+    coalesce((SELECT max(number) FROM visits), 0), coalesce((SELECT max(number) FROM deleted_visits), 0)
+) AS number;

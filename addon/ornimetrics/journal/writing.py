@@ -15,8 +15,11 @@ from ornimetrics.messages.sight import Clip, Sighting
 from ornimetrics.messages.sound import Bout
 
 _UPSERT = """
-INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species, vouched, test, review, unchecked)
-VALUES (:id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review, :unchecked)
+INSERT INTO visits
+    (number, id, sense, source, started, last_seen, open, kind, species, vouched, test, review, unchecked)
+VALUES (
+    (SELECT number FROM next_visit),
+    :id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review, :unchecked)
 ON CONFLICT (id) DO UPDATE SET
     last_seen = :last_seen,
     open = :open,
