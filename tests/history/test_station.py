@@ -7,9 +7,10 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import aiohttp
+import pytest
 
 from ornimetrics.history.importer import import_path
-from ornimetrics.journal import imports, trimming
+from ornimetrics.journal import imports, reading, trimming, writing
 from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
 from tests.history.files import bird_db
@@ -80,3 +81,23 @@ async def test_a_stations_csv_comes_whole_into_another_and_adds_nothing_to_its_o
 
         assert [(one["added"], one["problems"]) for one in await eventually(finished)] == [(4, [])]
         assert ((await export(station))[1], station.events) == (rows, [])
+
+
+def test_a_deleted_mistake_stays_out_until_its_import_is_undone(tmp_path):
+    records = [imports.Record(NOON, NOON + 3, "sound", "old", "bird", name, 0.9, True) for name in (TIT, WREN)]
+    with closing(imports.SharedJournal(tmp_path)) as journal:
+        number, _, _ = imports.add(journal, "old", "BirdNET-Pi", records)
+        writing.delete(journal, reading.find(journal, reading.VisitFilter(species=WREN), 1)[0].id)
+        assert imports.add(journal, "old", "BirdNET-Pi", records) == (None, 0, 2)
+        imports.undo(journal, number)
+        assert imports.add(journal, "old", "BirdNET-Pi", records)[1:] == (2, 0)
+
+
+@pytest.mark.parametrize(("ended", "announced"), [(60, []), (0, ["first_this_year", "back"])])
+async def test_the_time_since_imported_records_ended_is_no_absence(tmp_path, ended, announced):
+    days = [(60, TIT), *((ago, WREN) for ago in range(60, ended, -1))]
+    records = [imports.Record(at := NOON - ago * 86400, at, "sight", "old", "bird", one, 1, True) for ago, one in days]
+    async with scripted_station(tmp_path, SETTINGS, clock=lambda: NOON) as station:
+        imports.add(station.core.visit_store.journal, "old", "CSV", records)
+        await station.emit(sighting(species=TIT, at=NOON, strong=True))
+        assert [one.type for one in station.events if one.entity == "species_return"] == announced

@@ -10,7 +10,7 @@ from ornimetrics.core.describe import summary
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal import life_list, near_misses, writing
+from ornimetrics.journal import imports, life_list, near_misses, writing
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
@@ -183,6 +183,8 @@ class VisitService:
         told = abs(visit.started - self._announced_returns.get(visit.species, -math.inf)) < RETURN_AGAIN_AFTER
         if told or (visit.answer.unusual and not visit.vouched):
             return []
+        if self._store.attempt(lambda: imports.follows_a_gap(self._store.journal, visit)):
+            return []  # or every sparrow would be back on a new station's first morning
         due = {"first_this_year": visit.is_first_of_year(self._settings().time_zone), "back": visit.back_after_days}
         return [event_type for event_type, applies in due.items() if applies]
 

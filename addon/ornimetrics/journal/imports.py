@@ -5,7 +5,7 @@ import hashlib
 import sqlite3
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,8 @@ from ornimetrics.files import PARTIAL
 from ornimetrics.journal.database import FILE, connect
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import settle_first_records
-from ornimetrics.journal.visit import write_answer
+from ornimetrics.journal.reading import first_start
+from ornimetrics.journal.visit import ABSENCE_DAYS, Visit, write_answer
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer
 
@@ -24,6 +25,7 @@ SOURCE_MARK = " (imported)"  # no camera's id ends so
 TURN, PAUSE = 0.08, 0.03
 LONGEST_BOUT = 300.0  # seconds
 REMOVED_AT_ONCE = 100
+LONGEST_SILENCE = 7 * 86400.0  # seconds without any visit, while something is recording
 
 _HEARD_ALREADY = """
 SELECT 1 FROM visits INDEXED BY visits_by_species WHERE species = ? AND started BETWEEN ? AND ? AND last_seen >= ?
@@ -98,18 +100,30 @@ def listed(journal: Journal) -> list[Import]:
     return [Import(*row)._replace(finished=bool(row["finished"])) for row in rows]
 
 
+def follows_a_gap(journal: Journal, visit: Visit) -> bool:
+    """Whether its species was last in an import, and nothing was recording when an absence would have begun."""
+    if visit.back_after_days is None:
+        return False
+    query = "SELECT 1 FROM visits INDEXED BY visits_by_species WHERE species = ? AND started = ? AND imported NOT NULL"
+    if not journal.database.execute(query, (visit.species, visit.previous)).fetchone():
+        return False
+    since = visit.started - ABSENCE_DAYS * 86400
+    return (first_start(journal, since) or visit.started) > since + LONGEST_SILENCE
+
+
 def add(journal: Journal, name: str, form: str, records: Iterable[Record]) -> tuple[int | None, int, int]:
     """Returns the import's id, unless it added nothing; the visits added; and those that were there already."""
     with journal.database as database:
         query = "INSERT INTO imports (at, name, format) VALUES (?, ?, ?) RETURNING id"
         (number,) = database.execute(query, (time.time(), name, form)).fetchone()
+    struck = {visit for (visit,) in database.execute("SELECT id FROM struck_records")}
     waiting, added, repeated = iter(records), 0, 0
     more = True
     while more:
         with _turn(journal) as (until, species):
             more = False
             for record in waiting:
-                if _add_visit(database, number, record):
+                if _add_visit(database, number, record, struck):
                     added += 1
                     species.add(record.species)
                 else:
@@ -157,7 +171,7 @@ def _turn(journal: Journal) -> Iterator[tuple[float, set[str | None]]]:
     time.sleep(max(resume - time.monotonic(), 0))
 
 
-def _add_visit(database: sqlite3.Connection, number: int, one: Record) -> bool:
+def _add_visit(database: sqlite3.Connection, number: int, one: Record, struck: Container[str]) -> bool:
     # Two programs that listened side by side, or two files of one, tell of the same song.
     span = (one.started - LONGEST_BOUT, one.ended, one.started)
     if one.sense == "sound" and database.execute(_HEARD_ALREADY, (one.species, *span, number)).fetchone():
@@ -165,6 +179,8 @@ def _add_visit(database: sqlite3.Connection, number: int, one: Record) -> bool:
     source = one.source.removesuffix(SOURCE_MARK) + SOURCE_MARK
     # The id says what was recorded, so a repeat is known even after a correction. Its time keeps the index in order.
     visit = one.id or f"{int(one.started):08x}{_digest(one.sense, source, one.kind, one.species)}"
+    if visit in struck:
+        return False
     flags = (bool(one.vouched and one.species), one.checked, one.favourite)
     added = database.execute(
         _ADD, (visit, one.sense, source, one.started, one.ended, one.kind, one.species, *flags, number)

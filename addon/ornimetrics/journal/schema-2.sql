@@ -98,3 +98,9 @@ CREATE TRIGGER visit_deleted AFTER DELETE ON visits BEGIN INSERT OR IGNORE INTO 
 CREATE VIEW next_visit AS SELECT 1 + max(
     coalesce((SELECT max(number) FROM visits), 0), coalesce((SELECT max(number) FROM deleted_visits), 0)
 ) AS number;
+
+-- Imported visits that the user has deleted, so that importing their file again does not bring its mistakes back.
+CREATE TABLE struck_records (
+    id TEXT PRIMARY KEY,
+    imported INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE
+) WITHOUT ROWID;

@@ -149,6 +149,11 @@ def delete(journal: Journal, visit: str) -> None:
         files = database.execute("SELECT visit, role FROM media JOIN visits ON number = visit WHERE id = ?", (visit,))
         for number, role in files.fetchall():
             journal.media.remove(number, role)
+        database.execute(
+            "INSERT OR IGNORE INTO struck_records "
+            "SELECT visits.id, imported FROM visits JOIN imports ON imports.id = imported WHERE visits.id = ?",
+            (visit,),
+        )
         gone = database.execute("DELETE FROM visits WHERE id = ? RETURNING species", (visit,)).fetchall()
         settle_first_records(journal, [species for (species,) in gone])
 
