@@ -15,8 +15,11 @@ from ornimetrics.messages.sight import Clip, Sighting
 from ornimetrics.messages.sound import Bout
 
 _UPSERT = """
-INSERT INTO visits (id, sense, source, started, last_seen, open, kind, species, vouched, test, review, unchecked)
-VALUES (:id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review, :unchecked)
+INSERT INTO visits
+    (number, id, sense, source, started, last_seen, open, kind, species, vouched, test, review, unchecked)
+VALUES (
+    (SELECT number FROM next_visit),
+    :id, :sense, :source, :started, :last_seen, :open, :kind, :species, :vouched, :test, :review, :unchecked)
 ON CONFLICT (id) DO UPDATE SET
     last_seen = :last_seen,
     open = :open,
@@ -148,6 +151,11 @@ def delete(journal: Journal, visit: str) -> None:
         files = database.execute("SELECT visit, role FROM media JOIN visits ON number = visit WHERE id = ?", (visit,))
         for number, role in files.fetchall():
             journal.media.remove(number, role)
+        database.execute(
+            "INSERT OR IGNORE INTO struck_records "
+            "SELECT visits.id, imported FROM visits JOIN imports ON imports.id = imported WHERE visits.id = ?",
+            (visit,),
+        )
         gone = database.execute("DELETE FROM visits WHERE id = ? RETURNING species", (visit,)).fetchall()
         settle_first_records(journal, [species for (species,) in gone])
 
