@@ -191,6 +191,10 @@ def clips() -> Iterator[str]:
         label.path.stem: [label] for label in (*labels("clips"), *labels("fixed-cameras")) if not is_photo(label.path)
     }
     yield _side_by_side(groups)[0]
+    chosen = labels("clips")
+    plain = score(chosen, ours(chosen, scorer=PLAIN_RULE))
+    right = len({case.path for case in plain.cases if case.kind_is_right})
+    yield f"With a plain rule for a scorer: {right} give their kind, with {plain.false_alerts} false alerts."
 
 
 def bursts() -> Iterator[str]:
