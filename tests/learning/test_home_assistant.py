@@ -41,4 +41,4 @@ async def test_learning_shows_in_home_assistant(tmp_path, broker, home_assistant
         await station.api("PATCH", f"individuals/{await station.learns(first)}", {"name": "Ruby"})
         await station.emit(visit_by(CARDINAL, rows, time.time()))
         await shows("event.ornimetrics_named_bird", name="Ruby")
-        await shows("sensor.ornimetrics_known_individuals", "1", estimate=True)
+        await shows("sensor.ornimetrics_known_individuals", "2", estimate=True)  # the tit is certainly another bird
