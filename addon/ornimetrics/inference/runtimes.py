@@ -54,6 +54,7 @@ class OnnxNetwork:
         options = ort.SessionOptions()
         # One thread does the least work in all, and none spins while idle.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # each network would keep the memory of its largest run for good
         options.log_severity_level = 4  # errors are raised too
         values = {name: ort.OrtValue.ortvalue_from_numpy(array) for name, array in (weights or {}).items()}
         if values:
