@@ -13,12 +13,11 @@ from benchmarks.footage.sprites import posed, sprites
 from ornimetrics.arrays import Pixels
 from ornimetrics.capture.sample import paste
 from ornimetrics.evaluation.labels import Label
-from ornimetrics.geometry import Box
+from ornimetrics.geometry import WHOLE, Box
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING
 from ornimetrics.sight.imaging import from_jpeg, grey, resized, to_jpeg
 
-WHOLE = Box(0, 0, 1, 1)
 PLENTIFUL = {Kind.BIRD, Kind.RODENT, Kind.SQUIRREL, Kind.POULTRY}
 
 

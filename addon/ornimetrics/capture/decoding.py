@@ -56,6 +56,11 @@ class Decoder:
         return self.decode(key) + self.decode(None)
 
 
+def rough_frames(key: Packet) -> list[VideoFrame]:
+    """A key frame on its own, for a glance at a stream. With intra refresh it gives none."""
+    return [frame for _, frame in Decoder(key.format, rough=True).decode_alone(key)]
+
+
 class PacketRing:
     """Holds the last seconds, from a key frame on."""
 

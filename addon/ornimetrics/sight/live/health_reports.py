@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from ornimetrics.arrays import Pixels
-from ornimetrics.capture.decoding import Decoder
+from ornimetrics.capture.decoding import rough_frames
 from ornimetrics.capture.frames import Frame
 from ornimetrics.capture.packets import Packet
 from ornimetrics.messages.sight import CameraReport
@@ -29,7 +29,7 @@ class StreamStats:
         self.newest, self.packets = packet, self.packets + 1
         if packet.key and abs(packet.at - self._sampled) >= KEY_FRAME_SECONDS:
             self._sampled = packet.at
-            for _, frame in Decoder(packet.format, rough=True).decode_alone(packet):
+            for frame in rough_frames(packet):
                 self._key_frame = sampled_luma(frame)
 
     def take_key_frame(self) -> Pixels | None:

@@ -4,7 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 
-from ornimetrics.capture.decoding import Decoder, PacketRing, Timed
+from ornimetrics.capture.decoding import Decoder, PacketRing, Timed, rough_frames
 from ornimetrics.capture.packets import Packet
 from ornimetrics.luma import is_blank
 from ornimetrics.sight.frame_pair import FramePair
@@ -129,4 +129,4 @@ class Streams:
 
 
 def _is_blank(key: Packet) -> bool:
-    return any(is_blank(frame.luma) for _, frame in Decoder(key.format, rough=True).decode_alone(key))
+    return any(is_blank(frame.luma) for frame in rough_frames(key))
