@@ -1,13 +1,14 @@
 // Words for numbers and times. Times are the home's, wherever the browser is.
 import { station } from "./station.js";
+import { locale, t } from "./words.js";
 
 const DAY = 86_400_000;
 const formats = new Map();
 
-function format(time, options, locale) {
+function format(time, options, language = locale) {
   const all = { timeZone: station.info.time_zone, ...options };
-  const key = JSON.stringify([all, locale]);
-  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(locale, all));
+  const key = JSON.stringify([all, language]);
+  if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(language, all));
   return formats.get(key).format(new Date(time));
 }
 
@@ -27,21 +28,23 @@ export function longDay(day) {
   return format(day, { weekday: "long", day: "numeric", month: "long", year, timeZone: "UTC" });
 }
 
-export const dayName = (day) => ({ [dayOf()]: "Today", [addDays(dayOf(), -1)]: "Yesterday" })[day] ?? longDay(day);
+export const dayName = (day) =>
+  ({ [dayOf()]: t("Today"), [addDays(dayOf(), -1)]: t("Yesterday") })[day] ?? longDay(day);
 
 export function hoursOf(time) {
   const [hours, minutes] = format(time, { timeStyle: "short" }, "en-GB").split(":");
   return Number(hours) + minutes / 60;
 }
 
-export const number = (value) => value.toLocaleString(undefined, { maximumFractionDigits: 1 });
+export const number = (value) => value.toLocaleString(locale, { maximumFractionDigits: 1 });
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
-export const percent = (fraction) => `${Math.floor(fraction * 100 + 1e-9)}%`;
+export const percent = (fraction) =>
+  (Math.floor(fraction * 100 + 1e-9) / 100).toLocaleString(locale, { style: "percent" });
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const roleName = (role) => role.replaceAll("_", " ");
 export const duration = (seconds) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`);
 
 export function bytes(size) {
-  const [unit, step] = size >= 1e9 ? ["GB", 1e9] : size >= 1e6 ? ["MB", 1e6] : ["kB", 1e3];
-  return `${number(size / step)} ${unit}`;
+  const [unit, step] = size >= 1e9 ? ["gigabyte", 1e9] : size >= 1e6 ? ["megabyte", 1e6] : ["kilobyte", 1e3];
+  return (size / step).toLocaleString(locale, { style: "unit", unit, maximumFractionDigits: 1 });
 }

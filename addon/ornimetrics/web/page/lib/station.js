@@ -1,5 +1,6 @@
 // The line to the station: what it says of itself, and its news as events.
-import { address, get } from "./api.js";
+import { address, get, request } from "./api.js";
+import { speak } from "./words.js";
 
 const RETRY = 3000;
 
@@ -8,8 +9,13 @@ export const news = new EventTarget();
 const announce = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
 export const station = { info: null };
 
+/** Modules keep words from when they were loaded, so another language takes a new start. */
 export async function refreshInfo() {
-  station.info = await get("info");
+  const info = await get("info");
+  const { language = "en" } = info;
+  if (!station.info) speak(language, await (await request(`words/${language}`)).json());
+  else if (info.language !== station.info.language) location.reload();
+  station.info = info;
 }
 
 /** Resolves once the station has answered. `report` hears whether it can be reached. */

@@ -2,13 +2,14 @@
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
+import { t } from "../lib/words.js";
 
 /** `suggestions` are shown, before the feeder's usual birds, until something is typed. Without any, nothing is. */
 export function nameSearch(label, pick, suggestions) {
   const results = h(`div.names.${suggestions ? "suggesting" : ""}`);
   const input = h("input", {
     type: "search",
-    placeholder: "Common or scientific name",
+    placeholder: t("Common or scientific name"),
     autocomplete: "off",
     maxlength: 100,
   });
@@ -32,7 +33,7 @@ export function nameSearch(label, pick, suggestions) {
     fill(
       results,
       [...birds.values()].map(option),
-      q !== "" && !birds.size && h("p.muted", `No bird is called “${q}”.`),
+      q !== "" && !birds.size && h("p.muted", t("No bird is called “{name}”.", { name: q })),
     );
   }
 

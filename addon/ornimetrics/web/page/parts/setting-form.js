@@ -3,6 +3,7 @@ import { changeSettings } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { changesTo } from "../lib/merge.js";
 import { refreshInfo } from "../lib/station.js";
+import { t } from "../lib/words.js";
 import { notice } from "./blocks.js";
 import { field, form } from "./fields.js";
 
@@ -11,9 +12,9 @@ import { field, form } from "./fields.js";
  * `agreed(now, before)` may ask the user first, and `outcome(now)` may say more than that it was saved.
  */
 export function settingForm(content, read, agreed = () => true, outcome = () => null) {
-  const element = form(content, h("button.primary", "Save"), async (data) => {
+  const element = form(content, h("button.primary", t("Save")), async (data) => {
     const now = read(data);
-    if (!(await agreed(now, saved))) return notice("warning", "Nothing was changed.");
+    if (!(await agreed(now, saved))) return notice("warning", t("Nothing was changed."));
     const { settings, effective } = await changeSettings((stored) => changesTo(stored, saved, now));
     const changed = Object.keys(changesTo({}, saved, now));
     saved = now;
@@ -22,8 +23,8 @@ export function settingForm(content, read, agreed = () => true, outcome = () => 
       (key) => key in settings && JSON.stringify(settings[key]) !== JSON.stringify(effective[key]),
     );
     return overridden
-      ? notice("warning", "Saved, but the command line overrides it for this run.")
-      : ((await outcome(now)) ?? notice("good", "Saved."));
+      ? notice("warning", t("Saved, but the command line overrides it for this run."))
+      : ((await outcome(now)) ?? notice("good", t("Saved.")));
   });
   let saved = read(new FormData(element));
   return element;
@@ -38,15 +39,15 @@ export function placeForm(place) {
       min: -most,
       max: most,
       value: place?.[name],
-      placeholder: `Such as ${example}`,
+      placeholder: t("Such as {example}", { example: String(example) }),
     });
   return settingForm(
     [
       h(
         "p.muted",
-        "With the feeder's place, the station favours the species that live there. It does not leave the house.",
+        t("With the feeder's place, the station favours the species that live there. It does not leave the house."),
       ),
-      h("div.fields", degrees("Latitude", "latitude", 90, 52.2), degrees("Longitude", "longitude", 180, 0.12)),
+      h("div.fields", degrees(t("Latitude"), "latitude", 90, 52.2), degrees(t("Longitude"), "longitude", 180, 0.12)),
     ],
     (data) => {
       const [latitude, longitude] = ["latitude", "longitude"].map((name) => data.get(name) || null);

@@ -2,8 +2,9 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { confirmed } from "../lib/feedback.js";
-import { bytes, count } from "../lib/format.js";
+import { bytes } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { t } from "../lib/words.js";
 import { card, heading, notice } from "../parts/blocks.js";
 import { choice, field, toggle } from "../parts/fields.js";
 import { intruderOptions } from "../parts/intruders.js";
@@ -12,9 +13,9 @@ import { placeForm, settingForm } from "../parts/setting-form.js";
 
 const [BROKER_TRIES, BROKER_PAUSE] = [40, 300];
 const POWER = [
-  ["normal", "Normal"],
-  ["saver", "Saver: does less, and may miss brief visits"],
-  ["paused", "Paused: neither watches nor listens"],
+  ["normal", t("Normal")],
+  ["saver", t("Saver: does less, and may miss brief visits")],
+  ["paused", t("Paused: neither watches nor listens")],
 ];
 const texts = (data, ...names) => Object.fromEntries(names.map((name) => [name, data.get(name).trim() || null]));
 
@@ -26,10 +27,10 @@ function general({ name, time_zone, power }) {
   );
   return settingForm(
     [
-      field("Name", { name: "name", value: name, maxlength: 80 }),
-      field("Time zone", { name: "time_zone", value: time_zone, list: "zones" }, "It says when “today” starts."),
+      field(t("Name"), { name: "name", value: name, maxlength: 80 }),
+      field(t("Time zone"), { name: "time_zone", value: time_zone, list: "zones" }, t("It says when “today” starts.")),
       zones,
-      choice("Power", { name: "power", value: power }, POWER),
+      choice(t("Power"), { name: "power", value: power }, POWER),
     ],
     (data) => texts(data, "name", "time_zone", "power"),
   );
@@ -38,13 +39,13 @@ function general({ name, time_zone, power }) {
 function intruders({ intruders: chosen, cameras }) {
   const apart = cameras.filter((camera) => camera.intruders).map((camera) => camera.name);
   const note = apart.length
-    ? `These cameras follow a list of their own instead: ${apart.join(", ")}.`
-    : "A camera can have a list of its own.";
+    ? t("These cameras follow a list of their own instead: {names}.", { names: apart.join(", ") })
+    : t("A camera can have a list of its own.");
   return settingForm(
     [
-      h("p.muted", "These visitors raise an alert in Home Assistant."),
+      h("p.muted", t("These visitors raise an alert in Home Assistant.")),
       intruderOptions(chosen),
-      h("small.muted", `${note} See `, h("a", { href: "#/setup" }, "Set up"), "."),
+      h("small.muted", `${note} `, t("See {link}.", { link: h("a", { href: "#/setup" }, t("Set up")) })),
     ],
     (data) => ({ intruders: data.getAll("intruders") }),
   );
@@ -55,7 +56,7 @@ function species({ species: rules }, commonNames) {
     const chip = (value, text = commonNames[value] ?? value) => {
       const remove = h(
         "button.chip",
-        { type: "button", "aria-label": `Remove ${text}`, onclick: () => holder.remove() },
+        { type: "button", "aria-label": t("Remove {name}", { name: text }), onclick: () => holder.remove() },
         text,
         icon("close"),
       );
@@ -69,40 +70,43 @@ function species({ species: rules }, commonNames) {
     return [nameSearch(label, (bird) => chips.append(chip(bird.species, bird.common_name))), chips];
   }
   const range = toggle(
-    "Favour species that live here",
+    t("Favour species that live here"),
     { name: "use_range", checked: rules.use_range },
-    "By the place and the time of year.",
+    t("By the place and the time of year."),
   );
-  return settingForm([range, birds("Always count as living here", "allow"), birds("Never name", "block")], (data) => ({
-    species: {
-      use_range: data.has("use_range"),
-      allow: [...new Set(data.getAll("allow"))],
-      block: [...new Set(data.getAll("block"))],
-    },
-  }));
+  return settingForm(
+    [range, birds(t("Always count as living here"), "allow"), birds(t("Never name"), "block")],
+    (data) => ({
+      species: {
+        use_range: data.has("use_range"),
+        allow: [...new Set(data.getAll("allow"))],
+        block: [...new Set(data.getAll("block"))],
+      },
+    }),
+  );
 }
 
 const DELETED_WITH = {
-  keep_people:
-    "This deletes the pictures and clips of people, and of whatever was there with them. Other clips and whole " +
-    "frames from the time that people were kept go too, but for favourites, first records and welfare flags.",
-  keep_speech: "This deletes the recordings that hold speech.",
+  keep_people: t(
+    "This deletes the pictures and clips of people, and of whatever was there with them. Other clips and whole frames from the time that people were kept go too, but for favourites, first records and welfare flags.",
+  ),
+  keep_speech: t("This deletes the recordings that hold speech."),
 };
 
 function agreedToPrivacy({ privacy: now }, { privacy: before }) {
   const losses = Object.entries(DELETED_WITH).filter(([key]) => before[key] && !now[key]);
-  return !losses.length || confirmed("Delete what was kept?", losses.map(([, text]) => text).join(" "), "Delete");
+  return !losses.length || confirmed(t("Delete what was kept?"), losses.map(([, text]) => text).join(" "), t("Delete"));
 }
 
 function privacy({ privacy: keep, capture_mode }) {
   return settingForm(
     [
-      toggle("Keep pictures and clips of people", { name: "keep_people", checked: keep.keep_people }),
-      toggle("Keep recordings that hold speech", { name: "keep_speech", checked: keep.keep_speech }),
+      toggle(t("Keep pictures and clips of people"), { name: "keep_people", checked: keep.keep_people }),
+      toggle(t("Keep recordings that hold speech"), { name: "keep_speech", checked: keep.keep_speech }),
       toggle(
-        "Capture mode",
+        t("Capture mode"),
         { name: "capture_mode", checked: capture_mode },
-        "Keeps what the detector saw, as a data set for training.",
+        t("Keeps what the detector saw, as a data set for training."),
       ),
     ],
     (data) => ({
@@ -117,12 +121,18 @@ async function agreedToCap({ storage: now }, { storage: before }) {
   if (Number(now.max_gb) >= Number(before.max_gb)) return true;
   const lost = await get("storage/preview", { max_gb: now.max_gb });
   if (!lost.bytes) return true;
-  const files = [count(lost.clips, "clip"), count(lost.recordings, "recording"), count(lost.pictures, "picture")];
+  const files = [
+    t("{count} clip|{count} clips", { count: lost.clips }),
+    t("{count} recording|{count} recordings", { count: lost.recordings }),
+    t("{count} picture|{count} pictures", { count: lost.pictures }),
+  ];
   const worst = lost.protected_visits
-    ? `Favourites, first records, flagged or corrected visits lose files too: ${count(lost.protected_visits, "visit")}.`
-    : "Favourites, first records and welfare flags keep theirs.";
-  const text = `This deletes ${files.join(", ")} and some spare crops and frames, for good. ${worst}`;
-  return confirmed(`Delete ${bytes(lost.bytes)} of media?`, text, "Delete");
+    ? t("Favourites, first records, flagged or corrected visits lose files too: {count}.", {
+        count: lost.protected_visits,
+      })
+    : t("Favourites, first records and welfare flags keep theirs.");
+  const text = t("This deletes {files} and some spare crops and frames, for good.", { files: files.join(", ") });
+  return confirmed(t("Delete {size} of media?", { size: bytes(lost.bytes) }), `${text} ${worst}`, t("Delete"));
 }
 
 function storage({ storage: limits }) {
@@ -132,9 +142,9 @@ function storage({ storage: limits }) {
     [
       h(
         "p.muted",
-        "Old visits lose their clips first, and their pictures much later. Favourites go last, and the visits stay.",
+        t("Old visits lose their clips first, and their pictures much later. Favourites go last, and the visits stay."),
       ),
-      h("div.fields", gigabytes("Most for media, GB", "max_gb"), gigabytes("Keep free, GB", "keep_free_gb")),
+      h("div.fields", gigabytes(t("Most for media, GB"), "max_gb"), gigabytes(t("Keep free, GB"), "keep_free_gb")),
     ],
     (data) => ({ storage: texts(data, "max_gb", "keep_free_gb") }),
     agreedToCap,
@@ -145,11 +155,11 @@ async function brokerOutcome({ mqtt }) {
   if (!mqtt) return null;
   for (let tries = 0; tries < BROKER_TRIES; tries++) {
     const { broker_connected, problems } = await get("status");
-    if (broker_connected) return notice("good", "Saved, and connected to the broker.");
-    if (problems.broker) return notice("danger", `Saved, but not connected. ${problems.broker}`);
+    if (broker_connected) return notice("good", t("Saved, and connected to the broker."));
+    if (problems.broker) return notice("danger", t("Saved, but not connected. {reason}", { reason: problems.broker }));
     await new Promise((resolve) => setTimeout(resolve, BROKER_PAUSE));
   }
-  return notice("warning", "Saved, but the broker has not answered yet. Check its address and port.");
+  return notice("warning", t("Saved, but the broker has not answered yet. Check its address and port."));
 }
 
 function broker(stored = {}, inUse) {
@@ -157,20 +167,20 @@ function broker(stored = {}, inUse) {
   return settingForm(
     [
       text(
-        "Address",
+        t("Address"),
         "url",
         { placeholder: inUse?.url ?? "mqtt://homeassistant.local:1883" },
-        "The add-on finds Home Assistant's broker by itself. Use mqtts:// for TLS.",
+        t("The add-on finds Home Assistant's broker by itself. Use mqtts:// for TLS."),
       ),
       h(
         "div.fields",
-        text("User name", "username"),
-        text("Password", "password", { type: "password", autocomplete: "new-password" }),
+        text(t("User name"), "username"),
+        text(t("Password"), "password", { type: "password", autocomplete: "new-password" }),
       ),
       h(
         "div.fields",
-        text("Certificate file", "ca_file"),
-        text("Discovery prefix", "discovery_prefix", { placeholder: "homeassistant" }),
+        text(t("Certificate file"), "ca_file"),
+        text(t("Discovery prefix"), "discovery_prefix", { placeholder: "homeassistant" }),
       ),
     ],
     (data) => {
@@ -191,17 +201,17 @@ export default async function settings() {
   for (const section of ["species", "privacy", "storage"])
     now[section] = { ...defaults[section], ...effective[section] };
   return [
-    heading("Settings", "Changes apply within seconds."),
+    heading(t("Settings"), t("Changes apply within seconds.")),
     problem && notice("danger", problem),
     h(
       "div.pair",
-      card("Station", general(now)),
-      card("Intruders", intruders(now)),
-      card("Place", placeForm(now.place)),
-      card("Storage", storage(now)),
-      card("Species", species(now, common_names)),
-      card("MQTT broker", broker(stored.mqtt, effective.mqtt)),
-      card("Privacy", privacy(now)),
+      card(t("Station"), general(now)),
+      card(t("Intruders"), intruders(now)),
+      card(t("Place"), placeForm(now.place)),
+      card(t("Storage"), storage(now)),
+      card(t("Species"), species(now, common_names)),
+      card(t("MQTT broker"), broker(stored.mqtt, effective.mqtt)),
+      card(t("Privacy"), privacy(now)),
     ),
   ];
 }

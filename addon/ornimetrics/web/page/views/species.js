@@ -1,22 +1,26 @@
 // The life list.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { addDays, count, date, dayOf, number } from "../lib/format.js";
+import { addDays, date, dayOf } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { t } from "../lib/words.js";
 import { badge, empty, heading, photo } from "../parts/blocks.js";
 import { choice } from "../parts/fields.js";
 import { lifeList } from "../parts/life-list.js";
 import { activityCharts } from "../parts/years.js";
 
 const ORDERS = {
-  visits: ["Most visits", (one, other) => other.visits + other.heard - one.visits - one.heard],
-  last: ["Latest visit", (one, other) => other.last.localeCompare(one.last)],
-  first: ["Newest species", (one, other) => other.first.localeCompare(one.first)],
-  name: ["Name", (one, other) => one.common_name.localeCompare(other.common_name)],
+  visits: [t("Most visits"), (one, other) => other.visits + other.heard - one.visits - one.heard],
+  last: [t("Latest visit"), (one, other) => other.last.localeCompare(one.last)],
+  first: [t("Newest species"), (one, other) => other.first.localeCompare(one.first)],
+  name: [t("Name"), (one, other) => one.common_name.localeCompare(other.common_name)],
 };
 
 function tile(bird) {
-  const tally = [bird.visits > 0 && `${number(bird.visits)} seen`, bird.heard > 0 && `${number(bird.heard)} heard`];
+  const tally = [
+    bird.visits > 0 && t("{count} seen", { count: bird.visits }),
+    bird.heard > 0 && t("{count} heard", { count: bird.heard }),
+  ];
   const isNew = dayOf(bird.first) > addDays(dayOf(), -7);
   return h(
     "a.tile",
@@ -26,29 +30,29 @@ function tile(bird) {
       "span.caption",
       h("strong", bird.common_name),
       h("small.muted", tally.filter(Boolean).join(" · ")),
-      h("small.muted", `First ${date(bird.first)}`),
-      h("small.muted", `Last ${date(bird.last)}`),
+      h("small.muted", t("First {date}", { date: date(bird.first) })),
+      h("small.muted", t("Last {date}", { date: date(bird.last) })),
     ),
-    h("span.marks", isNew && badge("New", "gold")),
+    h("span.marks", isNew && badge(t("New"), "gold")),
   );
 }
 
 export default async function species(page) {
   const [birds, activity] = await Promise.all([lifeList(), get("activity", { year: page.query.year })]);
   if (!birds.length) {
-    const text = "A species joins the list when the station is sure of it, or when you confirm it.";
-    return [heading("Life list"), empty("bird", "The first bird is still to come", text)];
+    const text = t("A species joins the list when the station is sure of it, or when you confirm it.");
+    return [heading(t("Life list")), empty("bird", t("The first bird is still to come"), text)];
   }
   const order = Object.hasOwn(ORDERS, page.query.order) ? page.query.order : "visits";
   const sorting = { name: "order", value: order, onchange: ({ target }) => page.choose({ order: target.value }) };
   const options = Object.entries(ORDERS).map(([key, [text]]) => [key, text]);
   return [
     heading(
-      "Life list",
-      `${count(birds.length, "species", "species")} at this feeder`,
-      choice("Order", sorting, options),
+      t("Life list"),
+      t("{count} species at this feeder", { count: birds.length }),
+      choice(t("Order"), sorting, options),
     ),
     h("div.tiles.large", birds.sort(ORDERS[order][1]).map(tile)),
-    activityCharts(page, birds.map((bird) => bird.first).sort()[0], activity, "All birds, by hour"),
+    activityCharts(page, birds.map((bird) => bird.first).sort()[0], activity, t("All birds, by hour")),
   ];
 }

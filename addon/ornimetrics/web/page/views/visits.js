@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { KINDS, kindName } from "../lib/kinds.js";
+import { t } from "../lib/words.js";
 import { empty, heading, link } from "../parts/blocks.js";
 import { contactSheet } from "../parts/contact-sheet.js";
 import { choice, dayFilter } from "../parts/fields.js";
@@ -12,8 +13,8 @@ export default async function visits(page) {
   const filter = { day, species, kind, source, sense, favourite };
   const filtered = Object.values(filter).some(Boolean);
   const nothing = filtered
-    ? empty("grid", "No visit fits", "Try another day, or fewer filters.", link("visits", "Show all"))
-    : empty("grid", "No visits yet", "Every animal that is seen or heard gets a place here.");
+    ? empty("grid", t("No visit fits"), t("Try another day, or fewer filters."), link("visits", t("Show all")))
+    : empty("grid", t("No visits yet"), t("Every animal that is seen or heard gets a place here."));
   const [sheet, lifeList, status] = await Promise.all([
     contactSheet(page, filter, nothing),
     get("species"),
@@ -28,14 +29,14 @@ export default async function visits(page) {
   function select(label, name, options) {
     const unlisted =
       filter[name] && !options.some(([value]) => value === filter[name]) ? [[filter[name], filter[name]]] : [];
-    return choice(label, control(name), [["", "Any"], ...unlisted, ...options]);
+    return choice(label, control(name), [["", t("Any")], ...unlisted, ...options]);
   }
   const birds = lifeList.species
     .map((one) => [one.species, one.common_name])
     .sort((one, other) => one[1].localeCompare(other[1]));
   const sources = [
     ...Object.entries({ ...status.microphones, ...status.cameras }).map(([id, one]) => [id, one.name]),
-    ...Object.entries(status.removed_sources).map(([id, name]) => [id, `${name} (removed)`]),
+    ...Object.entries(status.removed_sources).map(([id, name]) => [id, t("{name} (removed)", { name })]),
   ];
   const starred = {
     name: "favourite",
@@ -44,21 +45,21 @@ export default async function visits(page) {
   };
   return [
     heading(
-      "Visits",
+      t("Visits"),
       null,
-      filtered && link("visits", "Clear filters", "plain"),
-      h("button", starred, icon("star"), "Favourites"),
+      filtered && link("visits", t("Clear filters"), "plain"),
+      h("button", starred, icon("star"), t("Favourites")),
     ),
     h(
       "div.filters",
       { role: "search" },
-      dayFilter(page, "Day", "day"),
-      select("Species", "species", birds),
-      select("Kind", "kind", [...KINDS.map((one) => [one, kindName(one)]), ["nothing", "Not an animal"]]),
-      select("Source", "source", sources),
-      select("Sense", "sense", [
-        ["sight", "Seen"],
-        ["sound", "Heard"],
+      dayFilter(page, t("Day"), "day"),
+      select(t("Species"), "species", birds),
+      select(t("Kind"), "kind", [...KINDS.map((one) => [one, kindName(one)]), ["nothing", t("Not an animal")]]),
+      select(t("Source"), "source", sources),
+      select(t("Sense"), "sense", [
+        ["sight", t("Seen")],
+        ["sound", t("Heard")],
       ]),
     ),
     sheet,
