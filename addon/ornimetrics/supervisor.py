@@ -1,4 +1,4 @@
-"""As an add-on: takes the broker, place and time zone from Home Assistant, and offers it the station."""
+"""As an add-on: takes the broker, place, time zone and language from Home Assistant, and offers it the station."""
 
 import asyncio
 import logging
@@ -75,7 +75,7 @@ class Supervisor:
         config = await _call("GET", "/core/api/config")
         place = {"latitude": config["latitude"], "longitude": config["longitude"]}
         placed = {"place": place} if any(place.values()) else {}  # 0, 0 is a home that was never placed
-        self._core.set_home(placed | {"time_zone": config["time_zone"]})
+        self._core.set_home(placed | {"time_zone": config["time_zone"]}, config.get("language"), config.get("country"))
 
     async def _offer_station(self) -> None:
         identity = self._core.identity

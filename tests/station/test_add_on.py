@@ -39,7 +39,10 @@ def fake_supervisor(broker, offers):
                 }
                 return web.json_response({"result": "ok", "data": service})
             case "GET", "/core/api/config" if CONFIG["homeassistant_api"]:
-                return web.json_response({"latitude": -33.9, "longitude": 151.2, "time_zone": "Australia/Sydney"})
+                return web.json_response(
+                    {"latitude": -33.9, "longitude": 151.2, "time_zone": "Australia/Sydney"}
+                    | {"language": "en", "country": "AU"}
+                )
             case "POST", "/discovery" if (body := await request.json())["service"] in CONFIG["discovery"]:
                 offers.append(body["config"])
                 return web.json_response({"result": "ok", "data": {"uuid": "1"}})
@@ -106,7 +109,7 @@ async def test_the_add_on_takes_its_surroundings_from_the_supervisor(tmp_path, b
         async with scripted_station(tmp_path, {}) as station:
             with Subscriber(broker) as heard:
                 await eventually(lambda: heard.last("/status") == b"online" and offers and station.core.settings.place)
-            assert station.core.settings.time_zone == "Australia/Sydney"
+            assert (station.core.settings.time_zone, station.core.settings.language) == ("Australia/Sydney", "en_uk")
             assert offers[0]["token"] == station.core.identity.token
             for address, status in (("127.0.0.2", 200), ("127.0.0.1", 401)):
                 connector = aiohttp.TCPConnector(local_addr=(address, 0))

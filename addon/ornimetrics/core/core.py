@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ornimetrics.core.bird_names import BirdNames
 from ornimetrics.core.data_folder import IDENTITY_FILE, Identity
 from ornimetrics.core.days import Clock
 from ornimetrics.core.deliveries.intake import Intake
@@ -31,6 +32,7 @@ from ornimetrics.messages.finding import AnalyzeFile
 from ornimetrics.messages.sense import Lessons, ModelStatus, WorkerConfig
 from ornimetrics.messages.sight import CameraAudio, CameraReport, CapturedWindow, Clip, NearMiss, Sighting
 from ornimetrics.messages.sound import Bout, MicrophoneReport
+from ornimetrics.settings.languages import language_at_home
 from ornimetrics.settings.model import Settings
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import SettingsStore
@@ -68,6 +70,7 @@ class Core:
         self._upkeep = Upkeep(self.visit_store, self.captures, lambda: self.settings, clock)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
+        self.bird_names = BirdNames()
         self.camera_reports: dict[str, CameraReport] = {}
         self.microphone_reports: dict[str, MicrophoneReport] = {}
         self.broker_problem: str | None = None
@@ -113,8 +116,10 @@ class Core:
             self.identity = self.identity.save(self.data / IDENTITY_FILE, **changes)
             self.refresh()
 
-    def set_home(self, home: Document) -> None:
-        """Home Assistant's place and time zone, which hold where the settings give none."""
+    def set_home(self, home: Document, language: str | None = None, country: str | None = None) -> None:
+        """Home Assistant's place, time zone and language, which hold where the settings give none."""
+        if language and self.identity.takes_language:
+            home = home | {"language": language_at_home(language, country)}
         self.settings_store.set_defaults(home)
         self.update_identity(home=self.identity.home | home)
 
@@ -134,6 +139,7 @@ class Core:
             self.health.apply(settings)
             self.near_misses.trim()
             self.visits.publish_all(self.visits.present)  # an animal in view may have become an intruder
+        self.bird_names.follow(settings.language)
         listening = bool(settings.microphone_names())
         self.sight.apply(
             WorkerConfig(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras)
@@ -158,6 +164,7 @@ class Core:
             "journal_damaged": self.visit_store.journal.notice,
             "settings": self.settings_store.problem,
             "lessons": self.learning.trainer.problem,
+            "bird_names": self.bird_names.problem,
             "broker": self.broker_problem,
             "internal_error": self.errors.problem,
         }

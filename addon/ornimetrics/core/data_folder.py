@@ -26,14 +26,15 @@ class Identity:
     id: str
     token: str = field(repr=False)
     owner: Owner = "mqtt"  # of the entities in Home Assistant
-    home: dict[str, Any] = field(default_factory=dict)  # Home Assistant's place and time zone, as last told
+    home: dict[str, Any] = field(default_factory=dict)  # Home Assistant's place, time zone and language, as last told
+    takes_language: bool = False  # of the home; a station from before there were languages keeps its English
 
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
             return cls(**json.loads(path.read_bytes()))
         except FileNotFoundError:
-            return cls(secrets.token_hex(4), secrets.token_urlsafe(24)).save(path)
+            return cls(secrets.token_hex(4), secrets.token_urlsafe(24), takes_language=True).save(path)
         except (OSError, ValueError, TypeError):
             raise OrnimetricsError(
                 f"{path} cannot be read. Restore it from a backup, or delete it to start as a new station."

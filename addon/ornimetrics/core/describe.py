@@ -8,7 +8,7 @@ from ornimetrics.core.days import iso
 from ornimetrics.journal.visit import Visit
 from ornimetrics.messages.answer import Answer
 from ornimetrics.settings.model import Settings
-from ornimetrics.taxonomy.names import common_name
+from ornimetrics.taxonomy.names import both_names
 
 
 def media_path(visit: str, role: str) -> str:
@@ -24,8 +24,8 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
         "source_name": settings.source_name(visit.source),
         "kind": visit.kind,
         "species": visit.species,
-        "common_name": visit.common_name,
-        "label": visit.label,
+        **both_names(visit.species, settings.language),
+        "label": visit.label(settings.language),
         "confidence": 1.0 if visit.corrected else round(float(visit.answer.confidence), 3),
         "intruder": visit.kind in settings.intruders_at(visit.source),
         "first_record": visit.first_record,
@@ -47,18 +47,18 @@ def details(visit: Visit, settings: Settings) -> dict[str, Any]:
     return (
         summary(visit, settings)
         | {flag: getattr(visit, flag) for flag in flags}
-        | {"media": media, "answer": plain_answer(visit.answer)}
+        | {"media": media, "answer": plain_answer(visit.answer, settings.language)}
     )
 
 
-def plain_answer(answer: Answer) -> dict[str, Any]:
+def plain_answer(answer: Answer, language: str) -> dict[str, Any]:
     """NumPy's numbers become Python's, which JSON takes."""
     return asdict(answer) | {
         "confidence": float(answer.confidence),
         "unusual": bool(answer.unusual),
         "strong": bool(answer.strong),
         "candidates": [
-            {"species": one.species, "common_name": common_name(one.species), "confidence": float(one.confidence)}
+            {"species": one.species, **both_names(one.species, language), "confidence": float(one.confidence)}
             for one in answer.candidates
         ],
     }

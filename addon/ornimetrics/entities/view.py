@@ -73,6 +73,7 @@ class DeviceView:
     microphone: Health | None
     problems: Mapping[str, str]  # the station's own
     ready_models: frozenset[str]  # common names come with a model's labels
+    names_ready: str | None  # the language whose bird names have come
 
     def covers(self, source: str) -> bool:
         return self.source in {None, source}
@@ -104,6 +105,7 @@ def view_of(core: Core, source: str | None, *, sample: bool) -> DeviceView:
         microphone=core.health.microphone(source) if source and source in settings.microphone_names() else None,
         problems={} if source else core.problems(),
         ready_models=frozenset(status.model for status in core.models.values() if status.state == "ready"),
+        names_ready=core.bird_names.ready,
     )
 
 

@@ -12,7 +12,7 @@ from ornimetrics.messages.answer import Answer, Candidate
 from ornimetrics.messages.sight import Phase, Sighting
 from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Privacy
-from ornimetrics.taxonomy.names import common_name
+from ornimetrics.taxonomy.names import common_name, label
 
 ABSENCE_DAYS = 30
 
@@ -112,11 +112,8 @@ class Visit:
     def common_name(self) -> str | None:
         return common_name(self.species) if self.species else None
 
-    @property
-    def label(self) -> str:
-        """The most that can be said of it."""
-        group = None if self.corrected else self.answer.group
-        return self.common_name or (group or self.kind).capitalize()
+    def label(self, language: str) -> str:
+        return label(self.kind, self.species, None if self.corrected else self.answer.group, language)
 
 
 def files_of(message: Sighting | Bout) -> dict[str, bytes]:

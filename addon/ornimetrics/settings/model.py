@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ornimetrics.geometry import Polygon
 from ornimetrics.kinds import DEFAULT_INTRUDERS, Kind
+from ornimetrics.settings.languages import ENGLISH
 
 SAMPLE_SOURCE = "sample"
 PUSH_SOURCE = "push"
@@ -107,6 +108,7 @@ class Settings:
     capture_mode: bool = False
     name: str = "Ornimetrics"
     time_zone: str = "UTC"
+    language: str = ENGLISH  # one of LANGUAGES
     mqtt: Broker | None = None
     storage: Storage = field(default_factory=Storage)
     removed_sources: Mapping[str, str] = field(default_factory=dict)  # names by id; remembered, not set

@@ -12,6 +12,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import all_models, choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.redaction import encode_secrets
+from ornimetrics.settings.languages import LANGUAGES, code_of
 from ornimetrics.settings.model import (
     STATION,
     Broker,
@@ -83,6 +84,12 @@ def _time_zone(name: str) -> str:
     except (ZoneInfoNotFoundError, ValueError, OSError):
         raise vol.Invalid("expected a time zone such as Europe/London") from None
     return name
+
+
+def _language(tag: object) -> str:
+    if code := code_of("no" if tag is False else str(tag)):  # YAML reads Norwegian's code as false
+        return code
+    raise vol.Invalid(f"expected one of {', '.join(LANGUAGES)}")
 
 
 def _broker_url(url: str) -> str:
@@ -160,6 +167,7 @@ _SECTIONS = {
         }
     ),
     "time_zone": vol.All(_text(80), _time_zone),
+    "language": _language,
     "cameras": _list(vol.All(CAMERA, _fits_its_source), MAX_SOURCES),
     "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MAX_SOURCES),
     "intruders": _KINDS,

@@ -1,5 +1,6 @@
 """One identity for a species: its scientific name as BirdNET 2.4 has it."""
 
+import contextlib
 import csv
 import re
 import unicodedata
@@ -7,8 +8,10 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import locate
+from ornimetrics.words import say
 
 _SCIENTIFIC = re.compile(r"([A-Z][a-z]+ [a-z]+)( [a-z]+)?")
 _LABEL = re.compile(r"(.+?) \((.+)\)")
@@ -30,7 +33,10 @@ def is_bird(label: str) -> bool:
 
 def read_birdnet_labels(path: Path) -> dict[str, str]:
     """Scientific to common name, in the order of the models' outputs."""
-    return dict(line.split("_", 1) for line in path.read_text(encoding="utf-8").splitlines())
+    try:
+        return dict(line.split("_", 1) for line in path.read_text(encoding="utf-8-sig").strip().splitlines())
+    except (OSError, ValueError):
+        raise ModelError(f"{path.name} is not a list of bird names.") from None
 
 
 def name_key(name: str) -> str:
@@ -88,10 +94,36 @@ def common_name(species: str) -> str:
     return birds().get(species, species)
 
 
+@cache
+def local_names(language: str) -> Mapping[str, str]:
+    """The names that differ from the common ones. There are none until the language's list has been downloaded."""
+    file = choose("names", {}).files.get(language)
+    with contextlib.suppress(ModelError):  # the core reports it
+        if file and (path := locate(file)):
+            listed = read_birdnet_labels(path).items()
+            return {species: name.strip() for species, name in listed if birds().get(species, name) != name}
+    return {}
+
+
+def local_name(species: str, language: str) -> str:
+    return local_names(language).get(species) or common_name(species)
+
+
+def both_names(species: str | None, language: str) -> dict[str, str | None]:
+    """As the API gives them."""
+    return {"common_name": species and common_name(species), "local_name": species and local_name(species, language)}
+
+
+def label(kind: str, species: str | None, group: str | None, language: str) -> str:
+    """The most that can be said of a visitor."""
+    return local_name(species, language) if species else say(language, (group or kind).capitalize())
+
+
 def forget() -> None:
     """Reads the lists again, after one has been downloaded."""
     birds.cache_clear()
     _index.cache_clear()
+    local_names.cache_clear()
 
 
 def group_of(species: str) -> str:

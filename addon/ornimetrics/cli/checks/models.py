@@ -78,7 +78,7 @@ def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object]
     if spec.role == "range":
         ranges, latitudes = RangeModel(spec, files), count(1)  # it remembers places
         return lambda: ranges.occurrence(Place(next(latitudes), 0), date.min)
-    if spec.role == "sample":
+    if spec.role in {"sample", "names"}:
         return None
     return _call_on_picture(spec, files, random.integers(0, 256, (416, 416, 3), np.uint8))
 

@@ -40,7 +40,7 @@ def check_station(data: Path, overrides: Document) -> Iterator[Check]:
         yield Check("Settings", f"Power is {settings.power}. The station is {'running' if running else 'stopped'}.")
     yield check_machine(data)
     yield check_hailo(settings.models)
-    for role in (spec.role for spec in all_models().values() if spec.default and spec.role != "sample"):
+    for role in (spec.role for spec in all_models().values() if spec.default and spec.role not in {"sample", "names"}):
         if (spec := choose(role, settings.models)).needs_hailo and running:
             yield Check(f"{role.capitalize()} model {spec.id}", _HELD, "note")
         elif spec.files:

@@ -10,7 +10,7 @@ from ornimetrics.journal.counts import Tally
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING
 from ornimetrics.messages.sight import Phase
-from ornimetrics.taxonomy.names import common_name
+from ornimetrics.taxonomy.names import local_name
 
 _EVERYWHERE = (DeviceRole.STATION, DeviceRole.CAMERA)
 
@@ -31,7 +31,8 @@ def _species_today(sense: str, view: DeviceView) -> State:
     found = _tallies(view, sense, Kind.BIRD, view.journal.today)
     if found is None:
         return State(None)
-    listed = {common_name(tally.species): tally.on_life_list for tally in found if tally.species}
+    language = view.settings.language
+    listed = {local_name(tally.species, language): tally.on_life_list for tally in found if tally.species}
     counted = sorted(name for name in listed if listed[name])
     return State(len(counted), {"species": counted, "unconfirmed": sorted(name for name in listed if not listed[name])})
 
@@ -41,7 +42,7 @@ def _last_species(sense: str, view: DeviceView) -> State:
     if visit is None:
         return State(None)
     facts = summary(visit, view.settings)
-    return State(visit.label, {key: facts[key] for key in ("visit", "species", "confidence", "source", "started")})
+    return State(facts["label"], {key: facts[key] for key in ("visit", "species", "confidence", "source", "started")})
 
 
 def _last_picture(view: DeviceView) -> State:

@@ -22,12 +22,12 @@ def _tidied(name: str | None) -> str | None:
     return " ".join((name or "").encode(errors="replace").decode().split()) or None
 
 
-def _describe(bird: individuals.Individual) -> dict[str, Any]:
+def _describe(request: web.Request, bird: individuals.Individual) -> dict[str, Any]:
     return {
         "id": bird.id,
         "name": bird.name,
         "species": bird.species,
-        "common_name": names.common_name(bird.species),
+        **names.both_names(bird.species, request.app[CORE].settings.language),
         "visits": bird.visits,
         "first_seen": iso(bird.first_seen),
         "last_seen": iso(bird.last_seen),
@@ -53,12 +53,12 @@ async def page(request: web.Request) -> web.StreamResponse:
     skip, limit = query["before"], query["limit"]
     found = individuals.page(request.app[CORE].visit_store.journal, query["species"], skip, limit + 1)
     following = str(skip + limit) if len(found) > limit else None
-    return web.json_response({"individuals": list(map(_describe, found[:limit])), "next": following})
+    return web.json_response({"individuals": [_describe(request, one) for one in found[:limit]], "next": following})
 
 
 @routes.get(_ONE)
 async def one(request: web.Request) -> web.StreamResponse:
-    return web.json_response(_describe(_requested(request)))
+    return web.json_response(_describe(request, _requested(request)))
 
 
 @routes.patch(_ONE)
@@ -74,11 +74,11 @@ async def merge(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, fields)
     birds = [_requested(request, each) for each in body["individuals"]]
     keeper = request.app[CORE].learning.individuals.merge(birds, _tidied(body.get("name")))
-    return web.json_response(_describe(_requested(request, keeper)))
+    return web.json_response(_describe(request, _requested(request, keeper)))
 
 
 @routes.post(f"{_ONE}/split")
 async def split(request: web.Request) -> web.StreamResponse:
     body = await read_json(request, {vol.Required("visits"): VISITS})
     other = request.app[CORE].learning.individuals.split(_requested(request), body["visits"])
-    return web.json_response(_describe(_requested(request, other)), status=201)
+    return web.json_response(_describe(request, _requested(request, other)), status=201)

@@ -37,6 +37,7 @@ async def search(request: web.Request) -> web.StreamResponse:
         return species != exact, -visits.get(species, 0), not starts, len(common)
 
     best = sorted(found, key=rank)[:MAX_NAMES]
+    language = request.app[CORE].settings.language
     return web.json_response(
-        {"names": [{"species": one, "common_name": found[one], "visits": visits.get(one, 0)} for one in best]}
+        {"names": [{"species": one, **names.both_names(one, language), "visits": visits.get(one, 0)} for one in best]}
     )

@@ -4,15 +4,17 @@ import json
 import re
 from dataclasses import asdict
 
+import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.core.core import Core
 from ornimetrics.errors import SettingsError
+from ornimetrics.settings.languages import LANGUAGES
 from ornimetrics.settings.model import PUSH_SOURCE, SAMPLE_SOURCE, Settings
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
-from ornimetrics.taxonomy.names import common_name
+from ornimetrics.taxonomy.names import common_name, local_name
 from ornimetrics.web.context import API, CORE, read_json
 
 routes = web.RouteTableDef()
@@ -46,13 +48,15 @@ def change(core: Core, changes: Document) -> None:
 @routes.get(f"{API}/settings")
 async def read(request: web.Request) -> web.StreamResponse:
     store = request.app[CORE].settings_store
-    rules = store.settings.species
+    rules, language = store.settings.species, store.settings.language
     return web.json_response(
         {
             "settings": secrets.hide(store.document),
             "effective": secrets.hide(store.effective),
             "defaults": {key: value for key, value in asdict(Settings()).items() if key != "removed_sources"},
             "common_names": {species: common_name(species) for species in rules.allow | rules.block},
+            "local_names": {species: local_name(species, language) for species in rules.allow | rules.block},
+            "languages": LANGUAGES,
             "problem": store.problem,
         },
         dumps=lambda reply: json.dumps(reply, default=sorted),  # sets become lists
@@ -67,5 +71,8 @@ async def update(request: web.Request) -> web.StreamResponse:
 
 @routes.put(f"{API}/home")
 async def home(request: web.Request) -> web.StreamResponse:
-    request.app[CORE].set_home(checked(await read_json(request, {"place": object, "time_zone": object})))
+    tag = vol.Maybe(vol.All(str, vol.Length(max=40)))
+    body = await read_json(request, {"place": object, "time_zone": object, "language": tag, "country": tag})
+    language, country = body.pop("language", None), body.pop("country", None)
+    request.app[CORE].set_home(checked(body), language, country)
     return await read(request)

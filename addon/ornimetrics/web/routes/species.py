@@ -9,13 +9,13 @@ from ornimetrics.core import days
 from ornimetrics.core.describe import media_path, summary
 from ornimetrics.journal import counts, reading
 from ornimetrics.journal.life_list import LifeListEntry, life_list
-from ornimetrics.taxonomy.names import common_name
+from ornimetrics.taxonomy.names import both_names
 from ornimetrics.web.context import API, CORE, readable_journal
 
 routes = web.RouteTableDef()
 
 
-def _describe(one: LifeListEntry) -> dict[str, Any]:
+def _describe(one: LifeListEntry, language: str) -> dict[str, Any]:
     times = {
         "first_seen": one.seen.first,
         "last_seen": one.seen.last,
@@ -24,7 +24,7 @@ def _describe(one: LifeListEntry) -> dict[str, Any]:
     }
     return {
         "species": one.name,
-        "common_name": common_name(one.name),
+        **both_names(one.name, language),
         "visits_today": one.seen.today,
         "visits": one.seen.total,
         "heard_today": one.heard.today,
@@ -38,13 +38,13 @@ def _describe(one: LifeListEntry) -> dict[str, Any]:
 async def species(request: web.Request) -> web.StreamResponse:
     """The life list, by scientific name. Tests and samples are not in it.
 
-    `{"species": [{species, common_name, visits_today, visits, heard_today, heard, first_seen, last_seen, first_heard,
-    last_heard, best_visit, picture}]}`. `visits` are those seen and `heard` the bouts. Times are ISO 8601, or null.
-    `best_visit` is the id of the visit with the best picture and `picture` its path, or both are null.
+    `{"species": [{species, common_name, local_name, visits_today, visits, heard_today, heard, first_seen, last_seen,
+    first_heard, last_heard, best_visit, picture}]}`. `visits` are those seen and `heard` the bouts. Times are ISO 8601,
+    or null. `best_visit` is the id of the visit with the best picture and `picture` its path, or both are null.
     """
     core = request.app[CORE]
     found = life_list(readable_journal(core), days.today(core.clock(), core.settings.time_zone))
-    return web.json_response({"species": [_describe(one) for one in found]})
+    return web.json_response({"species": [_describe(one, core.settings.language) for one in found]})
 
 
 @routes.get(f"{API}/visitors")

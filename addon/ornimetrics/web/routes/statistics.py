@@ -14,6 +14,7 @@ from ornimetrics.journal.read_only import read_in_thread
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, DAY, read_query, readable_journal
+from ornimetrics.words import say
 
 routes = web.RouteTableDef()
 COMPARED_NIGHTS = 14
@@ -107,12 +108,13 @@ async def series(request: web.Request) -> web.StreamResponse:
     While `visits` and `checksum` stay the same, so do the hours of that series.
     """
     found = await read_in_thread(readable_journal(request.app[CORE]).folder, counts.all_series)
-    return web.json_response({"series": [one._asdict() | {"name": _name_of(one.key)} for one in found]})
+    language = request.app[CORE].settings.language
+    return web.json_response({"series": [one._asdict() | {"name": _name_of(one.key, language)} for one in found]})
 
 
-def _name_of(key: str) -> str:
-    name = "Rodent" if key == Kind.RODENT else names.common_name(key.removesuffix(counts.HEARD))
-    return f"{name} (heard)" if key.endswith(counts.HEARD) else name
+def _name_of(key: str, language: str) -> str:
+    name = say(language, "Rodent") if key == Kind.RODENT else names.local_name(key.removesuffix(counts.HEARD), language)
+    return say(language, "{name} (heard)").format(name=name) if key.endswith(counts.HEARD) else name
 
 
 @routes.get(f"{API}/statistics/{{key}}")

@@ -35,6 +35,7 @@ async def info(request: web.Request) -> web.StreamResponse:
             "api": API_VERSION,
             "owner": core.identity.owner,
             "time_zone": settings.time_zone,
+            "language": settings.language,
             "discovery_prefix": settings.mqtt.discovery_prefix if settings.mqtt else None,
         }
     )

@@ -16,7 +16,7 @@ from ornimetrics.core.describe import summary
 from ornimetrics.journal import counts, reading
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
-from ornimetrics.taxonomy.names import common_name
+from ornimetrics.taxonomy.names import both_names
 from ornimetrics.web.auth import PANEL_PATH, panel_key
 from ornimetrics.web.context import API, CORE, SWITCH, open_stream, read_query, readable_journal
 
@@ -51,7 +51,7 @@ def _today(core: Core) -> dict[str, Any]:
         "species": [
             {
                 "species": species,
-                "common_name": common_name(species),
+                **both_names(species, core.settings.language),
                 "sight": senses["sight"],
                 "sound": senses["sound"],
                 "confirmed": species in listed,
