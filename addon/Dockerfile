@@ -8,9 +8,11 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 COPY requirements.txt /app/
-# LiteRT asks for backports-strenum, which declares that Python 3.11 has no need of it.
-RUN python3 -m pip install --no-cache-dir --no-deps --only-binary :all: --ignore-requires-python \
-    --requirement /app/requirements.txt
+COPY unused-files.txt /app/
+# The pins leave out the packages that the station never imports, and the list has the large files that it never opens.
+RUN python3 -m pip install --no-cache-dir --no-deps --only-binary :all: --requirement /app/requirements.txt \
+    && cd "$(python3 -c 'import sysconfig; print(sysconfig.get_path("platlib"))')" \
+    && rm -r $(cat /app/unused-files.txt)
 
 # It must equal the version of the host's driver. Empty leaves HailoRT out.
 ARG HAILORT_VERSION=4.21.0

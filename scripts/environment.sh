@@ -42,7 +42,7 @@ need() {
   "$pixi" install --quiet --manifest-path "$tools/pixi.toml" --environment "$name" >&2
   for file in "$@"; do pins+=(--requirement "$root/$file"); done
   if [[ $# -gt 0 ]]; then
-    [[ $name == home-assistant ]] || pins+=(--editable "$root")
+    [[ $name == home-assistant ]] || pins+=(--no-deps --editable "$root") # as in the image
     "$envs/$name/bin/uv" pip install --quiet --compile-bytecode --python "$envs/$name/bin/python" "${pins[@]}" >&2
   fi
   echo "$wanted" >"$envs/$name/.ready"
