@@ -26,8 +26,21 @@ map:
     read_only: true
   - type: share
     read_only: true
-backup: cold # a journal that is copied while it is written can be torn
-backup_exclude: [cache, "*.mp4", journal-copy.db]
+backup: hot # so that alerts go on
+backup_pre: ornimetrics backup-step pre --data /config
+backup_post: ornimetrics backup-step post --data /config
+# A stopped add-on gets neither step, so what is left must be a whole station. Protected clips have a second name.
+backup_exclude:
+  - "*.mp4"
+  - "*.partial*"
+  - backup.hold
+  - cache
+  - import
+  - journal-copy.db
+  - journal.db-shm
+  - outbox.json
+  - pushed
+  - upload
 options:
   doctor: false
 schema:

@@ -11,12 +11,14 @@ from pathlib import Path
 from aiohttp import web
 
 from ornimetrics import supervisor
+from ornimetrics.core.backups import stay_ready_for_backup
 from ornimetrics.core.core import Core
 from ornimetrics.core.data_folder import lock, open_settings
 from ornimetrics.core.days import Clock
 from ornimetrics.entities.state_store import StateStore
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.health.cross_check import SenseName
+from ornimetrics.journal import hot_backup
 from ornimetrics.mqtt.publisher import MqttPublisher
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.web.app import make_app
@@ -39,6 +41,7 @@ async def run_station(
 ) -> AsyncIterator[Core]:
     async with contextlib.AsyncExitStack() as stack:
         stack.enter_context(lock(options.data))
+        hot_backup.settle(options.data)
         store = open_settings(options.data, options.overrides)
         core = Core(options.data, store, senses, clock)
         stack.callback(core.visit_store.close)
@@ -63,4 +66,5 @@ async def run_station(
         stack.callback(tasks.create_task(core.learning.run()).cancel)
         if supervisor.is_add_on():
             stack.callback(tasks.create_task(supervisor.Supervisor(core, options.port).run()).cancel)
+            stack.callback(tasks.create_task(stay_ready_for_backup(core.visit_store.journal)).cancel)
         yield core

@@ -8,6 +8,7 @@ import psutil
 import pytest
 import requests
 
+from tests.support import supervisor
 from tests.support.broker import Subscriber
 from tests.support.process import until
 from tests.support.rtsp import Publisher
@@ -84,6 +85,17 @@ def test_a_full_disk(small, broker):
     (small.data / "filler").unlink()
     until(lambda: stored(small) == visits)
     assert [*small.data.rglob("*.partial"), *small.data.glob("damaged-*")] == []
+
+
+def test_a_full_disk_can_be_backed_up(small, broker, station, tmp_path):
+    small.serve(broker)
+    visits = {alert(small, broker)}
+    with pytest.raises(OSError, match="No space"):
+        (small.data / "filler").write_bytes(bytes(8 << 20))
+    supervisor.back_up_running(small.data, tmp_path / "backup.tar")
+    assert list(small.data.glob("backup*")) == []
+    supervisor.restore(tmp_path / "backup.tar", station.data)
+    assert stored(station.start()) == visits
 
 
 def test_a_start_on_a_read_only_disk(small, broker):

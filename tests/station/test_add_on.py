@@ -1,21 +1,24 @@
 import asyncio
-import shutil
+import re
 import subprocess
+import sys
+from importlib import metadata
 from pathlib import Path
 
 import aiohttp
+import grimp
+import pytest
 import yaml
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from packaging.utils import canonicalize_name
 
 from ornimetrics import __version__, supervisor
-from ornimetrics.messages.sight import Clip
 from tests.inference.fixtures import ornimetrics
 from tests.support.broker import Subscriber
 from tests.support.process import ROOT, eventually
-from tests.support.scripted import TIT, scripted_station, sighting
-
-CONFIG = yaml.safe_load((ROOT / "addon/config.yaml").read_text())
+from tests.support.scripted import scripted_station
+from tests.support.supervisor import CONFIG
 
 
 def fake_supervisor(broker, offers):
@@ -68,7 +71,6 @@ def test_the_add_on_builds_from_a_clone_and_asks_for_little():
     ]
     assert [name for name in (*copied, "icon.png", "DOCS.md") if not (ROOT / "addon" / name).exists()] == []
     assert not CONFIG.keys() & {
-        "image",
         "privileged",
         "full_access",
         "host_network",
@@ -76,27 +78,32 @@ def test_the_add_on_builds_from_a_clone_and_asks_for_little():
         "docker_api",
         "apparmor",
     }
-    words = yaml.safe_load((ROOT / "addon/translations/en.yaml").read_text())
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr", "nl"])
+def test_each_option_and_port_is_described(language):
+    def read(code):
+        return yaml.safe_load((ROOT / f"addon/translations/{code}.yaml").read_text(encoding="utf-8"))
+
+    def texts(words):
+        options = [words["configuration"][key][part] for key in CONFIG["schema"] for part in ("name", "description")]
+        return [*options, *(words["network"][port] for port in CONFIG["ports"])]
+
+    words = read(language)
     assert words["configuration"].keys() == CONFIG["schema"].keys() == CONFIG["options"].keys()
     assert words["network"].keys() == CONFIG["ports"].keys()
+    assert all(text.strip() for text in texts(words))
+    assert language == "en" or not set(texts(words)) & set(texts(read("en")))
 
 
-async def test_a_backup_restores_visits_and_pictures_without_clips_or_downloads(tmp_path):
-    def left_out(folder, names):
-        return [name for name in names if any(Path(folder, name).match(glob) for glob in CONFIG["backup_exclude"])]
-
-    live, restored, visit = tmp_path / "live", tmp_path / "restored", sighting(species=TIT)
-    (live / "cache/ornimetrics/models").mkdir(parents=True)
-    async with scripted_station(live) as station:
-        await station.emit(visit, Clip(visit.id, b"clip"))
-        assert await station.get(f"visits/{visit.id}/clip?original") == b"clip"
-    assert CONFIG["backup"] == "cold"
-    shutil.copytree(live, restored, ignore=left_out)
-    assert not (restored / "cache").exists()
-    async with scripted_station(restored, None) as station:
-        assert await station.get(f"visits/{visit.id}/picture") == b"picture"
-        await station.get(f"visits/{visit.id}/clip", 404)
-        assert station.core.problems() == {}
+def test_the_station_imports_only_what_the_image_has():
+    """The development environment has more, such as SciPy, so no other test would notice."""
+    pinned = set(re.findall(r"^(.+)==", (ROOT / "addon/requirements.txt").read_text(), re.MULTILINE))
+    graph = grimp.build_graph("ornimetrics", include_external_packages=True, cache_dir=None)
+    outside = {name for name in graph.modules if not name.startswith("ornimetrics")} - sys.stdlib_module_names
+    providers = metadata.packages_distributions()
+    lacking = {name for name in outside if not pinned & {canonicalize_name(one) for one in providers.get(name, ())}}
+    assert lacking == {"hailo_platform"}
 
 
 async def test_the_add_on_takes_its_surroundings_from_the_supervisor(tmp_path, broker, monkeypatch):

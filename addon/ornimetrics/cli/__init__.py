@@ -8,7 +8,7 @@ import typer
 
 from ornimetrics import __version__
 from ornimetrics.cli.analyze import analyze
-from ornimetrics.cli.backup import backup
+from ornimetrics.cli.backup import backup, backup_step
 from ornimetrics.cli.doctor import doctor
 from ornimetrics.cli.evaluate import evaluate
 from ornimetrics.cli.export import export
@@ -24,6 +24,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (serve, analyze, evaluate, train, export, backup, doctor):
     app.command()(command)
 app.command("import")(import_records)
+app.command(hidden=True)(backup_step)
 app.add_typer(models, name="models")
 
 

@@ -14,6 +14,7 @@ class NearMisses:
     def __init__(self, visit_store: VisitStore, settings: Callable[[], Settings], clock: Clock) -> None:
         self._store, self._settings, self._clock = visit_store, settings, clock
         self._keeps_people = settings().privacy.keep_people
+        self._log_to_clear = False
         self._kept_people_until = -math.inf
 
     def add(self, miss: NearMiss) -> None:
@@ -51,5 +52,5 @@ class NearMisses:
         entries = near_misses.entries(journal)
         if gone := list(set(entries) - set(retention.near_misses_to_keep(entries, settings, self._clock()))):
             near_misses.remove(journal, gone)
-        if any(one.promoted or retention.is_private(one, settings) for one in gone):
-            near_misses.clear_log(journal)
+        if self._log_to_clear or any(one.promoted or retention.is_private(one, settings) for one in gone):
+            self._log_to_clear = not near_misses.clear_log(journal)

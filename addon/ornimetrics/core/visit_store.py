@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ornimetrics.core.internal_errors import InternalErrors
-from ornimetrics.journal import reading, writing
+from ornimetrics.journal import kept_clips, reading, writing
 from ornimetrics.journal.database import JOURNAL_ERRORS, is_damage, is_storage_fault
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit, files_of
@@ -44,6 +44,7 @@ class VisitStore:
         self._report_unopened()
         self.attempt(lambda: writing.close_open_visits(self.journal))
         self.attempt(self.journal.media.drop_empty_files)
+        self.attempt(lambda: kept_clips.put_back(self.journal))
         self.attempt(self.journal.media.drop_missing_clips)
 
     @property

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import PARTIAL
+from ornimetrics.journal import hold, hot_backup, kept_clips
 from ornimetrics.journal.database import COPY, FILE
 from ornimetrics.journal.read_only import ReadOnlyJournal
 
-_LEFT_OUT = shutil.ignore_patterns(
-    f"{FILE}*", COPY, f"*{PARTIAL}", "cache", "upload", "import", "damaged-*", "outbox.json"
-)
+PASSING = (COPY, f"*{PARTIAL}*", hold.FILE, "cache", "upload", "pushed", "import", "outbox.json")
+"""What no backup needs, and what may come and go during one. The add-on's `backup_exclude` has these too."""
+
+_LEFT_OUT = shutil.ignore_patterns(*PASSING, f"{FILE}*", hot_backup.FOLDER, kept_clips.FOLDER, "damaged-*")
 
 
 def back_up(data: Path, copy: Path) -> None:

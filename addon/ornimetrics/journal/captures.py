@@ -1,11 +1,13 @@
 """The windows that capture mode keeps."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from ornimetrics.geometry import Box
+from ornimetrics.journal import hold
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.retention import GIGABYTE, lacking_bytes
 from ornimetrics.messages.sight import CapturedWindow
@@ -51,22 +53,25 @@ class Captures:
             for oldest, size in database.execute("SELECT id, bytes FROM captures ORDER BY id LIMIT 20").fetchall():
                 if used > storage.max_gb * MAX_SHARE * GIGABYTE:
                     database.execute("DELETE FROM captures WHERE id = ?", (oldest,))
-                    self._path(oldest).unlink(missing_ok=True)
+                    self._discard(self._path(oldest))
                     used -= size
         self._running_total = {generation: used}
 
-    def clear(self) -> Path:
-        """Forgets them all, and returns the folder for the caller to remove."""
+    def clear(self) -> Callable[[], None]:
+        """Forgets them all, and returns what removes their files, for a thread to run."""
         with self._journal.database as database:
             database.execute("DELETE FROM captures")
         self._running_total = {}
-        return self._folder
+        return partial(self._discard, *self._folder.glob("*"))
+
+    def drop_unlisted(self) -> None:
+        self._discard(*set(self._folder.glob("*")) - {self._path(capture.id) for capture in self.all()})
 
     def remove_between(self, camera: str, start: float, end: float) -> None:
         query = "DELETE FROM captures WHERE camera = ? AND at BETWEEN ? AND ? RETURNING id"
         with self._journal.database as database:
             for (number,) in database.execute(query, (camera, start, end)).fetchall():
-                self._path(number).unlink(missing_ok=True)
+                self._discard(self._path(number))
         self._running_total = {}
 
     def all(self) -> list[Capture]:
@@ -84,6 +89,10 @@ class Captures:
         path = self._path(capture.id)
         jpeg = path.read_bytes() if path.is_file() else None
         return jpeg if jpeg is not None and len(jpeg) == capture.bytes else None
+
+    def _discard(self, *paths: Path) -> None:
+        for path in paths:
+            hold.discard(self._journal.folder, path)
 
     def _path(self, number: int) -> Path:
         return self._folder / f"{number}.jpg"

@@ -21,23 +21,29 @@ def is_due(folder: Path) -> bool:
         return True
 
 
+def has_room(folder: Path) -> bool:
+    """If not, visits come first, and the disk's own problem shows."""
+    size = sum(path.stat().st_size for path in folder.glob(f"{FILE}*"))
+    return shutil.disk_usage(folder).free >= size + MIN_FREE_BYTES
+
+
 def make(journal: Journal) -> None:
-    """It reads and checks everything, so call it in a thread. Only a sound copy takes the place of the last."""
-    folder = journal.folder
-    if shutil.disk_usage(folder).free < (folder / FILE).stat().st_size + MIN_FREE_BYTES:
-        return  # visits come first, and the disk's own problem shows
-    partial = folder / (COPY + PARTIAL)
+    """It reads and checks everything, so call it in a thread."""
+    if has_room(journal.folder):
+        # Near misses have pictures, which must not outlive a change of the privacy settings.
+        write(journal, journal.folder / COPY, "DELETE FROM near_miss_crops; DELETE FROM near_misses;")
+
+
+def write(journal: Journal, path: Path, changes: str = "") -> None:
+    """Only a sound copy gets the name."""
+    partial = path.with_name(path.name + PARTIAL)
     try:
         journal.database.execute("VACUUM INTO ?", (str(partial),))
         with contextlib.closing(sqlite3.connect(partial)) as copy:
-            # Near misses have pictures, which must not outlive a change of the privacy settings.
-            copy.executescript(
-                "PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON; "
-                "DELETE FROM near_miss_crops; DELETE FROM near_misses;"
-            )
+            copy.executescript(f"PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON; {changes}")
             if (finding := copy.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
                 raise DamageError(finding)
         sync(partial)
-        partial.replace(folder / COPY)
+        partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

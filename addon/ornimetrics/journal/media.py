@@ -1,6 +1,5 @@
 """The files of visits. Only a path that the database holds is ever served or removed."""
 
-import contextlib
 import re
 import sqlite3
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from ornimetrics.files import write_atomically
+from ornimetrics.journal import hold
 
 FOLDER = "media"
 BROWSER_CLIP = "browser-clip"
@@ -57,10 +57,7 @@ class MediaFiles:
     def remove(self, number: int, role: str) -> None:
         """Call it inside a transaction."""
         for (name,) in self._forget(number, role):
-            # Neither a file that cannot go nor a folder that still holds something may stop the clean-up.
-            with contextlib.suppress(OSError):
-                (self.folder / name).unlink()
-                (self.folder / name).parent.rmdir()
+            hold.discard(self.folder.parent, self.folder / name)
 
     def drop_empty_files(self) -> None:
         """A power cut can leave a new file's row, but not its content."""
@@ -71,12 +68,29 @@ class MediaFiles:
                     self.remove(number, role)
 
     def drop_missing_clips(self) -> None:
-        """The add-on's backups leave them out. Where the day's folder is missing too, its disk may come back."""
+        """The add-on's backups leave most out. Where the day's folder is missing too, its disk may come back."""
         query = "SELECT visit, role, path FROM media WHERE bulky AND role != 'recording'"
         with self._database:
             for number, role, name in self._database.execute(query).fetchall():
                 if not (self.folder / name).exists() and (self.folder / name).parent.is_dir():
                     self._forget(number, role)
+
+    def drop_unmatched(self) -> None:
+        """Removes the files that have no row, and the rows that have no file."""
+        if not self.folder.is_dir():
+            return  # its disk may come back
+        unlisted = {path for path, _, _ in self.files()}
+        with self._database:
+            for number, role, name in self._database.execute("SELECT visit, role, path FROM media").fetchall():
+                unlisted.discard(self.folder / name)
+                if not (self.folder / name).exists():
+                    self._forget(number, role)
+        for path in unlisted:
+            hold.discard(self.folder.parent, path)
+
+    def clips(self) -> list[Path]:
+        rows = self._database.execute("SELECT path FROM media WHERE bulky AND role = 'clip'")
+        return [self.folder / name for (name,) in rows]
 
     def files(self) -> Iterator[tuple[Path, str, str]]:
         """Each file that is named as a visit's, with that visit and its role."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ornimetrics.geometry import Box
-from ornimetrics.journal import corrections, features, writing
+from ornimetrics.journal import corrections, features, hold, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import read_answer, write_answer
 from ornimetrics.messages.sight import Crop, NearMiss, PathPoint, Phase, Sighting
@@ -115,9 +115,15 @@ def remove(journal: Journal, gone: list[StoredNearMiss]) -> None:
         database.executemany("DELETE FROM near_misses WHERE id = ?", [(entry.id,) for entry in gone])
 
 
-def clear_log(journal: Journal) -> None:
-    """The write-ahead log holds a copy of what was removed, until it happens to be written over."""
+def clear_log(journal: Journal) -> bool:
+    """The write-ahead log holds a copy of what was removed, until it happens to be written over.
+
+    Returns whether it was cleared. During a backup it may not shrink.
+    """
+    if hold.is_held(journal.folder):
+        return False
     journal.database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return True
 
 
 def promote(journal: Journal, near_miss: Sighting, kind: str, species: str | None, at: float) -> tuple[int, bool]:

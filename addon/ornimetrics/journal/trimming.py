@@ -7,6 +7,7 @@ So no sort can push out another, a share that is not needed goes to the rest, an
 import json
 import math
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from ornimetrics.journal.journal import Journal
@@ -18,7 +19,7 @@ ALWAYS_KEPT = 50_000_000
 
 # A clip that was converted for a browser can be made again. What was corrected is learned from its crops.
 _FILES = """
-SELECT visit, role, bytes, open,
+SELECT visit, role, bulky, path, bytes, open,
     role != 'browser-clip' AND (
         favourite OR first_record OR (was_first AND species NOT NULL)
         OR number IN (SELECT visit FROM welfare_flags) OR (corrected AND NOT bulky)
@@ -62,6 +63,11 @@ class MediaFile(NamedTuple):
 def protected_bytes(journal: Journal) -> int:
     query = f"SELECT total(bytes) FROM ({_FILES}) WHERE protected"  # noqa: S608 - constants
     return int(journal.database.execute(query, {"intruders": "[]"}).fetchone()[0])
+
+
+def protected_clips(journal: Journal) -> list[Path]:
+    query = f"SELECT path FROM ({_FILES}) WHERE bulky = 1 AND role = 'clip' AND protected"  # noqa: S608 - constants
+    return [journal.media.folder / name for (name,) in journal.database.execute(query, {"intruders": "[]"})]
 
 
 def surplus(journal: Journal, settings: Settings, used: int, cap: float, room: float = math.inf) -> list[MediaFile]:

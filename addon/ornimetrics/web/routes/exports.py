@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import shutil
 
 from aiohttp import web
 
@@ -51,7 +50,7 @@ async def captures(request: web.Request) -> web.StreamResponse:
 
 @routes.delete(f"{API}/captures")
 async def clear_captures(request: web.Request) -> web.StreamResponse:
-    await asyncio.to_thread(shutil.rmtree, request.app[CORE].captures.clear(), ignore_errors=True)
+    await asyncio.to_thread(request.app[CORE].captures.clear())
     return await captures(request)
 
 

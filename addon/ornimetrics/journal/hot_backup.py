@@ -1,0 +1,110 @@
+"""Home Assistant's backup of a running station, and the restore from it.
+
+The Supervisor calls `begin`, archives the data folder, and calls `end`. For a stopped add-on it only archives, and with
+the same exclusions. So the live journal is in every backup, and a running station's has a snapshot of it too.
+
+The hold's file is in none. A snapshot without it has therefore been restored, and one with it was left by a crash.
+"""
+
+import contextlib
+import logging
+import shutil
+import sqlite3
+import time
+from pathlib import Path
+from typing import Any
+
+from ornimetrics.journal import daily_copy, hold, kept_clips
+from ornimetrics.journal.captures import Captures
+from ornimetrics.journal.database import FILE, JOURNAL_ERRORS
+from ornimetrics.journal.journal import Journal
+from ornimetrics.journal.read_only import NoJournalError, ReadOnlyJournal
+
+_LOGGER = logging.getLogger(__name__)
+FOLDER = "backup-snapshot"
+MAX_SECONDS = 4 * 3600.0  # after which a backup is taken to have died
+
+
+def begin(data: Path) -> str | None:
+    """Returns why there is no snapshot, if there is none. The backup is still worth having then: see `_restore`."""
+    end(data)
+    hold.begin(data)
+    try:
+        (data / FOLDER).mkdir()
+    except OSError:
+        end(data)  # the Supervisor will not, after a failed step
+        raise
+    try:
+        with contextlib.closing(ReadOnlyJournal(data)) as journal:
+            kept_clips.follow(journal)
+            if not daily_copy.has_room(data):
+                return "the disk is too full"
+            daily_copy.write(journal, data / FOLDER / FILE)
+    except (*JOURNAL_ERRORS, NoJournalError) as error:
+        return str(error)
+    return None
+
+
+def end(data: Path) -> None:
+    if hold.is_held(data):
+        with contextlib.suppress(FileNotFoundError):
+            shutil.rmtree(data / FOLDER)
+        hold.end(data)
+
+
+def end_if_dead(data: Path) -> None:
+    """A Supervisor that crashes never calls `end`."""
+    began = [path.stat().st_mtime for path in (data / hold.FILE, data / FOLDER) if path.exists()]
+    if hold.is_held(data) and any(abs(time.time() - one) > MAX_SECONDS for one in began):
+        _LOGGER.warning("A backup began hours ago and has not ended. See the Supervisor's log.")
+        end(data)
+
+
+def is_restored(data: Path) -> bool:
+    """And no station has started in it yet."""
+    return (data / FOLDER).is_dir() and not hold.is_held(data)
+
+
+def settle(data: Path) -> None:
+    """Call it before a station opens the journal. The station must run even where this fails."""
+    try:
+        end(data)
+        if is_restored(data):
+            _restore(data)
+    except JOURNAL_ERRORS as error:
+        _LOGGER.error("What a backup has left in %s cannot be dealt with: %s.", data, error)  # noqa: TRY400 - one line
+
+
+def _restore(data: Path) -> None:
+    """The archived journal may be torn, though seldom: during a hold the station only adds to the end of its log.
+
+    It is used if there is no snapshot, or if it is whole and has later visits. That is so when an add-on crashes during
+    one backup, and is still stopped at the next.
+    """
+    in_snapshot = _next_visit(data / FOLDER)
+    if in_snapshot and not (_next_visit(data) > in_snapshot and _ask(data, "PRAGMA integrity_check(1)") == "ok"):
+        for ending in ("-wal", "-shm"):
+            (data / f"{FILE}{ending}").unlink(missing_ok=True)
+        (data / FOLDER / FILE).replace(data / FILE)
+    with contextlib.closing(Journal(data)) as journal:
+        if journal.failure:
+            raise journal.failure
+        # The files were archived at other moments than the journal.
+        kept_clips.put_back(journal)
+        journal.media.drop_unmatched()
+        Captures(journal).drop_unlisted()
+    shutil.rmtree(data / FOLDER)
+    _LOGGER.info("The station has been restored from a backup.")
+
+
+def _next_visit(folder: Path) -> int:
+    return int(_ask(folder, "SELECT number FROM next_visit") or 0)
+
+
+def _ask(folder: Path, query: str) -> Any:  # noqa: ANN401 - whatever the query gives
+    """None, if the folder has no journal that can answer."""
+    try:
+        with contextlib.closing(ReadOnlyJournal(folder)) as journal:
+            return journal.database.execute(query).fetchone()[0]
+    except (sqlite3.Error, UnicodeDecodeError, NoJournalError):
+        return None
