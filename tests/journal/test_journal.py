@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ornimetrics.journal import counts, reading, retention, writing
+from ornimetrics.journal import corrections, counts, reading, retention, writing
 from ornimetrics.journal.database import NewerJournalError
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import on_life_list
@@ -29,7 +29,7 @@ def test_a_first_record_needs_strong_evidence_or_the_users_word(journal):
     assert not writing.save(journal, sighting(species=TIT, strong=True), test=True)
     assert not writing.save(journal, sighting(species=TIT, strong=True, phase=Phase.ARRIVED))
     assert reading.get(journal, other.id).review == "first_record"
-    assert writing.confirm(journal, reading.get(journal, weak.id))
+    assert corrections.confirm(journal, 1, [weak.id], 0) == [weak.id]
     assert reading.get(journal, other.id).review is None
     assert not writing.save(journal, sighting(species=TIT, strong=True))
 
@@ -67,7 +67,7 @@ def test_only_the_features_of_old_uncorrected_visits_expire(journal):
     old, confirmed, recent = sighting(at=0), sighting(at=0), sighting(at=99e5)
     for visit in (old, confirmed, recent):
         writing.save(journal, visit)
-    writing.confirm(journal, reading.get(journal, confirmed.id))
+    corrections.confirm(journal, 1, [confirmed.id], 0)
     retention.expire_features(journal, 1e7)
     kept = journal.database.execute("SELECT id FROM features JOIN visits ON number = visit")
     assert {row[0] for row in kept} == {confirmed.id, recent.id}

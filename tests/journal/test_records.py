@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ornimetrics.core.days import today
-from ornimetrics.journal import census, corrections, counts, imports, reading, writing
+from ornimetrics.journal import census, corrections, counts, imports, reading, trash, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import life_list
 from ornimetrics.messages.sight import Phase
@@ -31,7 +31,7 @@ STEPS = st.one_of(
     st.tuples(st.just("undo import"), ANY),
     st.tuples(st.just("revise"), ANY, SPECIES),
     st.tuples(st.just("correct"), ANY, SPECIES, st.booleans()),
-    st.tuples(st.sampled_from(["undo", "confirm", "delete"]), ANY),
+    st.tuples(st.sampled_from(["undo", "confirm", "delete", "restore"]), ANY),
 )
 
 
@@ -39,7 +39,7 @@ def seen(species, at, **fields):
     return sighting(species=species, at=at, picture=None, frame=None, crops=(), **fields)
 
 
-def act(journal, number, step):
+def act(journal, number, step):  # noqa: C901
     visits = reading.find(journal, reading.VisitFilter(), 500)
     match step:
         case ("see" | "test" as how, species, at, strong):
@@ -54,6 +54,9 @@ def act(journal, number, step):
         case ("undo import", index):
             if made := imports.listed(journal):
                 imports.undo(journal, made[index % len(made)].id)
+        case ("restore", index):
+            if deleted := trash.page(journal, (NOW + 1, ""), 500):
+                trash.restore(journal, deleted[index % len(deleted)].visit.id)
         case ("undo", batch):
             with suppress(corrections.SupersededError):
                 corrections.visits_in(journal, batch)
@@ -66,9 +69,9 @@ def act(journal, number, step):
                 kind = "bird" if any(answer) else "nothing"
                 corrections.correct(journal, corrections.new_batch(journal), [visit.id], kind, answer[0], NOW)
             elif how == "confirm":
-                writing.confirm(journal, visit)
+                corrections.confirm(journal, corrections.new_batch(journal), [visit.id], NOW)
             else:
-                writing.delete(journal, visit.id)
+                writing.delete(journal, visit.id, NOW)
 
 
 def year(visit):

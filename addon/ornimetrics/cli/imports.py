@@ -28,23 +28,23 @@ def import_records(
     data: Data = None,
 ) -> None:
     """Add your records from BirdNET-Pi, BirdNET-Go, WhosAtMyFeeder, a CSV or a trail camera. The station may run."""
-    from zoneinfo import available_timezones
-
     from ornimetrics.cli.bars import Bars
     from ornimetrics.core.data_folder import open_settings
     from ornimetrics.history.importer import import_path
     from ornimetrics.journal import imports
     from ornimetrics.journal.database import JOURNAL_ERRORS
+    from ornimetrics.settings_file.schema import find_time_zone
 
     if bool(paths) + show + (undo is not None) != 1:
         raise OrnimetricsError("Give one of: files or folders to import, --list, and --undo ID.")
-    if time_zone and time_zone not in available_timezones():
+    zone = time_zone and find_time_zone(time_zone)
+    if time_zone and not zone:
         raise OrnimetricsError(f"--time-zone: '{time_zone}' is not a time zone such as Europe/Berlin.")
     folder, fine = data_folder(data), True
     try:
         with closing(imports.SharedJournal(folder)) as journal, Bars() as bars:
             settings = open_settings(folder).settings
-            settings = replace(settings, time_zone=time_zone or settings.time_zone)
+            settings = replace(settings, time_zone=zone or settings.time_zone)
             if undo is not None:
                 removed = imports.undo(journal, undo)
                 typer.echo(json.dumps({"removed": removed}) if as_json else f"Removed {removed:,} visits.")

@@ -42,7 +42,7 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
 
 
 def details(visit: Visit, settings: Settings) -> dict[str, Any]:
-    flags = ("open", "vouched", "corrected", "favourite", "review", "imported", "withheld")
+    flags = ("open", "vouched", "corrected", "favourite", "review", "imported", "withheld", "correction", "looks_fine")
     media = {role: media_path(visit.id, role) for role in sorted(visit.shown_media(settings.privacy))}
     return (
         summary(visit, settings)

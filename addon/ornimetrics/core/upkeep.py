@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from ornimetrics.core.days import Clock
 from ornimetrics.core.media_limits import MediaLimits
 from ornimetrics.core.visit_store import VisitStore
-from ornimetrics.journal import daily_copy, privacy, reading, write_ahead_log
+from ornimetrics.journal import daily_copy, privacy, reading, trash, write_ahead_log
 from ornimetrics.journal.captures import Captures
 from ornimetrics.journal.database import JOURNAL_ERRORS
 from ornimetrics.journal.journal import Journal
@@ -62,6 +62,8 @@ class Upkeep:
 
     async def _clear_unchecked(self, journal: Journal) -> None:
         allowed = self._settings().privacy
+        for each in self._store.journals:
+            trash.expire(each, self._clock(), allowed)
         numbers = privacy.unchecked_visits(journal, allowed)
         for start in range(0, len(numbers), CLEARED_AT_ONCE):
             if self._settings().privacy != allowed:
@@ -71,6 +73,9 @@ class Upkeep:
                 self._captures.remove_between(*span)
             privacy.clear(journal, batch, self._clock())
             await asyncio.sleep(0)
+        if not allowed.keep_people:
+            for span in privacy.forget_deleted_people(journal):
+                self._captures.remove_between(*span)
 
     async def _copy(self, journal: Journal) -> None:
         version = journal.version

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from ornimetrics.core.describe import summary
 from ornimetrics.core.signals import Event, Signal
 from ornimetrics.core.visit_store import VisitStore
-from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal import imports, life_list, near_misses, writing
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
@@ -125,22 +124,15 @@ class VisitService:
         for visit in list(self._awaited_clips):
             self.clip(Clip(visit, None, "Sight stopped before the clip was made."))
 
-    def confirm(self, visit: Visit) -> None:
-        if visit in self._store.unsaved():
-            raise OrnimetricsError("This visit has not been stored yet, so it cannot be confirmed.")
-        first = writing.confirm(self._store.journal_of(visit.id), visit)
-        if (confirmed := self.publish(visit.id)) and first and not visit.sample:
-            self.first_record(confirmed)
-
-    def delete(self, visits: Sequence[Visit]) -> None:
+    def delete(self, visits: Sequence[Visit], at: float) -> None:
         for visit in visits:
-            writing.delete(self._store.journal_of(visit.id), visit.id)
+            writing.delete(self._store.journal_of(visit.id), visit.id, at)
         self.deleted.send(visits)
         self.publish_first_records()
 
-    def demote(self, visit: Visit) -> None:
+    def demote(self, visit: Visit, at: float) -> None:
         """Takes back a visit that was made of a near miss."""
-        near_misses.demote(self._store.journal, visit.id)
+        near_misses.demote(self._store.journal, visit.id, at)
         self.deleted.send([visit])
         self.publish_first_records()
 

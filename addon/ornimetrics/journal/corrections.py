@@ -1,4 +1,4 @@
-"""Changes the answers of visits, in a way that can be undone. What the sense said is never touched."""
+"""Changes or confirms the answers of visits, in a way that can be undone. What the sense said is never touched."""
 
 import json
 from collections.abc import Sequence
@@ -23,6 +23,11 @@ UPDATE visits SET
         WHERE past.visit = number AND individuals.species = :species ORDER BY batch DESC LIMIT 1)),
     review = iif(review = 'welfare' AND :kind = 'bird', review, NULL),
     kind = :kind, species = :species, vouched = :species IS NOT NULL, corrected = 1
+WHERE {_CHOSEN}
+"""  # noqa: S608 - constants
+
+_CONFIRM = f"""
+UPDATE visits SET vouched = species IS NOT NULL, corrected = 1, review = iif(review = 'welfare', review, NULL)
 WHERE {_CHOSEN}
 """  # noqa: S608 - constants
 
@@ -79,6 +84,29 @@ def write(journal: Journal, batch: int, visits: Sequence[str], kind: str, specie
     journal.database.execute(_RESTORE_PORTRAITS, (batch,))
     settle_first_records(journal, {species, *_species_in(journal, batch)})
     return new_species and on_life_list(journal, str(species))
+
+
+def confirm(journal: Journal, batch: int, visits: Sequence[str], at: float) -> list[str]:
+    """Takes the user's word for their answers. Returns a visit for each species that is new on the life list."""
+    values = {"batch": batch, "visits": json.dumps(visits), "at": at}
+    with journal.database as database:
+        query = f"SELECT species, id, min(started) FROM visits WHERE {_CHOSEN} AND +counted GROUP BY +species"  # noqa: S608
+        oldest = {species: visit for species, visit, _ in database.execute(query, values) if species}
+        new = [species for species in oldest if not on_life_list(journal, species)]
+        database.execute(f"{_REMEMBER} AND NOT corrected", values)
+        database.execute(_CONFIRM, values)
+        settle_first_records(journal, _species_in(journal, batch) | oldest.keys())
+        database.executemany("UPDATE visits SET was_first = 1 WHERE id = ?", [(oldest[species],) for species in new])
+    return [oldest[species] for species in new]
+
+
+def set_apart(journal: Journal, batch: int, visit: str, own_batch: int) -> None:
+    """Moves a visit from its latest batch to a new one, so that it can be undone alone."""
+    with journal.database as database:
+        database.execute(
+            "UPDATE corrections SET batch = ? WHERE batch = ? AND visit = (SELECT number FROM visits WHERE id = ?)",
+            (own_batch, batch, visit),
+        )
 
 
 def visits_in(journal: Journal, batch: int) -> list[str]:

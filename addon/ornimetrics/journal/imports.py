@@ -116,7 +116,7 @@ def add(journal: Journal, name: str, form: str, records: Iterable[Record]) -> tu
     with journal.database as database:
         query = "INSERT INTO imports (at, name, format) VALUES (?, ?, ?) RETURNING id"
         (number,) = database.execute(query, (time.time(), name, form)).fetchone()
-    struck = {visit for (visit,) in database.execute("SELECT id FROM struck_records")}
+    struck = {visit for (visit,) in database.execute("SELECT id FROM struck_records UNION ALL SELECT id FROM trash")}
     waiting, added, repeated = iter(records), 0, 0
     more = True
     while more:

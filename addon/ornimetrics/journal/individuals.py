@@ -110,7 +110,8 @@ def expire(journal: Journal, once_before: float, any_before: float) -> bool:
     """Forgets birds that came once and never again, and those long gone. Returns whether there were any."""
     with journal.database as database:
         gone = database.execute(
-            "DELETE FROM individuals WHERE NOT settled AND (visits = 0 OR last_seen < iif(visits = 1, ?, ?))",
+            "DELETE FROM individuals WHERE NOT settled AND (visits = 0 OR last_seen < iif(visits = 1, ?, ?)) "
+            "AND NOT EXISTS (SELECT 1 FROM trash WHERE individual = individuals.id)",
             (once_before, any_before),
         ).rowcount
         if gone:
@@ -129,6 +130,6 @@ def _enrol(journal: Journal, species: str) -> int:
 
 def _absorb(journal: Journal, keeper: int, others: Sequence[int]) -> None:
     for other in others:
-        journal.database.execute("UPDATE visits SET individual = ? WHERE individual = ?", (keeper, other))
-        journal.database.execute("UPDATE corrections SET individual = ? WHERE individual = ?", (keeper, other))
+        for table in ("visits", "corrections", "trash"):
+            journal.database.execute(f"UPDATE {table} SET individual = ? WHERE individual = ?", (keeper, other))  # noqa: S608
         journal.database.execute("DELETE FROM individuals WHERE id = ?", (other,))

@@ -36,6 +36,7 @@ class LifeListEntry:
     seen: SenseTotals
     heard: SenseTotals
     best_picture: str | None  # a visit's id
+    best_spectrogram: str | None
 
 
 def on_life_list(journal: Journal, species: str) -> bool:
@@ -96,13 +97,30 @@ def life_list(journal: Journal, today: tuple[float, float]) -> list[LifeListEntr
     for (name,) in database.execute("SELECT DISTINCT species FROM totals WHERE vouched ORDER BY species").fetchall():
         seen = totals_of(name, "sight")
         picture = favourites.get(name) or (_best_recent(journal, name) if seen.total else None)
-        found.append(LifeListEntry(name, seen, totals_of(name, "sound"), picture))
+        heard = totals_of(name, "sound")
+        found.append(LifeListEntry(name, seen, heard, picture, _clearest(journal, name) if heard.total else None))
     return found
+
+
+def unconfirmed(journal: Journal) -> list[str]:
+    """The species that have visits, and wait for the user's word."""
+    query = "SELECT species FROM totals GROUP BY species HAVING NOT sum(vouched)"
+    return [species for (species,) in journal.database.execute(query)]
 
 
 def _end(journal: Journal, species: str, sense: str, order: Literal["ASC", "DESC"]) -> float:
     query = f"SELECT started {_OF_SPECIES} ORDER BY started {order} LIMIT 1"
     return float(journal.database.execute(query, (species, sense)).fetchone()[0])
+
+
+def _clearest(journal: Journal, species: str) -> str | None:
+    row = journal.database.execute(
+        f"SELECT id FROM (SELECT id, number {_OF_SPECIES} ORDER BY started DESC LIMIT {RECENT}) "  # noqa: S608
+        "CROSS JOIN observations ON observations.visit = number CROSS JOIN media ON media.visit = number "
+        "WHERE role = 'spectrogram' ORDER BY json_extract(answer, '$.confidence') DESC LIMIT 1",
+        (species, "sound"),
+    ).fetchone()
+    return str(row[0]) if row else None
 
 
 def _best_recent(journal: Journal, species: str) -> str | None:

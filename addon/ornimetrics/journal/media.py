@@ -13,6 +13,7 @@ from ornimetrics.journal import hold
 FOLDER = "media"
 BROWSER_CLIP = "browser-clip"
 _NEWEST_FILES = 200
+_OWNERS = (("media", "visits"), ("trash_media", "trash"))
 _BULKY = {"clip": ".mp4", BROWSER_CLIP: ".mp4", "recording": ".mp3"}
 _NAME = re.compile(r"(?P<visit>.+?)-(?P<role>picture|frame|crop-\d+|spectrogram|recording|(browser-)?clip)\.\w+")
 
@@ -106,17 +107,17 @@ class MediaFiles:
         if not self.folder.is_dir():
             return 0  # its disk may come back
         self._database.execute("DELETE FROM media")
+        self._database.execute("DELETE FROM trash_media")
         unknown = set()
         for path, visit, role in list(self.files()):
             values = (role, role in _BULKY, str(path.relative_to(self.folder)), path.stat().st_size, visit)
-            query = "INSERT OR IGNORE INTO media SELECT number, ?, ?, ?, ? FROM visits WHERE id = ?"
-            if not self._database.execute(query, values).rowcount:
+            query = "INSERT OR IGNORE INTO {} SELECT number, ?, ?, ?, ? FROM {} WHERE id = ?"
+            if not any(self._database.execute(query.format(*tables), values).rowcount for tables in _OWNERS):
                 unknown.add(visit)
                 (self.folder / aside).mkdir(exist_ok=True)
                 path.rename(self.folder / aside / path.name)
         return len(unknown)
 
     def _forget(self, number: int, role: str) -> list[sqlite3.Row]:
-        return self._database.execute(
-            "DELETE FROM media WHERE visit = ? AND role = ? RETURNING path", (number, role)
-        ).fetchall()
+        query = "DELETE FROM {} WHERE visit = ? AND role = ? RETURNING path"
+        return [row for table, _ in _OWNERS for row in self._database.execute(query.format(table), (number, role))]

@@ -152,8 +152,8 @@ def is_promotion(journal: Journal, batch: int) -> bool:
     return bool(journal.database.execute("SELECT 1 FROM batches WHERE id = ? AND promotion", (batch,)).fetchone())
 
 
-def demote(journal: Journal, visit: str) -> None:
-    """Removes the visit. Its near miss is listed again, unless that has expired."""
+def demote(journal: Journal, visit: str, at: float) -> None:
+    """Removes the visit, and lists its near miss again. If that has expired, the visit can be brought back instead."""
     with journal.database as database:
-        database.execute("UPDATE near_misses SET visit = NULL WHERE id = ?", (visit,))
-        writing.delete(journal, visit)
+        listed = database.execute("UPDATE near_misses SET visit = NULL WHERE id = ?", (visit,)).rowcount
+        writing.delete(journal, visit, None if listed else at)

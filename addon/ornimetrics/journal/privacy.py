@@ -24,6 +24,9 @@ WHERE number IN (SELECT value FROM json_each(:numbers)) AND (
     OR EXISTS (
         SELECT 1 FROM visits AS person INDEXED BY visits_by_kind WHERE {_IS_PERSON} AND source = visits.source
         AND started BETWEEN visits.started - :stay AND visits.last_seen + :near AND last_seen >= visits.started - :near)
+    OR EXISTS (
+        SELECT 1 FROM deleted_people WHERE source = visits.source
+        AND started <= visits.last_seen + :near AND last_seen >= visits.started - :near)
     OR ((bulky OR role = 'frame') AND NOT (
         favourite OR first_record OR (was_first AND species NOT NULL) OR number IN (SELECT visit FROM welfare_flags)))
 )
@@ -59,6 +62,22 @@ def people_among(journal: Journal, numbers: Sequence[int]) -> list[tuple[str, fl
         f"WHERE number IN (SELECT value FROM json_each(?)) AND {_IS_PERSON}",
         (json.dumps(numbers),),
     )
+    return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in rows]
+
+
+def note_deleted(journal: Journal, visit: str) -> None:
+    """Call it inside the transaction that deletes a visit, before its rows go."""
+    journal.database.execute(
+        "INSERT OR IGNORE INTO deleted_people SELECT number, source, started, last_seen "  # noqa: S608 - constants
+        f"FROM visits AS person WHERE id = ? AND unchecked AND sense = 'sight' AND {_IS_PERSON}",
+        (visit,),
+    )
+
+
+def forget_deleted_people(journal: Journal) -> list[tuple[str, float, float]]:
+    """Call it once the other visits have been cleared. Returns as `people_among`."""
+    with journal.database as database:
+        rows = database.execute("DELETE FROM deleted_people RETURNING source, started, last_seen").fetchall()
     return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in rows]
 
 

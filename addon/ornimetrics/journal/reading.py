@@ -5,6 +5,7 @@ import math
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit
@@ -14,6 +15,7 @@ from ornimetrics.messages.sight import PathPoint
 _SELECT = """
 SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHERE media.visit = number) AS media,
     (SELECT name FROM individuals WHERE individuals.id = individual) AS individual_name,
+    iif(corrected, (SELECT max(batch) FROM corrections WHERE corrections.visit = number), NULL) AS correction,
     CASE WHEN counted AND NOT first_record AND EXISTS (SELECT 1 FROM totals WHERE species = visits.species AND vouched)
     THEN (
         SELECT started FROM visits AS earlier INDEXED BY visits_by_species
@@ -22,6 +24,7 @@ SELECT visits.*, answer, withheld, (SELECT json_group_array(role) FROM media WHE
     ) END AS previous
 FROM visits CROSS JOIN observations ON observations.visit = number
 """
+_NEWEST = "ORDER BY started DESC, id DESC"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class VisitFilter:
     favourite: bool = False
     review: bool = False
     counted: bool = False
+    animals: bool = False
+    undismissed: bool = False  # its alert, if it has one
 
 
 _CONDITIONS = {
@@ -53,6 +58,8 @@ _CONDITIONS = {
     "favourite": "favourite",
     "review": "review IS NOT NULL",
     "counted": "counted",
+    "animals": "kind != 'nothing'",
+    "undismissed": "dismissed_as IS NOT kind",
 }
 
 # The narrowest first. Without statistics SQLite takes any index, and may walk a million rows to find none.
@@ -67,13 +74,38 @@ _INDEXES = {
 }
 
 
+def row_of(journal: Journal, visit: str) -> sqlite3.Row | None:
+    row: sqlite3.Row | None = journal.database.execute(f"{_SELECT} WHERE id = ?", (visit,)).fetchone()
+    return row
+
+
 def get(journal: Journal, visit: str) -> Visit | None:
-    row = journal.database.execute(f"{_SELECT} WHERE id = ?", (visit,)).fetchone()
+    row = row_of(journal, visit)
     return Visit.from_row(row, sample=journal.sample) if row else None
 
 
 def find(journal: Journal, wanted: VisitFilter, limit: int) -> list[Visit]:
     """Newest first."""
+    fitting, values = _fitting(wanted)
+    query = f"{_SELECT} WHERE number IN (SELECT number {fitting} {_NEWEST} LIMIT :limit) {_NEWEST}"
+    rows = journal.database.execute(query, values | {"limit": limit})
+    return [Visit.from_row(row, sample=journal.sample) for row in rows]
+
+
+def numbers(journal: Journal, wanted: VisitFilter, limit: int) -> list[int]:
+    """Of the newest."""
+    fitting, values = _fitting(wanted)
+    rows = journal.database.execute(f"SELECT number {fitting} {_NEWEST} LIMIT :limit", values | {"limit": limit})
+    return [number for (number,) in rows]
+
+
+def count(journal: Journal, wanted: VisitFilter) -> int:
+    """It may read every visit, so call it in a thread."""
+    fitting, values = _fitting(wanted)
+    return int(journal.database.execute(f"SELECT count(*) {fitting}", values).fetchone()[0])
+
+
+def _fitting(wanted: VisitFilter) -> tuple[str, dict[str, Any]]:
     values = {key: value for key, value in asdict(wanted).items() if value is not None and value is not False}
     where = " AND ".join(_CONDITIONS[key] for key in values) or "1"
     index = next((index for key, index in _INDEXES.items() if key in values), "visits_by_time")
@@ -81,10 +113,7 @@ def find(journal: Journal, wanted: VisitFilter, limit: int) -> list[Visit]:
         index = "visits_by_kind"  # nearly all visits are birds
     if wanted.before:
         values["before_time"], values["before_id"] = wanted.before
-    order = "ORDER BY started DESC, id DESC"
-    numbers = f"SELECT number FROM visits INDEXED BY {index} WHERE {where} {order} LIMIT :limit"  # noqa: S608 - constants
-    rows = journal.database.execute(f"{_SELECT} WHERE number IN ({numbers}) {order}", values | {"limit": limit})
-    return [Visit.from_row(row, sample=journal.sample) for row in rows]
+    return f"FROM visits INDEXED BY {index} WHERE {where}", values
 
 
 def last_named(journal: Journal, sense: str, source: str | None = None, until: float = math.inf) -> Visit | None:

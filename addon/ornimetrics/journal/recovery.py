@@ -21,6 +21,8 @@ _ANSWER_LOST = "The models' own answer was lost when the journal was damaged."
 _MEND = """
 DELETE FROM visits WHERE number IN deleted_visits;
 DELETE FROM visits WHERE number NOT IN (SELECT visit FROM observations);
+DELETE FROM trash WHERE id IN (SELECT id FROM visits);
+UPDATE trash SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
 UPDATE visits SET individual = NULL WHERE individual NOT IN (SELECT id FROM individuals);
 UPDATE visits SET first_record = 0 WHERE first_record;
 UPDATE visits SET first_record = 1, was_first = 1 WHERE number IN (SELECT number FROM first_visits);
@@ -52,6 +54,8 @@ def recover(folder: Path, still_open: sqlite3.Connection | None) -> str:
                 for old in filter(None, (*own, copy)):
                     _take_last_ids(old, new)
         with new:
+            if "visits" not in damaged:  # the copy does not know of those that have been brought back since
+                new.execute("DELETE FROM deleted_visits WHERE number IN (SELECT number FROM visits)")
             if "observations" in damaged:
                 _stand_in_for_answers(new)
             _drop_loose_ends(new)
@@ -106,7 +110,7 @@ def _take(table: str, old: sqlite3.Connection, new: sqlite3.Connection) -> bool:
         nonlocal failed
         try:
             for row in old.execute(query):
-                if table != "observations" or _is_legible(dict(zip(columns, row, strict=True))):
+                if table not in {"observations", "trash"} or _is_legible(dict(zip(columns, row, strict=True))):
                     yield row
                 else:
                     failed = True
@@ -143,9 +147,13 @@ def _take_last_ids(old: sqlite3.Connection, new: sqlite3.Connection) -> None:
                 new.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, last))
 
 
-def _is_legible(observation: dict[str, Any]) -> bool:
+def _is_legible(row: dict[str, Any]) -> bool:
     """SQLite does not notice a changed letter, and one such answer would fail every list that it is in."""
     try:
+        observation = row
+        if "contents" in row:  # a deleted visit
+            json.loads(row["shown"])
+            (observation,) = json.loads(row["contents"])["observations"]
         read_answer(observation["answer"])
         json.loads(observation["path"])
     except (ValueError, TypeError, KeyError):

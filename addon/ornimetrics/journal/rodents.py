@@ -38,10 +38,13 @@ def night(journal: Journal, span: tuple[float, float], camera: str | None) -> Ni
     return Night(visits, first, silent=not seen)
 
 
-def began(journal: Journal) -> float | None:
-    """About when the first visit of any kind was counted. Years of imported birds say nothing of rodents."""
-    query = "SELECT quarter FROM tallies WHERE +kind = 'rodent' OR source NOT LIKE ? ORDER BY quarter LIMIT 1"
-    row = journal.database.execute(query, (f"%{SOURCE_MARK}",)).fetchone()
+def began(journal: Journal, camera: str | None) -> float | None:
+    """About when the camera, or any, first saw a visitor. Years of imported birds say nothing of rodents."""
+    row = journal.database.execute(
+        "SELECT quarter FROM tallies WHERE sense = 'sight' AND source = coalesce(?, source) "
+        "AND (+kind = 'rodent' OR source NOT LIKE ?) ORDER BY quarter LIMIT 1",
+        (camera, f"%{SOURCE_MARK}"),
+    ).fetchone()
     return float(row[0] * QUARTER) if row else None
 
 

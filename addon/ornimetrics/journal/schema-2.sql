@@ -104,3 +104,52 @@ CREATE TABLE struck_records (
     id TEXT PRIMARY KEY,
     imported INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE
 ) WITHOUT ROWID;
+
+-- Deleted visits, while they can be brought back. They have left every other table, so nothing can count them.
+CREATE TABLE trash (
+    number INTEGER PRIMARY KEY,                -- the visit's
+    id TEXT NOT NULL UNIQUE,
+    deleted REAL NOT NULL,
+    sense TEXT NOT NULL,
+    personal INTEGER NOT NULL,                 -- its files may show a person, or hold speech
+    individual INTEGER REFERENCES individuals ON DELETE SET NULL,
+    imported INTEGER REFERENCES imports ON DELETE CASCADE,
+    shown TEXT NOT NULL,                       -- JSON: the visit, as it was last read
+    contents TEXT NOT NULL                     -- JSON: its rows, by table
+);
+CREATE INDEX trash_by_time ON trash (deleted, id);
+CREATE INDEX trash_by_individual ON trash (individual) WHERE individual IS NOT NULL;
+CREATE INDEX trash_personal ON trash (sense) WHERE personal;
+
+-- As `media`. The files stay where they were.
+CREATE TABLE trash_media (
+    visit INTEGER NOT NULL REFERENCES trash ON DELETE CASCADE,
+    role TEXT NOT NULL,
+    bulky INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    PRIMARY KEY (visit, role)
+) WITHOUT ROWID;
+CREATE TRIGGER trash_added AFTER INSERT ON trash_media BEGIN UPDATE media_total SET bytes = bytes + new.bytes; END;
+CREATE TRIGGER trash_removed AFTER DELETE ON trash_media BEGIN UPDATE media_total SET bytes = bytes - old.bytes; END;
+
+-- When people were there whose visits have been deleted. Other pictures from then must still go with `keep_people`.
+CREATE TABLE deleted_people (
+    visit INTEGER PRIMARY KEY,
+    source TEXT NOT NULL,
+    started REAL NOT NULL,
+    last_seen REAL NOT NULL
+);
+
+-- The user has looked at a bird that was flagged or odd, and may take that back.
+ALTER TABLE visits ADD COLUMN looks_fine INTEGER NOT NULL DEFAULT 0;
+UPDATE visits SET looks_fine = 1 WHERE number IN (SELECT visit FROM welfare_flags WHERE dismissed NOT NULL);
+
+-- The kind that it was when its alert was dismissed, so that a cat which proves to be a rat shows again.
+ALTER TABLE visits ADD COLUMN dismissed_as TEXT;
+
+-- Format 1 kept no row for a confirmation. With one it can be undone, and the sense's answer gives the rest.
+-- Its batch must be older than any other.
+INSERT INTO corrections (batch, visit, at, kind, species, vouched, corrected)
+SELECT -number, number, started, kind, species, 0, 0 FROM visits
+WHERE corrected AND number NOT IN (SELECT visit FROM corrections WHERE NOT corrected);

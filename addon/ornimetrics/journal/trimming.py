@@ -29,9 +29,11 @@ SELECT visit, role, bulky, path, bytes, open,
         WHEN corrected THEN 'corrected'
     END AS notable
 FROM media CROSS JOIN visits ON number = visit
+UNION ALL SELECT visit, role, bytes, 0, 0, 'deleted' FROM trash_media
 """
 
 # Each kind of intruder has shares of its own, so that a hundred squirrels do not cost the one rat its clip.
+# So have deleted visits: a store is nearly always full, and they would otherwise come back without their pictures.
 _IN_ORDER = f"""
 WITH sorted AS (
     SELECT *, CASE

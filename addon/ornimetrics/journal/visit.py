@@ -39,6 +39,8 @@ class Visit:
     individual: int | None = None
     individual_name: str | None = None
     withheld: str | None = None
+    correction: int | None = None  # the batch that last corrected or confirmed it
+    looks_fine: bool = False  # the user has dismissed its welfare flag
     imported: int | None = None  # the import's id
     previous: float | None = None  # when the visit before it began, of a species on the life list
 
@@ -79,12 +81,13 @@ class Visit:
         )
 
     @classmethod
-    def from_row(cls, row: sqlite3.Row, *, sample: bool) -> Self:
+    def from_row(cls, row: sqlite3.Row | dict[str, Any], *, sample: bool) -> Self:
         plain = ("id", "sense", "source", "started", "last_seen", "kind", "species", "review", "individual", "withheld")
-        derived = ("individual_name", "previous")
+        derived = ("individual_name", "previous", "correction")
         flags = ("open", "vouched", "corrected", "first_record", "favourite", "test")
         fields: dict[str, Any] = {key: row[key] for key in plain + derived} | {key: bool(row[key]) for key in flags}
         fields["imported"] = dict(row).get("imported")  # format 1 has none
+        fields["looks_fine"] = bool(dict(row).get("looks_fine"))
         return cls(
             answer=read_answer(row["answer"]), media=frozenset(json.loads(row["media"])), sample=sample, **fields
         )

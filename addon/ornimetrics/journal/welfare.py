@@ -44,7 +44,20 @@ def dismiss(journal: Journal, visit: str, at: float) -> None:
             "WHERE visit = (SELECT number FROM visits WHERE id = ?)",
             (at, visit),
         )
-        database.execute("UPDATE visits SET review = NULL WHERE id = ? AND review = 'welfare'", (visit,))
+        database.execute(
+            "UPDATE visits SET review = NULL, looks_fine = 1 WHERE id = ? AND review = 'welfare'", (visit,)
+        )
+
+
+def reopen(journal: Journal, visit: str) -> None:
+    """Undoes `dismiss`."""
+    with journal.database as database:
+        for (number,) in database.execute(
+            "UPDATE visits SET looks_fine = 0, review = iif(kind = 'bird', 'welfare', review) "
+            "WHERE id = ? AND looks_fine RETURNING number",
+            (visit,),
+        ).fetchall():
+            database.execute("UPDATE welfare_flags SET dismissed = NULL WHERE visit = ?", (number,))
 
 
 def usual_stills(journal: Journal, species: str) -> list[float]:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from ornimetrics.journal import privacy, trash
 from ornimetrics.journal.features import to_blob
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.life_list import on_life_list, settle_first_records
@@ -55,6 +56,7 @@ def save(journal: Journal, message: Sighting | Bout, *, test: bool = False, keep
 def write(journal: Journal, message: Sighting | Bout, *, test: bool = False, keeps_people: bool = False) -> bool:
     """As `save`, inside the caller's transaction."""
     visit, database = Visit.from_message(message, test=test), journal.database
+    trash.take_out(journal, visit.id)  # a camera's next file may go on with a stay, and its files have the same names
     new_species = visit.species is not None and not on_life_list(journal, visit.species)
     before = database.execute("SELECT species FROM visits WHERE id = ?", (visit.id,)).fetchone()
     unchecked = message.speech if isinstance(message, Bout) else keeps_people
@@ -127,27 +129,27 @@ def _mark_if_listed(journal: Journal, number: int, species: str | None) -> bool:
     return True
 
 
-def confirm(journal: Journal, visit: Visit) -> bool:
-    """Takes the user's word for a visit's answer. Returns whether that has put its species on the life list."""
-    new_species = visit.species is not None and not on_life_list(journal, visit.species)
-    with journal.database as database:
-        (number,) = database.execute(
-            "UPDATE visits SET vouched = species IS NOT NULL, corrected = 1, "
-            "review = iif(review = 'welfare', review, NULL) WHERE id = ? RETURNING number",
-            (visit.id,),
-        ).fetchone()
-        settle_first_records(journal, [visit.species])
-        return new_species and _mark_if_listed(journal, number, visit.species)
-
-
 def set_favourite(journal: Journal, visit: str, *, favourite: bool) -> None:
     with journal.database as database:
         database.execute("UPDATE visits SET favourite = ? WHERE id = ?", (favourite, visit))
 
 
-def delete(journal: Journal, visit: str) -> None:
-    """With its files. If it was a first record, another visit becomes that."""
+def dismiss_alerts(journal: Journal, visit: Visit, since: float, *, dismissed: bool) -> None:
+    """Of this visit, and of the earlier ones of its kind, which would take its place."""
     with journal.database as database:
+        database.execute(
+            "UPDATE visits INDEXED BY visits_by_kind SET dismissed_as = iif(?, kind, NULL) "
+            "WHERE kind = ? AND started BETWEEN ? AND ?",
+            (dismissed, visit.kind, since, visit.started),
+        )
+
+
+def delete(journal: Journal, visit: str, kept_from: float | None = None) -> None:
+    """For good, unless it is given the time. If it was a first record, another visit becomes that."""
+    with journal.database as database:
+        privacy.note_deleted(journal, visit)
+        if kept_from is not None:
+            trash.put(journal, visit, kept_from)
         files = database.execute("SELECT visit, role FROM media JOIN visits ON number = visit WHERE id = ?", (visit,))
         for number, role in files.fetchall():
             journal.media.remove(number, role)

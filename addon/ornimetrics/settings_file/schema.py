@@ -2,9 +2,10 @@
 
 import difflib
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 import voluptuous as vol
 
@@ -78,12 +79,18 @@ def _species(name: str) -> str:
     raise vol.Invalid(f"no bird is called '{name}'{_suggest(name, names.birds().values())}")
 
 
-def _time_zone(name: str) -> str:
-    try:
-        ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise vol.Invalid("expected a time zone such as Europe/London") from None
-    return name
+def find_time_zone(name: str) -> str | None:
+    """However it is typed, such as "america/new york"."""
+    typed = name.strip().replace(" ", "_").casefold()
+    return next((zone for zone in available_timezones() if zone.casefold() == typed), None)
+
+
+def time_zone_named(name: str) -> str:
+    with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+        return ZoneInfo(name).key
+    if zone := find_time_zone(name):
+        return zone
+    raise vol.Invalid("expected a time zone such as Europe/London")
 
 
 def _language(tag: object) -> str:
@@ -166,7 +173,7 @@ _SECTIONS = {
             vol.Required("longitude", "this is required"): _number(-180, 180),
         }
     ),
-    "time_zone": vol.All(_text(80), _time_zone),
+    "time_zone": vol.All(_text(80), time_zone_named),
     "language": _language,
     "cameras": _list(vol.All(CAMERA, _fits_its_source), MAX_SOURCES),
     "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MAX_SOURCES),

@@ -57,11 +57,18 @@ class LearningService:
 
     def correct(self, visits: Sequence[str], kind: str, species: str | None) -> int:
         """Returns the id that undoes it."""
-        if any(visit.id in visits for visit in self._store.unsaved()):
-            raise OrnimetricsError("A visit has not been stored yet, so it cannot be corrected.")
-        batch, now = corrections.new_batch(self._context.journal), self._context.clock()
+        batch, now = self._new_batch(visits, "corrected"), self._context.clock()
         firsts = [corrections.correct(journal, batch, visits, kind, species, now) for journal in self._store.journals]
         self._follow_correction(visits, new_species=firsts[0])
+        return batch
+
+    def confirm(self, visits: Sequence[str]) -> int:
+        """Returns the id that undoes it."""
+        batch, now = self._new_batch(visits, "confirmed"), self._context.clock()
+        firsts = [corrections.confirm(journal, batch, visits, now) for journal in self._store.journals]
+        for visit in self._context.visits.publish_all(visits):
+            if visit.id in firsts[0]:
+                self._context.visits.first_record(visit)
         return batch
 
     def promote(self, near_miss: Sighting, kind: str, species: str | None) -> int:
@@ -75,13 +82,30 @@ class LearningService:
         visits = [visit for journal in self._store.journals for visit in corrections.visits_in(journal, batch)]
         if near_misses.is_promotion(self._context.journal, batch):
             for visit in filter(None, map(self._store.get, visits)):
-                self._context.visits.demote(visit)
+                self._context.visits.demote(visit, self._context.clock())
             return visits
         for journal in self._store.journals:
             corrections.undo(journal, batch)
         self._context.visits.publish_all(visits)
         self._match_again(visits)
         return visits
+
+    def undo_alone(self, visit: Visit) -> list[str]:
+        """Undoes its latest correction or confirmation, and leaves the other visits of that batch as they are."""
+        if visit.correction is None:
+            return []
+        if near_misses.is_promotion(self._context.journal, visit.correction):
+            return self.undo(visit.correction)
+        batch = corrections.new_batch(self._context.journal)
+        corrections.set_apart(self._store.journal_of(visit.id), visit.correction, visit.id, batch)
+        return self.undo(batch)
+
+    def follow_restored(self, visits: Sequence[str]) -> None:
+        """Deleted visits that are back are learned from again. They are old news, so no event fires."""
+        self._context.visits.publish_all(visits)
+        self._drop_caches()
+        self._retrain()
+        self._find_outdated()
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -149,6 +173,11 @@ class LearningService:
     async def _expire(self) -> None:
         self.individuals.expire()
         self._retrain()
+
+    def _new_batch(self, visits: Sequence[str], verb: str) -> int:
+        if any(visit.id in visits for visit in self._store.unsaved()):
+            raise OrnimetricsError(f"A visit has not been stored yet, so it cannot be {verb}.")
+        return corrections.new_batch(self._context.journal)
 
     def _follow_correction(self, visits: Sequence[str], *, new_species: bool) -> None:
         real = [visit for visit in self._context.visits.publish_all(visits) if not (visit.sample or visit.test)]

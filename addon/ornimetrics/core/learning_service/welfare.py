@@ -64,6 +64,11 @@ class WelfareService:
             welfare.dismiss(self._context.journal, visit, self._context.clock())
         self._context.visits.publish(visit)
 
+    def reopen(self, visit: str) -> None:
+        """Undoes `dismiss`. The user knows of it, so no event fires."""
+        welfare.reopen(self._context.journal, visit)
+        self._context.visits.publish(visit)
+
     def motionless(self, report: Motionless) -> None:
         visit, journal = self._store.get(report.visit), self._context.journal
         if visit is None or visit.kind != Kind.BIRD or visit.sample or visit.id in self._lately_flagged:

@@ -8,7 +8,7 @@ from ornimetrics.journal.corrections import SupersededError
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json
+from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json, read_query
 
 routes = web.RouteTableDef()
 ANSWER = {"species": vol.All(str, vol.Length(max=100)), "kind": vol.In([kind.value for kind in Kind])}
@@ -38,11 +38,15 @@ async def correct(request: web.Request) -> web.StreamResponse:
     return web.json_response({"id": core.learning.correct(visits, kind, species), "visits": visits}, status=201)
 
 
-@routes.delete(f"{API}/corrections/{{id:[0-9]{{1,15}}}}")
+@routes.delete(f"{API}/corrections/{{id:-?[0-9]{{1,15}}}}")
 async def undo(request: web.Request) -> web.StreamResponse:
-    batch = int(request.match_info["id"])
+    core, batch = request.app[CORE], int(request.match_info["id"])
     try:
-        visits = request.app[CORE].learning.undo(batch)
+        if alone := read_query(request, {"visit": str}).get("visit"):
+            visit = core.visit_store.get(alone)
+            visits = core.learning.undo_alone(visit) if visit and visit.correction == batch else []
+        else:
+            visits = core.learning.undo(batch)
     except SupersededError as error:
         raise ApiError(409, str(error)) from None
     if not visits:

@@ -5,13 +5,13 @@ import re
 import shutil
 from pathlib import Path, PurePosixPath
 
-import voluptuous as vol
 from aiohttp import BodyPartReader, web
 
 from ornimetrics.capture.files import MEDIA_ENDINGS
 from ornimetrics.core.days import iso
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal import imports
+from ornimetrics.settings_file.schema import time_zone_named
 from ornimetrics.web.context import API, CORE, STREAMS, ApiError, open_stream, read_query, readable_journal
 from ornimetrics.web.routes.uploads import MIN_FREE_BYTES, READ_TIMEOUT
 
@@ -32,7 +32,7 @@ async def listed(request: web.Request) -> web.StreamResponse:
 @routes.post(f"{API}/imports")
 async def add(request: web.Request) -> web.StreamResponse:
     service = request.app[CORE].imports
-    zone = read_query(request, {"time_zone": vol.Match(r"^\w[\w/+-]*$")}).get("time_zone")
+    zone = read_query(request, {"time_zone": time_zone_named}).get("time_zone")
     _check_idle(request)
     if request.content_type != "multipart/form-data":
         raise OrnimetricsError("Send the files as multipart/form-data.")

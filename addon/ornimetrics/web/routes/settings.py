@@ -34,7 +34,8 @@ def refuse_files(core: Core, document: Document) -> None:
             and not core.deliveries.is_shared(section[key])
         ):
             raise SettingsError(
-                f"The {key} must be an rtsp:// or http:// address, a device, '{PUSH_SOURCE}' or '{SAMPLE_SOURCE}'. "
+                f"The {'address' if key == 'source' else key} must start with rtsp:// or http://, or be a device, "
+                f"'{PUSH_SOURCE}' or '{SAMPLE_SOURCE}'. "
                 "A file can be named only in the settings file or on the command line. So can a folder, "
                 "but for those of the add-on, such as folder:/media/feeder."
             )

@@ -8,7 +8,7 @@ from aiohttp import web
 from ornimetrics.core import days
 from ornimetrics.core.describe import media_path, summary
 from ornimetrics.journal import counts, reading
-from ornimetrics.journal.life_list import LifeListEntry, life_list
+from ornimetrics.journal.life_list import LifeListEntry, life_list, unconfirmed
 from ornimetrics.taxonomy.names import both_names
 from ornimetrics.web.context import API, CORE, readable_journal
 
@@ -31,6 +31,7 @@ def _describe(one: LifeListEntry, language: str) -> dict[str, Any]:
         "heard": one.heard.total,
         "best_visit": one.best_picture,
         "picture": one.best_picture and media_path(one.best_picture, "picture"),
+        "spectrogram": one.best_spectrogram and media_path(one.best_spectrogram, "spectrogram"),
     } | {key: None if time is None else days.iso(time) for key, time in times.items()}
 
 
@@ -44,7 +45,9 @@ async def species(request: web.Request) -> web.StreamResponse:
     """
     core = request.app[CORE]
     found = life_list(readable_journal(core), days.today(core.clock(), core.settings.time_zone))
-    return web.json_response({"species": [_describe(one, core.settings.language) for one in found]})
+    language = core.settings.language
+    waiting = [{"species": name, **both_names(name, language)} for name in unconfirmed(core.visit_store.journal)]
+    return web.json_response({"species": [_describe(one, language) for one in found], "unconfirmed": waiting})
 
 
 @routes.get(f"{API}/visitors")

@@ -53,7 +53,7 @@ class _Nights:
 
     def __init__(self, journal: Journal, now: float, zone: str, camera: str | None) -> None:
         self._journal, self._zone, self._camera = journal, zone, camera
-        self.tonight, self._first = self._of(now), self._of(rodents.began(journal) or now)
+        self.tonight, self._first = self._of(now), self._of(rodents.began(journal, camera) or now)
 
     def _of(self, moment: float) -> date:
         return datetime.fromtimestamp(days.tonight(moment, self._zone)[0], ZoneInfo(self._zone)).date()

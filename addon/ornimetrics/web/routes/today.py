@@ -13,12 +13,13 @@ from aiohttp import web
 from ornimetrics.core import days
 from ornimetrics.core.core import Core
 from ornimetrics.core.describe import summary
-from ornimetrics.journal import counts, reading
+from ornimetrics.journal import counts, reading, writing
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy.names import both_names
 from ornimetrics.web.auth import PANEL_PATH, panel_key
-from ornimetrics.web.context import API, CORE, SWITCH, open_stream, read_query, readable_journal
+from ornimetrics.web.context import API, CORE, SWITCH, VISITS, open_stream, read_json, read_query, readable_journal
+from ornimetrics.web.routes.visits import stored
 
 routes = web.RouteTableDef()
 INTRUDER_HOURS = 16
@@ -64,7 +65,7 @@ def _today(core: Core) -> dict[str, Any]:
 def _intruders(core: Core) -> list[dict[str, Any]]:
     """The latest visit of each kind, newest first. Last evening's still matter at breakfast."""
     since, until = core.clock() - INTRUDER_HOURS * 3600, core.horizon()
-    lately = reading.VisitFilter(since=since, until=until, counted=True)
+    lately = reading.VisitFilter(since=since, until=until, counted=True, undismissed=True)
     seen = {
         (tally.kind, tally.source)
         for journal in core.visit_store.journals
@@ -97,6 +98,18 @@ def _warning(core: Core) -> str | None:
 async def today(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     return web.json_response(_today(core) | {"intruders": _intruders(core)})
+
+
+@routes.post(f"{API}/intruders/dismiss")
+async def dismiss(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    body = await read_json(request, {vol.Required("visits"): VISITS, vol.Optional("dismissed", default=True): bool})
+    since = core.clock() - INTRUDER_HOURS * 3600
+    for visit in stored(core, body["visits"]):
+        for journal in core.visit_store.journals:
+            writing.dismiss_alerts(journal, visit, since, dismissed=body["dismissed"])
+        core.visits.publish(visit.id)
+    return web.json_response({"intruders": _intruders(core)})
 
 
 @routes.get(PANEL_PATH)

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import asdict
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import voluptuous as vol
@@ -13,19 +14,31 @@ from ornimetrics.core.days import day_span
 from ornimetrics.core.describe import details
 from ornimetrics.core.test_visit import send_test_visit
 from ornimetrics.errors import OrnimetricsError
-from ornimetrics.journal import reading, writing
+from ornimetrics.journal import highlights, reading, writing
+from ornimetrics.journal.read_only import read_in_thread
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, DAY, PAGE_SIZE, SWITCH, VISITS, ApiError, read_json, read_query
+from ornimetrics.web.context import (
+    API,
+    CORE,
+    DAY,
+    PAGE_SIZE,
+    SWITCH,
+    VISITS,
+    ApiError,
+    read_json,
+    read_query,
+    readable_journal,
+)
 
 routes = web.RouteTableDef()
-DELETED_AT_ONCE = 10
+CHANGED_AT_ONCE = 10
 _KINDS = [kind.value for kind in Kind]
 
 
-def _cursor(text: str) -> tuple[float, str]:
+def cursor(text: str) -> tuple[float, str]:
     started, _, visit = text.partition("_")
     return float(started), visit
 
@@ -44,7 +57,7 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
             "day": DAY,
             "since": time,
             "until": time,
-            "before": _cursor,
+            "before": cursor,
             "kind": vol.In([*_KINDS, NOTHING]),
             "species": lambda name: names.find(name) or name,
             "source": str,
@@ -53,6 +66,7 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
             "favourite": SWITCH,
             "review": SWITCH,
             "counted": SWITCH,
+            "animals": SWITCH,
             **PAGE_SIZE,
         },
     )
@@ -77,6 +91,25 @@ async def page(request: web.Request) -> web.StreamResponse:
     return web.json_response({"visits": [details(visit, core.settings) for visit in found[:limit]], "next": following})
 
 
+@routes.get(f"{API}/visits/count")
+async def count(request: web.Request) -> web.StreamResponse:
+    core, (wanted, _) = request.app[CORE], read_filter(request)
+    readable_journal(core)
+    query = partial(reading.count, wanted=wanted)
+    return web.json_response(
+        {"total": sum([await read_in_thread(one.folder, query) for one in core.visit_store.journals])}
+    )
+
+
+@routes.get(f"{API}/highlights{{each:(/species)?}}")
+async def best(request: web.Request) -> web.StreamResponse:
+    core, (wanted, limit) = request.app[CORE], read_filter(request)
+    readable_journal(core)
+    query = partial(highlights.best, wanted=wanted, limit=limit, each_species=bool(request.match_info["each"]))
+    found = [visit for one in core.visit_store.journals for visit in await read_in_thread(one.folder, query)]
+    return web.json_response({"visits": [details(visit, core.settings) for visit in found[:limit]]})
+
+
 @routes.get(f"{API}/visits/{{visit}}")
 async def one(request: web.Request) -> web.StreamResponse:
     core, visit = request.app[CORE], requested_visit(request)
@@ -86,8 +119,15 @@ async def one(request: web.Request) -> web.StreamResponse:
 
 @routes.post(f"{API}/visits/{{visit}}/confirm")
 async def confirm(request: web.Request) -> web.StreamResponse:
-    request.app[CORE].visits.confirm(requested_visit(request))
+    request.app[CORE].learning.confirm([requested_visit(request).id])
     return await one(request)
+
+
+@routes.post(f"{API}/visits/confirm")
+async def confirm_many(request: web.Request) -> web.StreamResponse:
+    core, visits = request.app[CORE], (await read_json(request, {vol.Required("visits"): VISITS}))["visits"]
+    stored(core, visits)
+    return web.json_response({"id": core.learning.confirm(visits), "visits": visits}, status=201)
 
 
 @routes.post(f"{API}/test-visit")
@@ -111,7 +151,7 @@ async def test_visit(request: web.Request) -> web.StreamResponse:
     return web.json_response(details(visit, core.settings), status=201)
 
 
-def _stored(core: Core, ids: list[str]) -> list[Visit]:
+def stored(core: Core, ids: list[str]) -> list[Visit]:
     """All of them, or a refusal before anything is changed."""
     visits = [visit for visit in map(core.visit_store.get, ids) if visit]
     if len(visits) < len(ids):
@@ -125,7 +165,7 @@ def _stored(core: Core, ids: list[str]) -> list[Visit]:
 async def favourite(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     body = await read_json(request, {vol.Required("visits"): VISITS, vol.Optional("favourite", default=True): bool})
-    visits = _stored(core, body["visits"])
+    visits = stored(core, body["visits"])
     for visit in visits:
         writing.set_favourite(core.visit_store.journal_of(visit.id), visit.id, favourite=body["favourite"])
         core.visits.publish(visit.id)
@@ -136,10 +176,10 @@ async def favourite(request: web.Request) -> web.StreamResponse:
 @routes.post(f"{API}/visits/delete")
 async def delete(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    visits = _stored(core, (await read_json(request, {vol.Required("visits"): VISITS}))["visits"])
+    visits = stored(core, (await read_json(request, {vol.Required("visits"): VISITS}))["visits"])
     if any(visit.open for visit in visits):
         raise ApiError(409, "A visit that is still going on cannot be deleted.")
-    for start in range(0, len(visits), DELETED_AT_ONCE):
-        core.visits.delete(visits[start : start + DELETED_AT_ONCE])
+    for start in range(0, len(visits), CHANGED_AT_ONCE):
+        core.visits.delete(visits[start : start + CHANGED_AT_ONCE], core.clock())
         await asyncio.sleep(0)
     return web.json_response({"deleted": len(visits)})

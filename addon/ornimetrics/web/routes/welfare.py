@@ -1,8 +1,10 @@
 """Welfare flags and baselines."""
 
+import voluptuous as vol
 from aiohttp import web
 
 from ornimetrics.web.context import API, CORE, ApiError, read_json
+from ornimetrics.web.routes.visits import stored
 
 routes = web.RouteTableDef()
 
@@ -26,3 +28,11 @@ async def dismiss(request: web.Request) -> web.StreamResponse:
     for visit in visits:
         welfare.dismiss(visit)
     return web.json_response({"dismissed": visits})
+
+
+@routes.post(f"{API}/welfare/reopen")
+async def reopen(request: web.Request) -> web.StreamResponse:
+    core = request.app[CORE]
+    (visit,) = stored(core, [(await read_json(request, {vol.Required("visit"): str}))["visit"]])
+    core.learning.welfare.reopen(visit.id)
+    return web.json_response({"reopened": [visit.id] if visit.looks_fine else []})
