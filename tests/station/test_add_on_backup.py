@@ -99,6 +99,8 @@ async def test_alerts_go_on_and_a_torn_journal_is_restored_from_its_snapshot(liv
 
     async with scripted_station(live) as station:
         protected, plain = await fill(station)
+        deleted = await filmed(station)
+        await station.api("POST", "visits/delete", {"visits": [deleted]})
         await station.emit(miss := near_miss(), CapturedWindow("feeder", time.time(), b"window", ()))
         await asyncio.to_thread(supervisor.back_up_running, live, tar, while_archiving("", rat_comes))
         assert not list(live.glob("backup*"))
@@ -106,7 +108,8 @@ async def test_alerts_go_on_and_a_torn_journal_is_restored_from_its_snapshot(liv
     assert not (live / "cache").exists()
     (live / "journal.db-wal").write_bytes(os.urandom(9000))
     async with scripted_station(live, None) as restored:
-        await assert_whole(restored, protected, [plain])
+        await restored.api("POST", "deleted-visits/restore", {"visits": [deleted]})
+        await assert_whole(restored, protected, [plain, deleted])
         assert restored.core.identity == station.core.identity
         assert await restored.get(f"near-misses/{miss.sighting.id}/picture") == b"picture"
         assert [path.read_bytes() for path in (live / "captures").iterdir()] == [b"window"]

@@ -14,6 +14,7 @@ FOLDER = "media"
 BROWSER_CLIP = "browser-clip"
 _NEWEST_FILES = 200
 _OWNERS = (("media", "visits"), ("trash_media", "trash"))
+_ALL = "(SELECT * FROM media UNION ALL SELECT * FROM trash_media)"
 _BULKY = {"clip": ".mp4", BROWSER_CLIP: ".mp4", "recording": ".mp3"}
 _NAME = re.compile(r"(?P<visit>.+?)-(?P<role>picture|frame|crop-\d+|spectrogram|recording|(browser-)?clip)\.\w+")
 
@@ -70,7 +71,7 @@ class MediaFiles:
 
     def drop_missing_clips(self) -> None:
         """The add-on's backups leave most out. Where the day's folder is missing too, its disk may come back."""
-        query = "SELECT visit, role, path FROM media WHERE bulky AND role != 'recording'"
+        query = f"SELECT visit, role, path FROM {_ALL} WHERE bulky AND role != 'recording'"  # noqa: S608 - a constant
         with self._database:
             for number, role, name in self._database.execute(query).fetchall():
                 if not (self.folder / name).exists() and (self.folder / name).parent.is_dir():
@@ -81,8 +82,9 @@ class MediaFiles:
         if not self.folder.is_dir():
             return  # its disk may come back
         unlisted = {path for path, _, _ in self.files()}
+        query = f"SELECT visit, role, path FROM {_ALL}"  # noqa: S608 - a constant
         with self._database:
-            for number, role, name in self._database.execute("SELECT visit, role, path FROM media").fetchall():
+            for number, role, name in self._database.execute(query).fetchall():
                 unlisted.discard(self.folder / name)
                 if not (self.folder / name).exists():
                     self._forget(number, role)

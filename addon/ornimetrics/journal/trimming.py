@@ -29,7 +29,7 @@ SELECT visit, role, bulky, path, bytes, open,
         WHEN corrected THEN 'corrected'
     END AS notable
 FROM media CROSS JOIN visits ON number = visit
-UNION ALL SELECT visit, role, bytes, 0, 0, 'deleted' FROM trash_media
+UNION ALL SELECT visit, role, bulky, path, bytes, 0, 0, 'deleted' FROM trash_media
 """
 
 # Each kind of intruder has shares of its own, so that a hundred squirrels do not cost the one rat its clip.
