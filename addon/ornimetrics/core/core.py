@@ -59,6 +59,7 @@ class Core:
         self.errors = InternalErrors()
         self.visit_store = VisitStore(data, self.errors, lambda: self.settings)
         store.reserve_ids(self.visit_store.sources())
+        self.bird_names = BirdNames(self.visit_store, lambda: self.settings)
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
@@ -70,7 +71,6 @@ class Core:
         self._upkeep = Upkeep(self.visit_store, self.captures, lambda: self.settings, clock)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
-        self.bird_names = BirdNames()
         self.camera_reports: dict[str, CameraReport] = {}
         self.microphone_reports: dict[str, MicrophoneReport] = {}
         self.broker_problem: str | None = None
@@ -139,7 +139,7 @@ class Core:
             self.health.apply(settings)
             self.near_misses.trim()
             self.visits.publish_all(self.visits.present)  # an animal in view may have become an intruder
-        self.bird_names.follow(settings.language)
+        self.bird_names.follow()
         listening = bool(settings.microphone_names())
         self.sight.apply(
             WorkerConfig(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras)
@@ -183,7 +183,7 @@ class Core:
                 await asyncio.sleep(TICK)
 
     async def stop_senses(self) -> None:
-        await asyncio.gather(self.sight.close(), self.sound.close(), self.imports.close())
+        await asyncio.gather(self.sight.close(), self.sound.close(), self.imports.close(), self.bird_names.close())
         self.visits.abandon()
 
     async def _flush(self) -> None:

@@ -25,7 +25,7 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
         "kind": visit.kind,
         "species": visit.species,
         **both_names(visit.species, settings.language),
-        "label": visit.label(settings.language),
+        "label": visit.label(settings),
         "confidence": 1.0 if visit.corrected else round(float(visit.answer.confidence), 3),
         "intruder": visit.kind in settings.intruders_at(visit.source),
         "first_record": visit.first_record,
@@ -47,6 +47,7 @@ def details(visit: Visit, settings: Settings) -> dict[str, Any]:
     return (
         summary(visit, settings)
         | {flag: getattr(visit, flag) for flag in flags}
+        | {"guess": visit.guess and {"species": visit.guess, **both_names(visit.guess, settings.language)}}
         | {"media": media, "answer": plain_answer(visit.answer, settings.language)}
     )
 

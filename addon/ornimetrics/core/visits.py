@@ -13,6 +13,7 @@ from ornimetrics.journal import imports, life_list, near_misses, writing
 from ornimetrics.journal.reading import VisitFilter
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
+from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.sight import Clip, Phase, Sighting
 from ornimetrics.messages.sound import Bout
 from ornimetrics.settings.model import Settings
@@ -166,8 +167,16 @@ class VisitService:
         self._announce_first_record(visit, state.first_records if state else set())
 
     def _save(self, message: Sighting | Bout, *, test: bool) -> tuple[Visit, bool]:
+        if not test:
+            message = replace(message, answer=self._judged(message.answer))
         first = self._store.save(message, test=test)
         return self._store.get(message.id) or Visit.from_message(message, test=test), first
+
+    def _judged(self, answer: Answer) -> Answer:
+        """Under the least confidence, a species is only a guess."""
+        if answer.species is None or self._settings().species.is_sure_enough(answer.species, answer.confidence):
+            return answer
+        return replace(answer, species=None, guess=answer.species, detail=None, strong=False)
 
     def _read_first_records(self) -> set[str] | None:
         return self._store.attempt(lambda: life_list.first_record_ids(self._store.journal))

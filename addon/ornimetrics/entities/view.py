@@ -18,6 +18,7 @@ from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit
 from ornimetrics.journal.welfare import Flag
 from ornimetrics.settings.model import Settings
+from ornimetrics.taxonomy import names
 
 MAX_LATEST = 20  # visits
 
@@ -72,8 +73,7 @@ class DeviceView:
     cameras: tuple[Health, ...]
     microphone: Health | None
     problems: Mapping[str, str]  # the station's own
-    ready_models: frozenset[str]  # common names come with a model's labels
-    names_ready: str | None  # the language whose bird names have come
+    names: object  # differs once another list of names has come
 
     def covers(self, source: str) -> bool:
         return self.source in {None, source}
@@ -104,8 +104,7 @@ def view_of(core: Core, source: str | None, *, sample: bool) -> DeviceView:
         cameras=tuple(core.health.camera(one.id) for one in settings.cameras if source in {None, one.id}),
         microphone=core.health.microphone(source) if source and source in settings.microphone_names() else None,
         problems={} if source else core.problems(),
-        ready_models=frozenset(status.model for status in core.models.values() if status.state == "ready"),
-        names_ready=core.bird_names.ready,
+        names=names.edition(),
     )
 
 

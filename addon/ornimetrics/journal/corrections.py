@@ -31,6 +31,11 @@ UPDATE visits SET vouched = species IS NOT NULL, corrected = 1, review = iif(rev
 WHERE {_CHOSEN}
 """  # noqa: S608 - constants
 
+_TAKE_GUESSES = f"""
+UPDATE visits SET kind = 'bird', species = json_extract(answer, '$.guess') FROM observations
+WHERE visit = number AND {_CHOSEN} AND NOT corrected AND NOT open AND json_extract(answer, '$.guess') NOT NULL
+"""  # noqa: S608 - constants
+
 # A visit that was corrected while it went on gets the answer that its sense has reached since.
 _RESTORE = """
 UPDATE visits SET
@@ -44,7 +49,7 @@ UPDATE visits SET
     kind = was.kind, species = was.species, vouched = was.vouched AND was.species IS NOT NULL, corrected = was.corrected
 FROM (
     SELECT old.visit, old.corrected, old.review, old.individual,
-        iif(old.corrected, old.kind, json_extract(answer, '$.kind')) AS kind,
+        iif(old.corrected OR old.kind = 'nothing', old.kind, json_extract(answer, '$.kind')) AS kind,
         CASE WHEN old.corrected OR open THEN old.species
             WHEN json_extract(answer, '$.kind') = 'bird' THEN json_extract(answer, '$.species') END AS species,
         old.vouched OR (NOT old.corrected AND NOT open AND json_extract(answer, '$.strong')) AS vouched
@@ -57,6 +62,12 @@ WHERE number = was.visit
 _RESTORE_PORTRAITS = """
 INSERT OR IGNORE INTO portraits SELECT number FROM corrections JOIN visits ON number = visit
 WHERE batch = ? AND (SELECT settled FROM individuals WHERE individuals.id = visits.individual)
+"""
+
+# Merging an unlisted species has taken its birds along.
+_RESTORE_INDIVIDUALS = """
+UPDATE individuals SET species = visits.species FROM corrections JOIN visits ON number = visit
+WHERE batch = ? AND individuals.id = visits.individual AND individuals.species != visits.species
 """
 
 
@@ -90,10 +101,11 @@ def confirm(journal: Journal, batch: int, visits: Sequence[str], at: float) -> l
     """Takes the user's word for their answers. Returns a visit for each species that is new on the life list."""
     values = {"batch": batch, "visits": json.dumps(visits), "at": at}
     with journal.database as database:
+        database.execute(f"{_REMEMBER} AND NOT corrected", values)
+        database.execute(_TAKE_GUESSES, values)
         query = f"SELECT species, id, min(started) FROM visits WHERE {_CHOSEN} AND +counted GROUP BY +species"  # noqa: S608
         oldest = {species: visit for species, visit, _ in database.execute(query, values) if species}
         new = [species for species in oldest if not on_life_list(journal, species)]
-        database.execute(f"{_REMEMBER} AND NOT corrected", values)
         database.execute(_CONFIRM, values)
         settle_first_records(journal, _species_in(journal, batch) | oldest.keys())
         database.executemany("UPDATE visits SET was_first = 1 WHERE id = ?", [(oldest[species],) for species in new])
@@ -126,6 +138,7 @@ def undo(journal: Journal, batch: int) -> None:
         before = _species_in(journal, batch)
         database.execute(_RESTORE, (batch,))
         database.execute(_RESTORE_PORTRAITS, (batch,))
+        database.execute(_RESTORE_INDIVIDUALS, (batch,))
         settle_first_records(journal, before | _species_in(journal, batch))
         database.execute("DELETE FROM corrections WHERE batch = ?", (batch,))
 

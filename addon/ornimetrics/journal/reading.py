@@ -44,6 +44,9 @@ class VisitFilter:
     counted: bool = False
     animals: bool = False
     undismissed: bool = False  # its alert, if it has one
+    guesses: bool | None = None  # only those by ear, or none of them
+    min_confidence: float | None = None
+    max_confidence: float | None = None
 
 
 _CONDITIONS = {
@@ -60,6 +63,10 @@ _CONDITIONS = {
     "counted": "counted",
     "animals": "kind != 'nothing'",
     "undismissed": "dismissed_as IS NOT kind",
+    "guesses": "kind = 'nothing' AND NOT corrected",  # no sense says so of anything else
+    "no_guesses": "(kind != 'nothing' OR corrected)",
+    "min_confidence": "iif(corrected, 1, round(confidence, 3)) >= :min_confidence",
+    "max_confidence": "iif(corrected, 1, round(confidence, 3)) <= :max_confidence",
 }
 
 # The narrowest first. Without statistics SQLite takes any index, and may walk a million rows to find none.
@@ -67,6 +74,7 @@ _INDEXES = {
     "individual": "visits_of_individuals",
     "favourite": "visits_favoured",
     "species": "visits_by_species",
+    "guesses": "visits_by_kind",
     "review": "visits_to_review",
     "source": "visits_by_source",
     "kind": "visits_by_kind",
@@ -107,6 +115,8 @@ def count(journal: Journal, wanted: VisitFilter) -> int:
 
 def _fitting(wanted: VisitFilter) -> tuple[str, dict[str, Any]]:
     values = {key: value for key, value in asdict(wanted).items() if value is not None and value is not False}
+    if wanted.guesses is False:
+        values["no_guesses"] = True
     where = " AND ".join(_CONDITIONS[key] for key in values) or "1"
     index = next((index for key, index in _INDEXES.items() if key in values), "visits_by_time")
     if index in {"visits_to_review", "visits_by_source"} and wanted.kind not in {None, Kind.BIRD}:

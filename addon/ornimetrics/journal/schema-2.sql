@@ -153,3 +153,18 @@ ALTER TABLE visits ADD COLUMN dismissed_as TEXT;
 INSERT INTO corrections (batch, visit, at, kind, species, vouched, corrected)
 SELECT -number, number, started, kind, species, 0, 0 FROM visits
 WHERE corrected AND number NOT IN (SELECT visit FROM corrections WHERE NOT corrected);
+
+-- Species outside the lists that the user has added on purpose.
+CREATE TABLE added_species (species TEXT PRIMARY KEY) WITHOUT ROWID;
+
+-- A copy of the sense's confidence, so that filtering by it reads no JSON.
+ALTER TABLE visits ADD COLUMN confidence REAL;
+UPDATE visits SET confidence = (
+    SELECT json_extract(answer, '$.confidence') FROM observations WHERE visit = number AND json_valid(answer)
+);
+CREATE TRIGGER observation_added AFTER INSERT ON observations BEGIN
+    UPDATE visits SET confidence = json_extract(new.answer, '$.confidence') WHERE number = new.visit;
+END;
+CREATE TRIGGER observation_changed AFTER UPDATE OF answer ON observations BEGIN
+    UPDATE visits SET confidence = json_extract(new.answer, '$.confidence') WHERE number = new.visit;
+END;

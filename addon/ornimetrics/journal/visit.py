@@ -9,9 +9,11 @@ from zoneinfo import ZoneInfo
 
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer, Candidate
+from ornimetrics.messages.sense import NOTHING
 from ornimetrics.messages.sight import Phase, Sighting
 from ornimetrics.messages.sound import Bout
-from ornimetrics.settings.model import Privacy
+from ornimetrics.settings.model import Privacy, Settings
+from ornimetrics.taxonomy.groups import label_of
 from ornimetrics.taxonomy.names import common_name, label
 
 ABSENCE_DAYS = 30
@@ -63,6 +65,8 @@ class Visit:
         }
         if isinstance(message, Bout):
             withheld = "It may hold speech." if message.recording is None else None
+            if answer.guess:  # by ear, not even the bird is sure, so nothing is counted
+                common["kind"] = NOTHING
             return cls(
                 sense="sound",
                 source=message.microphone,
@@ -115,8 +119,18 @@ class Visit:
     def common_name(self) -> str | None:
         return common_name(self.species) if self.species else None
 
-    def label(self, language: str) -> str:
-        return label(self.kind, self.species, None if self.corrected else self.answer.group, language)
+    @property
+    def guess(self) -> str | None:
+        """The species that the sense was not sure enough of, until the user says what it was."""
+        return None if self.corrected or self.open else self.answer.guess
+
+    def label(self, settings: Settings) -> str:
+        """The most that can be said of it."""
+        if self.guess and self.kind == NOTHING:
+            return f"{label(Kind.BIRD, self.guess, settings.language)}?"
+        if self.corrected or self.species or not self.answer.group:
+            return label(self.kind, self.species, settings.language)
+        return label_of(self.answer, settings)
 
 
 def files_of(message: Sighting | Bout) -> dict[str, bytes]:

@@ -23,3 +23,4 @@ class Answer:
     strong: bool = False  # enough evidence for a first record without the user's word
     reasons: tuple[str, ...] = ()  # why, in plain sentences
     certainty: str | None = None  # of a species heard, in a word: low, moderate or confident
+    guess: str | None = None  # in place of a species under the least confidence; the core moves it here

@@ -140,7 +140,7 @@ class CameraAudio:
 @dataclass(frozen=True)
 class TrackedBox:
     box: Box
-    label: str
+    answer: Answer
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,11 @@ class SpeciesRules:
     allow: frozenset[str] = frozenset()  # count as living here, whatever the range model says
     block: frozenset[str] = frozenset()  # never named
     use_range: bool = True
+    min_confidence: float = 0.5  # under it, a species is a guess and no record
+    min_confidence_for: Mapping[str, float] = field(default_factory=dict)
+
+    def is_sure_enough(self, species: str, confidence: float) -> bool:
+        return bool(confidence >= self.min_confidence_for.get(species, self.min_confidence))
 
 
 @dataclass(frozen=True)

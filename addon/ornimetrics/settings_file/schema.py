@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -13,7 +14,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import all_models, choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.redaction import encode_secrets
-from ornimetrics.settings.languages import LANGUAGES, code_of
+from ornimetrics.settings.languages import ENGLISH, LANGUAGES, code_of
 from ornimetrics.settings.model import (
     STATION,
     Broker,
@@ -29,6 +30,7 @@ from ornimetrics.settings.model import (
     takes_files,
 )
 from ornimetrics.taxonomy import names
+from ornimetrics.taxonomy.resolver import MAX_NAME, Resolver
 
 Document: TypeAlias = dict[str, Any]
 """Settings as plain data, as in the file and the API."""
@@ -73,10 +75,28 @@ def _list(item: object, max_length: int) -> vol.All:
     return vol.All(is_list, vol.Length(max=max_length, msg=f"expected at most {max_length} entries"), [item])
 
 
-def _species(name: str) -> str:
-    if species := names.find(name):
+@lru_cache(maxsize=64)  # a file with a mistake is read again every second
+def _look_up(name: str, language: str, _: object) -> tuple[str | None, str]:
+    resolver = Resolver(language)
+    species = resolver.species(name)
+    return species, "" if species else resolver.refusal(name)
+
+
+def _scientific_names(document: Document) -> Document:
+    def species_of(name: str, *path: str | int) -> str:
+        if species := names.find(name):
+            return species
+        species, refusal = _look_up(name, document.get("language", ENGLISH), names.edition())
+        if species is None:
+            raise vol.Invalid(refusal, ["species", *path])
         return species
-    raise vol.Invalid(f"no bird is called '{name}'{_suggest(name, names.birds().values())}")
+
+    rules = dict(document.get("species", {}))
+    for key in rules.keys() & {"allow", "block"}:
+        rules[key] = [species_of(name, key, index) for index, name in enumerate(rules[key])]
+    for key in rules.keys() & {"min_confidence_for"}:
+        rules[key] = {species_of(name, key, name): least for name, least in rules[key].items()}
+    return document | {"species": rules} if rules else document
 
 
 def find_time_zone(name: str) -> str | None:
@@ -94,7 +114,7 @@ def time_zone_named(name: str) -> str:
 
 
 def _language(tag: object) -> str:
-    if code := code_of("no" if tag is False else str(tag)):  # YAML reads Norwegian's code as false
+    if code := code_of(str(tag)):
         return code
     raise vol.Invalid(f"expected one of {', '.join(LANGUAGES)}")
 
@@ -157,7 +177,10 @@ _SOURCE = {
     vol.Required("source", "this is required"): _text(2000),
 }
 _ROTATION = vol.All(vol.Coerce(int), vol.In((0, 90, 180, 270)), msg="expected 0, 90, 180 or 270")
-_SPECIES = _list(vol.All(_text(100), _species), 7000)
+_SPECIES = _list(_text(MAX_NAME), 7000)
+_CONFIDENCES = vol.All(
+    vol.All(dict, msg="expected entries such as 'Wild Turkey: 0.9'"), {_text(MAX_NAME): _number(0, 1)}
+)
 _KINDS = _list(_one_of([kind.value for kind in Kind]), 100)
 
 CAMERA = _section(
@@ -178,7 +201,10 @@ _SECTIONS = {
     "cameras": _list(vol.All(CAMERA, _fits_its_source), MAX_SOURCES),
     "microphones": _list(_section(_SOURCE | {"channel": _number(1, 64, int)}), MAX_SOURCES),
     "intruders": _KINDS,
-    "species": _section({"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}),
+    "species": _section(
+        {"allow": _SPECIES, "block": _SPECIES, "use_range": _SWITCH}
+        | {"min_confidence": _number(0, 1), "min_confidence_for": _CONFIDENCES}
+    ),
     "privacy": _section({"keep_people": _SWITCH, "keep_speech": _SWITCH}),
     "power": _one_of([power.value for power in Power]),
     "models": _models,
@@ -194,7 +220,7 @@ _SECTIONS = {
     ),
     "storage": _section({"max_gb": _number(0, 100_000), "keep_free_gb": _number(0, 100_000)}),
 }
-check: Callable[[object], Document] = vol.Schema(vol.All(_section(_SECTIONS), _distinct_ids))
+check: Callable[[object], Document] = vol.Schema(vol.All(_section(_SECTIONS), _distinct_ids, _scientific_names))
 
 
 def _frozen(value: object) -> object:

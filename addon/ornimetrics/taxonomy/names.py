@@ -5,7 +5,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from ornimetrics.errors import ModelError
@@ -90,6 +90,12 @@ def identify(label: str) -> str | None:
     return scientific[1] if scientific else None
 
 
+def as_scientific(text: str) -> str | None:
+    """Tidied, if it has the form of a bird's scientific name. A subspecies is its species."""
+    scientific = _SCIENTIFIC.fullmatch(" ".join(text.split()).capitalize())
+    return scientific[1] if scientific and is_bird(scientific[1]) else None
+
+
 def common_name(species: str) -> str:
     return birds().get(species, species)
 
@@ -114,16 +120,31 @@ def both_names(species: str | None, language: str) -> dict[str, str | None]:
     return {"common_name": species and common_name(species), "local_name": species and local_name(species, language)}
 
 
-def label(kind: str, species: str | None, group: str | None, language: str) -> str:
-    """The most that can be said of a visitor."""
-    return local_name(species, language) if species else say(language, (group or kind).capitalize())
+def label(kind: str, species: str | None, language: str) -> str:
+    return local_name(species, language) if species else say(language, kind.capitalize())
+
+
+@lru_cache(maxsize=256)
+def find_in_any_language(name: str) -> str | None:
+    """The one bird that has this very name in some language. The lists are too large to keep, so it reads them."""
+    ending, found = f"_{' '.join(name.lower().split())}\n", set()
+    for path in filter(None, map(locate, choose("names", {}).files.values())):
+        with contextlib.suppress(OSError):
+            *parts, _ = path.read_text(encoding="utf-8", errors="replace").lower().split(ending)
+            found |= {part.rpartition("\n")[2].capitalize() for part in parts}
+    return found.pop() if len(found) == 1 and found <= birds().keys() else None
+
+
+@cache
+def edition() -> object:
+    """Another object after each `forget`, for others' caches."""
+    return object()
 
 
 def forget() -> None:
     """Reads the lists again, after one has been downloaded."""
-    birds.cache_clear()
-    _index.cache_clear()
-    local_names.cache_clear()
+    for remembered in (birds, _index, local_names, find_in_any_language, edition):
+        remembered.cache_clear()
 
 
 def group_of(species: str) -> str:

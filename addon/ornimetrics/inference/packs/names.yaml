@@ -6,7 +6,6 @@ birdnet-names:
   commercial: false
   without: Birds have their English names.
   files:
-    # By language. A station fetches only its own.
     af:
       name: BirdNET_GLOBAL_6K_V2.4_Labels_af.txt
       url: https://raw.githubusercontent.com/birdnet-team/BirdNET-Analyzer/63871af6de567e1f12b86d2b7dec9f2d31aad90f/birdnet_analyzer/labels/V2.4/BirdNET_GLOBAL_6K_V2.4_Labels_af.txt

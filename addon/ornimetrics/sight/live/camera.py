@@ -15,7 +15,6 @@ from ornimetrics.capture.sample import sample_footage
 from ornimetrics.errors import MediaError, ModelError
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import fetch
-from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.sense import Send, WorkerConfig
 from ornimetrics.messages.sight import CameraAudio, Still, TakeStill, TrackedBox
 from ornimetrics.settings.model import SAMPLE_SOURCE, Camera
@@ -24,7 +23,6 @@ from ornimetrics.sight.live.camera_pipeline import CameraPipeline
 from ornimetrics.sight.live.health_reports import HealthReports
 from ornimetrics.sight.media.stills import still_of
 from ornimetrics.sight.models import Models
-from ornimetrics.taxonomy.names import common_name
 
 BEHIND, FAR_BEHIND = 1.5, 8.0  # seconds that a packet has waited
 DOZE = 0.2  # seconds between bouts of work while nothing is in view: decoding a few packets in a row costs less
@@ -144,7 +142,7 @@ class LiveCamera:
         if latest is None:
             return None, ()
         in_view = (stay for stay in pipeline.sight.stays.values() if latest.at - stay.visit.last_seen < 1)
-        boxes = tuple(TrackedBox(stay.box, _label(stay.visit.answer)) for stay in in_view)
+        boxes = tuple(TrackedBox(stay.box, stay.visit.answer) for stay in in_view)
         enough = latest.low.width >= request.max_width and request.focus is None and not self._substream
         ring = pipeline.streams.ring
         main_is_there = ring.newest > latest.at - 1 and not pipeline.main_misses_visits
@@ -153,7 +151,3 @@ class LiveCamera:
 
 def _feeds(camera: Camera) -> tuple[object, ...]:
     return camera.source, camera.substream, camera.listen, camera.rotate, camera.snapshot_seconds
-
-
-def _label(answer: Answer) -> str:
-    return common_name(answer.species) if answer.species else answer.kind.value

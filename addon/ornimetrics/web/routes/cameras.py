@@ -21,6 +21,7 @@ from ornimetrics.settings.model import PUSH_SOURCE, folder_of, takes_files
 from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
+from ornimetrics.taxonomy.groups import label_of
 from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_json, read_query
 from ornimetrics.web.routes.settings import change, refuse_files
 
@@ -153,7 +154,9 @@ async def still(request: web.Request) -> web.StreamResponse:
 @routes.get(f"{API}/cameras/{{camera}}/view")
 async def view(request: web.Request) -> web.StreamResponse:
     """A still with its boxes and sharpness."""
-    return web.json_response(_describe(await _take_still(request)))
+    taken, settings = await _take_still(request), request.app[CORE].settings
+    boxes = [{"box": one.box, "label": label_of(one.answer, settings)} for one in taken.boxes]
+    return web.json_response(_describe(taken) | {"boxes": boxes})
 
 
 @routes.get(f"{API}/cameras/{{camera}}/live", allow_head=False)

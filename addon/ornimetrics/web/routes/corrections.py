@@ -1,29 +1,36 @@
 """Corrections, and their undoing."""
 
+from typing import Any
+
 import voluptuous as vol
 from aiohttp import web
 
+from ornimetrics.core.core import Core
 from ornimetrics.errors import OrnimetricsError
+from ornimetrics.journal import unlisted
 from ornimetrics.journal.corrections import SupersededError
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING
 from ornimetrics.taxonomy import names
-from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json, read_query
+from ornimetrics.web.context import API, CORE, VISITS, ApiError, read_json, read_query, readable_journal
+from ornimetrics.web.routes.names import NAME, read_name
 
 routes = web.RouteTableDef()
-ANSWER = {"species": vol.All(str, vol.Length(max=100)), "kind": vol.In([kind.value for kind in Kind])}
+ANSWER = {"species": NAME, "new_species": bool, "kind": vol.In([kind.value for kind in Kind])}
 
 
-def read_answer(body: dict[str, str]) -> tuple[str, str | None]:
+async def read_answer(core: Core, body: dict[str, Any]) -> tuple[str, str | None]:
+    new = body.pop("new_species", False)
     if "species" in body and body.get("kind") == Kind.BIRD:
         del body["kind"]
     if len(body) != 1:
         raise OrnimetricsError("Give one of species, kind and not_an_animal.")
     if "species" not in body:
         return body.get("kind", NOTHING), None
-    if species := names.identify(body["species"].strip()):
-        return Kind.BIRD.value, species
-    raise OrnimetricsError(f"species: '{body['species']}' is not a known bird. Give its scientific name.")
+    kind, species = await read_name(core, body["species"], new=new)
+    if new and species and species not in names.birds():
+        unlisted.add(readable_journal(core), species)
+    return kind.value, species
 
 
 @routes.post(f"{API}/corrections")
@@ -32,7 +39,7 @@ async def correct(request: web.Request) -> web.StreamResponse:
     fields = {vol.Required("visits"): VISITS, "not_an_animal": vol.In([True], msg="expected true")}
     body = await read_json(request, fields | ANSWER)
     visits = body.pop("visits")
-    kind, species = read_answer(body)
+    kind, species = await read_answer(core, body)
     if missing := [visit for visit in visits if core.visit_store.get(visit) is None]:
         raise ApiError(404, f"There is no visit '{missing[0]}'. Nothing was changed.")
     return web.json_response({"id": core.learning.correct(visits, kind, species), "visits": visits}, status=201)

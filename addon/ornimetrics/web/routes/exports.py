@@ -20,7 +20,7 @@ async def download(request: web.Request) -> web.StreamResponse:
     if name not in FORMATS:
         raise ApiError(404, f"The formats are {', '.join(FORMATS)}.")
     open_stream(request, "exports", MAX_EXPORTS)
-    pieces = export(name, core.data, read_filter(request)[0], core.settings)
+    pieces = export(name, core.data, (await read_filter(request))[0], core.settings)
     piece = await asyncio.to_thread(next, pieces, None)
     response = web.StreamResponse(
         headers={

@@ -10,6 +10,7 @@ from ornimetrics.core.describe import media_path
 from ornimetrics.journal import individuals
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, PAGE_SIZE, VISITS, ApiError, read_json, read_query
+from ornimetrics.web.routes.names import species_filter
 
 routes = web.RouteTableDef()
 _ONE = f"{API}/individuals/{{id:[0-9]{{1,15}}}}"
@@ -44,14 +45,15 @@ def _requested(request: web.Request, individual: int | None = None) -> individua
 
 @routes.get(f"{API}/individuals")
 async def page(request: web.Request) -> web.StreamResponse:
-    fields = {
-        vol.Optional("species", default=""): lambda name: names.find(name) or name or None,
+    fields: dict[Any, Any] = {
+        "species": str,
         vol.Optional("before", default=0): _NUMBER,
         **PAGE_SIZE,
     }
     query = read_query(request, fields)
     skip, limit = query["before"], query["limit"]
-    found = individuals.page(request.app[CORE].visit_store.journal, query["species"], skip, limit + 1)
+    species = await species_filter(request)
+    found = individuals.page(request.app[CORE].visit_store.journal, species, skip, limit + 1)
     following = str(skip + limit) if len(found) > limit else None
     return web.json_response({"individuals": [_describe(request, one) for one in found[:limit]], "next": following})
 

@@ -63,9 +63,9 @@ async def dismiss(request: web.Request) -> web.StreamResponse:
 @routes.post(f"{API}/near-misses/{{id}}/visit")
 async def promote(request: web.Request) -> web.StreamResponse:
     core, body = request.app[CORE], await read_json(request, ANSWER)
-    if not body or ("species" in body and body.get("kind", Kind.BIRD) != Kind.BIRD):
+    if not body.keys() & {"species", "kind"} or ("species" in body and body.get("kind", Kind.BIRD) != Kind.BIRD):
         raise OrnimetricsError("Give a species or a kind.")
-    kind, species = read_answer(body)
+    kind, species = await read_answer(core, body)
     # Nothing is awaited from here on, so of two requests at once the second finds the first one's visit.
     if core.visit_store.get(request.match_info["id"]):
         raise ApiError(409, "This near miss is a visit already.")

@@ -1,5 +1,6 @@
 """The settings, with their passwords hidden."""
 
+import asyncio
 import json
 import re
 from dataclasses import asdict
@@ -15,6 +16,7 @@ from ornimetrics.settings_file import secrets
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
 from ornimetrics.taxonomy.names import common_name, local_name
+from ornimetrics.taxonomy.resolver import MAX_NAME, Resolver
 from ornimetrics.web.context import API, CORE, read_json
 
 routes = web.RouteTableDef()
@@ -41,6 +43,25 @@ def refuse_files(core: Core, document: Document) -> None:
             )
 
 
+def _with_local_names(rules: Document, resolver: Resolver) -> Document:
+    """The file must read the same anywhere, so a name that needs the place, such as "robin", is resolved here."""
+    unknown = False  # one is enough for a refusal, and each takes a while
+
+    def resolved(name: object) -> object:
+        nonlocal unknown
+        if unknown or not isinstance(name, str) or len(name) > MAX_NAME:
+            return name
+        species = resolver.species(name)
+        unknown = species is None
+        return species or name
+
+    lists = {key: list(map(resolved, value)) for key, value in rules.items() if isinstance(value, list)}
+    tables = {
+        key: {resolved(name): value[name] for name in value} for key, value in rules.items() if isinstance(value, dict)
+    }
+    return rules | lists | tables
+
+
 def change(core: Core, changes: Document) -> None:
     refuse_files(core, core.settings_store.preview(changes))
     core.update_settings(changes)
@@ -50,13 +71,14 @@ def change(core: Core, changes: Document) -> None:
 async def read(request: web.Request) -> web.StreamResponse:
     store = request.app[CORE].settings_store
     rules, language = store.settings.species, store.settings.language
+    listed = rules.allow | rules.block | rules.min_confidence_for.keys()
     return web.json_response(
         {
             "settings": secrets.hide(store.document),
             "effective": secrets.hide(store.effective),
             "defaults": {key: value for key, value in asdict(Settings()).items() if key != "removed_sources"},
-            "common_names": {species: common_name(species) for species in rules.allow | rules.block},
-            "local_names": {species: local_name(species, language) for species in rules.allow | rules.block},
+            "common_names": {species: common_name(species) for species in listed},
+            "local_names": {species: local_name(species, language) for species in listed},
             "languages": LANGUAGES,
             "problem": store.problem,
         },
@@ -66,7 +88,10 @@ async def read(request: web.Request) -> web.StreamResponse:
 
 @routes.patch(f"{API}/settings")
 async def update(request: web.Request) -> web.StreamResponse:
-    change(request.app[CORE], await read_json(request))
+    core, changes = request.app[CORE], await read_json(request)
+    if isinstance(rules := changes.get("species"), dict):
+        changes["species"] = await asyncio.to_thread(_with_local_names, rules, await core.bird_names.resolver())
+    change(core, changes)
     return await read(request)
 
 

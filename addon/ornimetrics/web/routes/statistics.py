@@ -14,6 +14,7 @@ from ornimetrics.journal.read_only import read_in_thread
 from ornimetrics.kinds import Kind
 from ornimetrics.taxonomy import names
 from ornimetrics.web.context import API, CORE, DAY, read_query, readable_journal
+from ornimetrics.web.routes.names import species_filter
 from ornimetrics.words import say
 
 routes = web.RouteTableDef()
@@ -28,13 +29,12 @@ async def birds(request: web.Request) -> web.StreamResponse:
     query = read_query(
         request, {"species": str, vol.Exclusive("days", "span"): _UP_TO_A_YEAR, vol.Exclusive("year", "span"): _YEAR}
     )
-    zone, species = core.settings.time_zone, query.get("species")
+    zone, species = core.settings.time_zone, await species_filter(request)
     last = datetime.fromtimestamp(core.clock(), ZoneInfo(zone)).date()
     first = last - timedelta(query.get("days", 365) - 1)
     if year := query.get("year"):
         first, last = date(year, 1, 1), date(year, 12, 31)
     span = days.day_span(first, zone)[0], days.day_span(last, zone)[1]
-    species = species and (names.find(species) or species)
     return web.json_response(
         await read_in_thread(core.data, lambda journal: counts.activity(journal, span, zone, species))
     )
@@ -43,8 +43,9 @@ async def birds(request: web.Request) -> web.StreamResponse:
 @routes.get(f"{API}/years")
 async def years(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    name, zone = read_query(request, {vol.Required("species"): str})["species"], core.settings.time_zone
-    found = await read_in_thread(core.data, lambda journal: counts.years(journal, zone, names.find(name) or name))
+    read_query(request, {vol.Required("species"): str})
+    species, zone = await species_filter(request) or "", core.settings.time_zone
+    found = await read_in_thread(core.data, lambda journal: counts.years(journal, zone, species))
     return web.json_response({"years": found})
 
 

@@ -12,7 +12,9 @@ from ornimetrics.capture.files import MEDIA_ENDINGS
 from ornimetrics.core.describe import plain_answer
 from ornimetrics.errors import MediaError
 from ornimetrics.messages.finding import Finding
-from ornimetrics.taxonomy.names import both_names, label
+from ornimetrics.settings.model import Settings
+from ornimetrics.taxonomy.groups import label_of
+from ornimetrics.taxonomy.names import both_names
 from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_query
 
 routes = web.RouteTableDef()
@@ -43,7 +45,7 @@ async def analyze(request: web.Request) -> web.StreamResponse:
     finally:
         await clear(request.app)
     assert isinstance(findings, tuple)
-    return web.json_response({"findings": [_describe(finding, core.settings.language) for finding in findings]})
+    return web.json_response({"findings": [_describe(finding, core.settings) for finding in findings]})
 
 
 def _check_size(size: int, free: int) -> None:
@@ -67,12 +69,12 @@ async def _receive(request: web.Request, path: Path) -> None:
         raise ApiError(507, f"The file cannot be written to the station's disk: {error.strerror}.") from None
 
 
-def _describe(finding: Finding, language: str) -> dict[str, Any]:
-    answer = finding.answer
+def _describe(finding: Finding, settings: Settings) -> dict[str, Any]:
+    answer, language = finding.answer, settings.language
     return plain_answer(answer, language) | {
         "sense": finding.sense,
         **both_names(answer.species, language),
-        "label": label(answer.kind, answer.species, answer.group, language),
+        "label": label_of(answer, settings),
         "start": float(finding.start),
         "end": float(finding.end),
         "box": finding.box and [float(side) for side in finding.box],

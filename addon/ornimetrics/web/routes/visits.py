@@ -1,7 +1,7 @@
 """Finding visits, confirming, starring and deleting them, and the test visit."""
 
 import asyncio
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
@@ -19,7 +19,6 @@ from ornimetrics.journal.read_only import read_in_thread
 from ornimetrics.journal.visit import Visit
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import NOTHING
-from ornimetrics.taxonomy import names
 from ornimetrics.web.context import (
     API,
     CORE,
@@ -32,10 +31,12 @@ from ornimetrics.web.context import (
     read_query,
     readable_journal,
 )
+from ornimetrics.web.routes.names import NAME, read_name, species_filter
 
 routes = web.RouteTableDef()
 CHANGED_AT_ONCE = 10
 _KINDS = [kind.value for kind in Kind]
+_CONFIDENCE = vol.All(vol.Coerce(float), vol.Range(0, 1), msg="expected a number from 0 to 1")
 
 
 def cursor(text: str) -> tuple[float, str]:
@@ -43,7 +44,7 @@ def cursor(text: str) -> tuple[float, str]:
     return float(started), visit
 
 
-def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
+async def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
     zone = request.app[CORE].settings.time_zone
 
     def moment(text: str) -> float:
@@ -59,7 +60,7 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
             "until": time,
             "before": cursor,
             "kind": vol.In([*_KINDS, NOTHING]),
-            "species": lambda name: names.find(name) or name,
+            "species": str,
             "source": str,
             "sense": vol.In(["sight", "sound"]),
             "individual": vol.All(vol.Coerce(int), vol.Range(0, 1 << 62)),
@@ -67,13 +68,23 @@ def read_filter(request: web.Request) -> tuple[reading.VisitFilter, int]:
             "review": SWITCH,
             "counted": SWITCH,
             "animals": SWITCH,
+            "guesses": SWITCH,
+            "min_confidence": _CONFIDENCE,
+            "max_confidence": _CONFIDENCE,
             **PAGE_SIZE,
         },
     )
     if "day" in query:
         query["since"], query["until"] = day_span(query.pop("day"), zone)
+    query["species"] = await species_filter(request)
     limit = query.pop("limit")
     return reading.VisitFilter(**query), limit
+
+
+async def _listed(request: web.Request) -> tuple[reading.VisitFilter, int]:
+    """Guesses are listed only where they are asked for, or have been starred."""
+    wanted, limit = await read_filter(request)
+    return replace(wanted, guesses=False) if wanted.guesses is None and not wanted.favourite else wanted, limit
 
 
 def requested_visit(request: web.Request) -> Visit:
@@ -85,7 +96,7 @@ def requested_visit(request: web.Request) -> Visit:
 @routes.get(f"{API}/visits")
 async def page(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
-    wanted, limit = read_filter(request)
+    wanted, limit = await _listed(request)
     found = core.visit_store.find(wanted, limit + 1)
     following = f"{found[limit - 1].started!r}_{found[limit - 1].id}" if len(found) > limit else None
     return web.json_response({"visits": [details(visit, core.settings) for visit in found[:limit]], "next": following})
@@ -93,7 +104,7 @@ async def page(request: web.Request) -> web.StreamResponse:
 
 @routes.get(f"{API}/visits/count")
 async def count(request: web.Request) -> web.StreamResponse:
-    core, (wanted, _) = request.app[CORE], read_filter(request)
+    core, (wanted, _) = request.app[CORE], await _listed(request)
     readable_journal(core)
     query = partial(reading.count, wanted=wanted)
     return web.json_response(
@@ -103,7 +114,7 @@ async def count(request: web.Request) -> web.StreamResponse:
 
 @routes.get(f"{API}/highlights{{each:(/species)?}}")
 async def best(request: web.Request) -> web.StreamResponse:
-    core, (wanted, limit) = request.app[CORE], read_filter(request)
+    core, (wanted, limit) = request.app[CORE], await _listed(request)
     readable_journal(core)
     query = partial(highlights.best, wanted=wanted, limit=limit, each_species=bool(request.match_info["each"]))
     found = [visit for one in core.visit_store.journals for visit in await read_in_thread(one.folder, query)]
@@ -138,15 +149,15 @@ async def test_visit(request: web.Request) -> web.StreamResponse:
         request,
         {
             vol.Optional("kind", default="bird"): vol.In(_KINDS),
-            "species": str,
+            "species": NAME,
             vol.Optional("camera", default=cameras[0]): vol.In(cameras),
             vol.Optional("seconds", default=10): vol.All(vol.Coerce(float), vol.Range(0, 300)),
         },
     )
-    species = names.find(body["species"]) if "species" in body else None
-    if "species" in body and (species is None or body["kind"] != Kind.BIRD):
+    kind, species = await read_name(core, body["species"]) if "species" in body else (body["kind"], None)
+    if body["kind"] not in {Kind.BIRD, kind}:
         raise OrnimetricsError("species: expected the name of a bird, with the kind 'bird'.")
-    visit = core.visit_store.get(send_test_visit(core, body["camera"], Kind(body["kind"]), species, body["seconds"]))
+    visit = core.visit_store.get(send_test_visit(core, body["camera"], Kind(kind), species, body["seconds"]))
     assert visit
     return web.json_response(details(visit, core.settings), status=201)
 
