@@ -20,6 +20,8 @@ from ornimetrics.kinds import Kind
 from ornimetrics.messages.finding import Finding
 from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.redaction import redact
+from ornimetrics.settings.model import Settings
+from ornimetrics.taxonomy.groups import english_group
 from ornimetrics.taxonomy.names import common_name
 
 MIN_GUESS = 0.01  # a lesser one would be printed as 0%
@@ -59,7 +61,7 @@ def print_findings(
                     print(json.dumps(record), flush=True)  # noqa: T201
             else:
                 explanations += trace_lines(sources[outcome.path], outcome.traces) if outcome.traces else ()
-                for row in _rows(sources[outcome.path], outcome):
+                for row in _rows(sources[outcome.path], outcome, config.settings):
                     table.add_row(*map(Text, row))
     if explanations:
         print(*explanations, sep="\n")  # noqa: T201
@@ -106,7 +108,7 @@ def _record(source: str, finding: Finding) -> dict[str, object]:
     }
 
 
-def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
+def _rows(source: str, outcome: Outcome, settings: Settings) -> Iterator[tuple[str, ...]]:
     file = source, f"{outcome.captured:%Y-%m-%d %H:%M %Z}".strip() if outcome.captured else ""
     if not outcome.findings:
         yield *file, "", "no bird" if outcome.sound_only else "no animal", "", ""
@@ -119,11 +121,11 @@ def _rows(source: str, outcome: Outcome) -> Iterator[tuple[str, ...]]:
             if one.confidence >= MIN_GUESS
         )
         confidence = " ".join(filter(None, (f"{answer.confidence:.0%}", answer.certainty, answer.detail)))
-        what = _what(finding) + (", heard" if finding.sense == "sound" and not outcome.sound_only else "")
+        what = _what(finding, settings) + (", heard" if finding.sense == "sound" and not outcome.sound_only else "")
         yield *(("", "") if index else file), when, what, confidence, ", ".join(guesses)
 
 
-def _what(finding: Finding) -> str:
+def _what(finding: Finding, settings: Settings) -> str:
     answer = finding.answer
     if answer.species:
         return common_name(answer.species) + (" (unusual here)" if answer.unusual else "")
@@ -131,7 +133,7 @@ def _what(finding: Finding) -> str:
         return "unknown bird"
     if answer.kind is Kind.POULTRY:
         return "poultry"
-    noun = answer.group or answer.kind.value
+    noun = english_group(answer.group, settings) if answer.group else answer.kind.value
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 

@@ -37,6 +37,7 @@ from ornimetrics.settings.model import Settings
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import SettingsStore
 from ornimetrics.taxonomy import names
+from ornimetrics.words import translate
 
 _LOGGER = logging.getLogger(__name__)
 UPLOAD_ANALYZER = "ornimetrics.evaluation.upload:UploadAnalyzer"
@@ -168,7 +169,8 @@ class Core:
             "broker": self.broker_problem,
             "internal_error": self.errors.problem,
         }
-        return found | self._upkeep.problems | {code: reason for code, reason in own.items() if reason}
+        every = found | self._upkeep.problems | {code: reason for code, reason in own.items() if reason}
+        return {code: translate(self.settings.language, reason) for code, reason in every.items()}
 
     async def run(self) -> None:
         """Until it is cancelled."""

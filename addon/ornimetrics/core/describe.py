@@ -9,6 +9,7 @@ from ornimetrics.journal.visit import Visit
 from ornimetrics.messages.answer import Answer
 from ornimetrics.settings.model import Settings
 from ornimetrics.taxonomy.names import both_names
+from ornimetrics.words import translate
 
 
 def media_path(visit: str, role: str) -> str:
@@ -42,12 +43,13 @@ def summary(visit: Visit, settings: Settings) -> dict[str, Any]:
 
 
 def details(visit: Visit, settings: Settings) -> dict[str, Any]:
-    flags = ("open", "vouched", "corrected", "favourite", "review", "imported", "withheld", "correction", "looks_fine")
+    flags = ("open", "vouched", "corrected", "favourite", "review", "imported", "correction", "looks_fine")
     media = {role: media_path(visit.id, role) for role in sorted(visit.shown_media(settings.privacy))}
     return (
         summary(visit, settings)
         | {flag: getattr(visit, flag) for flag in flags}
         | {"guess": visit.guess and {"species": visit.guess, **both_names(visit.guess, settings.language)}}
+        | {"withheld": translate(settings.language, visit.withheld)}
         | {"media": media, "answer": plain_answer(visit.answer, settings.language)}
     )
 
@@ -58,6 +60,7 @@ def plain_answer(answer: Answer, language: str) -> dict[str, Any]:
         "confidence": float(answer.confidence),
         "unusual": bool(answer.unusual),
         "strong": bool(answer.strong),
+        "reasons": [translate(language, reason) for reason in answer.reasons],
         "candidates": [
             {"species": one.species, **both_names(one.species, language), "confidence": float(one.confidence)}
             for one in answer.candidates

@@ -38,7 +38,7 @@ def _devices(settings: Settings) -> tuple[Device, ...]:
 
 class Catalogue:
     def __init__(self, station: str, settings: Settings) -> None:
-        self.station, self.devices = station, _devices(settings)
+        self.station, self.devices, self.language = station, _devices(settings), settings.language
         entities = (
             Entity(self.unique_id(device.key, description.key), device, description)
             for device in self.devices
@@ -61,6 +61,7 @@ class Catalogue:
         return {
             "station": self.station,
             "version": __version__,
+            "language": self.language,
             "devices": [
                 {
                     "key": device.key,

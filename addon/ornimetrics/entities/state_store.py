@@ -57,7 +57,7 @@ class StateStore:
     def _follow_settings(self) -> None:
         self._settings, before = self._core.settings, self.catalogue
         self.catalogue = Catalogue(before.station, self._settings)
-        if self.catalogue.devices != before.devices:
+        if (self.catalogue.devices, self.catalogue.language) != (before.devices, before.language):
             self._views, self._stale = {}, {}
             self.states = {key: state for key, state in self.states.items() if key in self.catalogue.entities}
             self._send("catalogue", catalogue=self.catalogue.describe())

@@ -6,6 +6,7 @@ from ornimetrics import __version__
 from ornimetrics.entities.catalogue import Catalogue, Entity
 from ornimetrics.entities.description import Device
 from ornimetrics.settings.model import STATION
+from ornimetrics.words import say
 
 
 def station_topic(station: str, leaf: str) -> str:
@@ -33,15 +34,18 @@ def device_config(catalogue: Catalogue, device: Device) -> dict[str, Any]:
         "origin": {"name": "Ornimetrics", "sw_version": __version__},
         "availability_topic": station_topic(catalogue.station, "status"),
         "components": {
-            entity.description.key: _component(catalogue.station, entity) for entity in catalogue.entities_of(device)
+            entity.description.key: _component(catalogue, entity) for entity in catalogue.entities_of(device)
         },
     }
 
 
-def _component(station: str, entity: Entity) -> dict[str, Any]:
-    description = entity.description
+def _component(catalogue: Catalogue, entity: Entity) -> dict[str, Any]:
+    station, description = catalogue.station, entity.description
     config = {key: value for key, value in description.described().items() if value is not None}
     config["unique_id"] = entity.unique_id
+    if (name := say(catalogue.language, description.name)) != description.name:
+        # Home Assistant makes a slug of this. Without it, a new entity's id would come from the translated name.
+        config |= {"name": name, "default_entity_id": f"{description.platform}.{entity.device.name} {description.name}"}
     config["image_topic" if description.platform == "image" else "state_topic"] = entity_topic(station, entity, "state")
     if description.state:
         config["json_attributes_topic"] = entity_topic(station, entity, "attributes")

@@ -45,3 +45,15 @@ def readings(words: list[str]) -> list[list[str]]:
 
 def _with_ending(word: str, old: str, new: str) -> str:
     return (word.removesuffix(old) + new or word) if word.endswith(old) else word
+
+
+def in_ascii(text: str) -> str | None:
+    """Without its accents. None for another script."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("ß", "ss")
+    plain = "".join(one if one.isascii() else _in_its_case(one) for one in letters)
+    return plain if plain.isascii() else None
+
+
+def _in_its_case(letter: str) -> str:
+    plain = letter.lower().translate(_PLAIN)
+    return plain.capitalize() if letter.isupper() else plain

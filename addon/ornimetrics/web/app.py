@@ -16,6 +16,7 @@ from ornimetrics.settings_file.text import explain
 from ornimetrics.web.auth import auth_middleware
 from ornimetrics.web.context import CONVERTING, CORE, STATE_STORE, STREAMS, ApiError
 from ornimetrics.web.routes import ROUTES, pushes, uploads
+from ornimetrics.words import translate
 
 MAX_REQUEST_BYTES = 1 << 20
 _HEADERS = {
@@ -63,7 +64,7 @@ async def _errors(request: web.Request, handler: Handler) -> web.StreamResponse:
             status, message = 500, "The station met an error of its own. Its log has the details."
     except web.HTTPClientError as error:
         status, message = error.status, f"{error.reason}."
-    return web.json_response({"error": redact(message)}, status=status)
+    return web.json_response({"error": translate(request.app[CORE].settings.language, redact(message))}, status=status)
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:

@@ -1,11 +1,13 @@
 """Draws today's counts for an e-paper panel."""
 
 import io
-import unicodedata
 from datetime import date
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
+
+from ornimetrics.taxonomy.spelling import in_ascii
+from ornimetrics.words import say, table
 
 # Lengths are in the pixels of a 250 x 122 panel, and grow with the picture.
 MARGIN, HEADER, FIGURES, ROW = 5, 19, 46, 14
@@ -28,7 +30,7 @@ class _Canvas:
     def text(self, at: tuple[float, float], text: str, size: float, room: float, side: str, colour: int) -> None:
         """On its baseline, and cut to the room that it has."""
         font = ImageFont.load_default(max(round(size * self.scale), 1))
-        text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()  # the font has no accents
+        text = in_ascii(text) or ""  # the font has nothing else
         while len(text) > MIN_LETTERS and self.pen.textlength(text, font) > room * self.scale:
             text = f"{text[:-2].rstrip()}."
         self.pen.text(
@@ -41,16 +43,27 @@ class _Canvas:
         )
 
 
-def draw(today: dict[str, Any], warning: str | None, *, width: int, height: int, bits: int, invert: bool) -> bytes:
+def draw(
+    today: dict[str, Any], warning: str | None, language: str, *, width: int, height: int, bits: int, invert: bool
+) -> bytes:
     canvas = _Canvas(width, height, invert=invert)
     species = [one for one in today["species"] if one["confirmed"]]
     day = date.fromisoformat(today["day"])
     right = canvas.width - MARGIN
     wide = canvas.width >= WIDE
     canvas.band(0, HEADER - 1)
-    canvas.text((MARGIN, 14), warning or ("At the feeder" if wide else "Today"), 13, right, "l", canvas.paper)
+    canvas.text(
+        (MARGIN, 14), say(language, warning or ("At the feeder" if wide else "Today")), 13, right, "l", canvas.paper
+    )
     if wide or not warning:
-        canvas.text((right, 14), f"{day.day} {day:%b}", 13, right, "r", canvas.paper)
+        canvas.text(
+            (right, 14),
+            f"{day.day}.{day.month}." if table(language) else f"{day.day} {day:%b}",
+            13,
+            right,
+            "r",
+            canvas.paper,
+        )
 
     figures = {"seen": today["seen"], "heard": today["heard"], "species": len(species)}
     figures["rodents"] = today["rodents_tonight"]
@@ -59,11 +72,12 @@ def draw(today: dict[str, Any], warning: str | None, *, width: int, height: int,
     for index, (label, count) in enumerate(figures.items()):
         middle, top = column * (index % across + 0.5), HEADER + FIGURES * (index // across)
         canvas.text((middle, top + 26), str(count), min(26, column * 1.5 / len(str(count))), right, "m", canvas.ink)
-        canvas.text((middle, top + 39), label, 12, column, "m", canvas.ink)
+        canvas.text((middle, top + 39), say(language, label), 12, column, "m", canvas.ink)
 
     top = HEADER + FIGURES * (len(figures) // across) - 1
     canvas.band(top, top)
-    rows = [(one["common_name"], str(one["sight"] + one["sound"])) for one in species] or [("No bird named yet", "")]
+    rows = [(in_ascii(one["local_name"]) or one["common_name"], str(one["sight"] + one["sound"])) for one in species]
+    rows = rows or [(say(language, "No bird named yet"), "")]
     for index, (name, visits) in enumerate(rows[: int((canvas.height - top) // ROW)]):
         baseline = top + ROW * (index + 1) - 1
         canvas.text((MARGIN, baseline), name, 12, right - MARGIN - 9 * len(visits), "l", canvas.ink)

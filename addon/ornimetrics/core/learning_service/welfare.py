@@ -18,6 +18,7 @@ from ornimetrics.learning import stillness
 from ornimetrics.learning.appearance import MIN_BASELINE, WelfareScreen
 from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.messages.sight import Motionless
+from ornimetrics.words import translate
 
 _REASONS = {
     "extreme": "In every picture it looks very unlike the healthy birds at this camera.",
@@ -51,12 +52,14 @@ class WelfareService:
         visit = self._store.get(flag.visit)
         about = summary(visit, self._context.settings()) if visit else {"visit": flag.visit}
         clip = media_path(flag.visit, "clip") if visit and not visit.withheld else None
-        return about | {"reason": flag.reason, "cause": flag.cause, "raised": iso(flag.raised), "clip": clip}
+        reason = translate(self._context.settings().language, flag.reason)
+        return about | {"reason": reason, "cause": flag.cause, "raised": iso(flag.raised), "clip": clip}
 
     def baseline(self, camera: str) -> dict[str, Any]:
         sizes = self._store.cached("baselines", lambda: welfare.baseline_sizes(self._context.journal)) or {}
         visits = min(sizes.get(camera, 0), MIN_BASELINE)
         status = "ready" if visits == MIN_BASELINE else f"learning, {visits} of {MIN_BASELINE} visits"
+        status = translate(self._context.settings().language, status)
         return {"ready": visits == MIN_BASELINE, "visits": visits, "needed": MIN_BASELINE, "status": status}
 
     def dismiss(self, visit: str) -> None:

@@ -6,6 +6,7 @@ from ornimetrics.entities.description import DeviceRole, EntityDescription, Stat
 from ornimetrics.entities.view import DeviceView
 from ornimetrics.health.problems import Health
 from ornimetrics.settings.model import Power
+from ornimetrics.words import translate
 
 _problem_sensor = partial(
     EntityDescription, platform="binary_sensor", device_class="problem", entity_category="diagnostic"
@@ -19,18 +20,18 @@ def _station_problem(view: DeviceView) -> State:
 
 def _camera_problem(view: DeviceView) -> State:
     (health,) = view.cameras
-    return _source_problem(health)
+    return _source_problem(health, view.settings.language)
 
 
 def _microphone_problem(view: DeviceView) -> State:
     assert view.microphone
-    return _source_problem(view.microphone)
+    return _source_problem(view.microphone, view.settings.language)
 
 
-def _source_problem(health: Health) -> State:
+def _source_problem(health: Health, language: str) -> State:
     codes = [problem.code for problem in health.problems]
     value = bool(codes) if codes or health.can_tell else None
-    return State(value, {"reason": health.reason, "codes": codes, "can_tell": health.can_tell})
+    return State(value, {"reason": translate(language, health.reason), "codes": codes, "can_tell": health.can_tell})
 
 
 ENTITIES = (

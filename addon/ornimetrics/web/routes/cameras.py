@@ -24,6 +24,7 @@ from ornimetrics.settings_file.store import checked
 from ornimetrics.taxonomy.groups import label_of
 from ornimetrics.web.context import API, CORE, ApiError, open_stream, read_json, read_query
 from ornimetrics.web.routes.settings import change, refuse_files
+from ornimetrics.words import translate
 
 routes = web.RouteTableDef()
 GOOD_PIXELS = 150  # of a bird's longer side
@@ -75,7 +76,11 @@ def _describe(still: object) -> Document:
 
 @routes.post(f"{API}/{{group:cameras|microphones}}/try")
 async def try_source(request: web.Request) -> web.StreamResponse:
-    return web.json_response(await _try(request.app[CORE], *await _read_source(request), advise=True))
+    core = request.app[CORE]
+    found = await _try(core, *await _read_source(request), advise=True)
+    if "advice" in found:
+        found["advice"] = [translate(core.settings.language, advice) for advice in found["advice"]]
+    return web.json_response(found)
 
 
 @routes.post(f"{API}/{{group:cameras|microphones}}")

@@ -12,6 +12,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.settings.model import Settings
 from ornimetrics.web.context import API, CORE, ApiError, read_json, readable_journal
 from ornimetrics.web.routes.corrections import ANSWER, read_answer
+from ornimetrics.words import translate
 
 routes = web.RouteTableDef()
 
@@ -25,7 +26,7 @@ def _describe(entry: near_misses.StoredNearMiss, settings: Settings) -> dict[str
         "duration": round(entry.last_seen - entry.started, 1),
         "p_animal": round(entry.p_animal, 3),
         "best_guess": entry.best_guess,
-        "why": entry.why,
+        "why": translate(settings.language, entry.why),
         "picture": f"api/v1/near-misses/{quote(entry.id, safe='')}/picture",
     }
 

@@ -18,6 +18,7 @@ from ornimetrics.settings_file.store import checked
 from ornimetrics.taxonomy.names import common_name, local_name
 from ornimetrics.taxonomy.resolver import MAX_NAME, Resolver
 from ornimetrics.web.context import API, CORE, read_json
+from ornimetrics.words import translate
 
 routes = web.RouteTableDef()
 _NOT_A_FILE = re.compile(
@@ -80,7 +81,7 @@ async def read(request: web.Request) -> web.StreamResponse:
             "common_names": {species: common_name(species) for species in listed},
             "local_names": {species: local_name(species, language) for species in listed},
             "languages": LANGUAGES,
-            "problem": store.problem,
+            "problem": translate(language, store.problem),
         },
         dumps=lambda reply: json.dumps(reply, default=sorted),  # sets become lists
     )

@@ -18,6 +18,7 @@ from ornimetrics.inference.store import locate
 from ornimetrics.journal.retention import used_bytes
 from ornimetrics.settings.model import Power
 from ornimetrics.web.context import API, API_VERSION, CORE, read_json
+from ornimetrics.words import translate
 
 routes = web.RouteTableDef()
 _CAMERA_FACTS = ("width", "height", "codec", "frame_rate", "analysed_rate", "dropped", "decode_errors", "infrared")
@@ -41,13 +42,17 @@ async def info(request: web.Request) -> web.StreamResponse:
     )
 
 
-def _source(name: str, health: Health, report: object, facts: tuple[str, ...]) -> dict[str, Any]:
+def _source(language: str, name: str, health: Health, report: object, facts: tuple[str, ...]) -> dict[str, Any]:
     return {
         "name": name,
         "can_tell": health.can_tell,
-        "reason": health.reason,
-        "problems": {problem.code: problem.reason for problem in health.problems},
+        "reason": translate(language, health.reason),
+        "problems": {problem.code: translate(language, problem.reason) for problem in health.problems},
     } | {fact: getattr(report, fact, None) for fact in facts}
+
+
+def _translated(language: str, facts: dict[str, Any], *sentences: str) -> dict[str, Any]:
+    return facts | {key: translate(language, facts[key]) for key in sentences}
 
 
 def _is_streaming(core: Core, camera: str) -> bool:
@@ -59,6 +64,7 @@ def _is_streaming(core: Core, camera: str) -> bool:
 @routes.get(f"{API}/status")
 async def status(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
+    language = core.settings.language
     cameras, removed = core.settings.cameras, core.settings.removed_sources
     return web.json_response(
         {
@@ -66,16 +72,22 @@ async def status(request: web.Request) -> web.StreamResponse:
             "broker_connected": core.broker_connected,
             "senses": {sense.name: {"running": sense.running, "pid": sense.pid} for sense in (core.sight, core.sound)},
             "cameras": {
-                one.id: _source(one.name, core.health.camera(one.id), core.camera_reports.get(one.id), _CAMERA_FACTS)
+                one.id: _source(
+                    language, one.name, core.health.camera(one.id), core.camera_reports.get(one.id), _CAMERA_FACTS
+                )
                 | {"streaming": _is_streaming(core, one.id)}
                 for one in cameras
             },
             "microphones": {
-                key: _source(name, core.health.microphone(key), core.microphone_reports.get(key), ("level", "clipped"))
+                key: _source(
+                    language, name, core.health.microphone(key), core.microphone_reports.get(key), ("level", "clipped")
+                )
                 for key, name in core.settings.microphone_names().items()
             },
             "removed_sources": {key: removed[key] for key in core.visit_store.sources() if key in removed},
-            "models": {role: asdict(model) for role, model in core.models.items()},
+            "models": {
+                role: _translated(language, asdict(model), "problem", "cost") for role, model in core.models.items()
+            },
             "machine": asdict(core.health.readings),
             "media_bytes": core.visit_store.attempt(lambda: used_bytes(core.visit_store.journal)),
         }
@@ -84,8 +96,9 @@ async def status(request: web.Request) -> web.StreamResponse:
 
 @routes.get(f"{API}/models")
 async def models(request: web.Request) -> web.StreamResponse:
-    choices = request.app[CORE].settings.models
+    choices, language = request.app[CORE].settings.models, request.app[CORE].settings.language
     described = await asyncio.to_thread(lambda: [_model(spec, choices) for spec in known_models().values()])
+    described = [_translated(language, model, "without", "offer") for model in described]
     return web.json_response({"models": described, "folder": str(custom_folders()[0]), "problems": manifest_problems()})
 
 

@@ -118,7 +118,7 @@ async def picture(request: web.Request) -> web.StreamResponse:
 
     core, options = request.app[CORE], read_query(request, _PICTURE)
     open_stream(request, "panel pictures being drawn", MAX_DRAWINGS)
-    png = await asyncio.to_thread(draw, _today(core), _warning(core), **options)
+    png = await asyncio.to_thread(draw, _today(core), _warning(core), core.settings.language, **options)
     return web.Response(body=png, content_type="image/png")
 
 
