@@ -7,7 +7,7 @@ KEPT = ("id", "entity_id", "name", "area_id", "device_id", "disabled_by")
 
 def test_entities_go_to_the_integration_and_back_with_all_that_was_set(broker, home_assistant, station):
     cameras = [{"name": "Gate", "source": f"rtsp://127.0.0.1:{free_port()}/main"}]
-    station.start("--mqtt", broker.url, settings={"cameras": cameras})
+    station.start("--mqtt", broker.url, settings={"cameras": cameras, "language": "de"})  # ids stay English
     home = home_assistant.start("history:\n", [INTEGRATION], broker)
     catalogue = {entity["unique_id"] for entity in station.get("catalogue")["entities"]}
 
@@ -31,6 +31,7 @@ def test_entities_go_to_the_integration_and_back_with_all_that_was_set(broker, h
         until(lambda: registry() == ({platform}, *before))
 
     until(lambda: len(registry()[1]) == len(catalogue) and home.state("sensor.gate_bird_visits_today") == "0")
+    assert home.states()["sensor.gate_bird_visits_today"]["attributes"]["friendly_name"] == "Gate Vogelbesuche heute"
     area = home.ws("config/area_registry/create", name="Garden")["area_id"]
     changes = {"new_entity_id": MINE, "name": "My count", "area_id": area}
     mine = home.ws("config/entity_registry/update", entity_id="sensor.gate_bird_visits_today", **changes)
