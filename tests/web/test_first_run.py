@@ -34,17 +34,14 @@ async def add_camera(page, source):
 
 async def correct_first_visit(page):
     await page.get_by_role("link", name="Today").click()
-    await page.locator(".visit-row").filter(has_not_text="Here now").last.click()
-    await button(page, "Clip").click()
+    await page.locator(".tile").filter(has_not_text="Here now").last.click()
     await expect(page.locator("video")).to_have_js_property("videoWidth", WIDTH)
     await button(page, "Correct").click()
     await page.get_by_label("Species").fill("willow tit")
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("heading", name="Willow Tit")).to_be_visible()
     await page.keyboard.press("Escape")
-    # The visit's own best guesses are a list of shares too, and stay in the page until its dialog has closed.
-    who_came = page.locator(".card", has=page.get_by_role("heading", name="Who came"))
-    await expect(who_came.locator(".shares")).to_contain_text("Willow Tit")
+    await expect(page.locator(".faces")).to_contain_text("Willow Tit")
 
 
 async def draw_zone(page, corners):

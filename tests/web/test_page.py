@@ -16,8 +16,8 @@ from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
-VIEWS = """today live visits review near-misses species individuals identify rodents setup settings system
-    import export""".split()  # noqa: SIM905
+VIEWS = """today live visits review near-misses deleted species individuals identify rodents setup settings
+    system import export""".split()  # noqa: SIM905
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -63,15 +63,26 @@ async def test_today_follows_visits_alerts_and_flags_as_they_come(api, page):
     await show(page, api, "today")
     await expect(page.get_by_text("No visitor yet today")).to_be_visible()
     await api.emit(ModelStatus("backbone", "efficientnetv2-s", "downloading", 0.42))
-    await expect(page.get_by_text("Downloading the backbone model: 42%")).to_be_visible()
+    await expect(page.get_by_text("Downloading “Backbone”: 42%")).to_be_visible()
     still = sighting(species=TIT, phase=Phase.IDENTIFIED)
     await api.emit(still, Motionless(still.id, "feeder", time.time(), 3600), sighting(Kind.RODENT))
-    await expect(page.locator(".visit-row")).to_have_count(2)
-    await expect(page.locator(".notice.danger", has_text="Rodent at Feeder")).to_be_visible()
+    await expect(page.locator(".tile")).to_have_count(2)
+    await expect(page.locator(".hero")).to_contain_text("Eurasian Blue Tit")
+    await expect(page.locator(".face")).to_contain_text("Eurasian Blue Tit")
+    alerts = page.locator(".alerts")
+    await expect(alerts.locator("summary")).to_contain_text(re.compile("Rodent .*Blue Tit: have a look"))
+    assert (await alerts.bounding_box())["height"] == 44
+    await button(page, "Dismiss alerts").click()
+    await expect(alerts).not_to_contain_text("Rodent")
+    await page.reload()
+    await alerts.locator("summary").click()
+    await expect(alerts).not_to_contain_text("Rodent")
     await expect(page.get_by_text("It has not moved for 60 minutes.")).to_be_visible()
-    await button(page, "Dismiss").click()
-    await expect(button(page, "Dismiss")).to_be_hidden()
+    await button(page, "Looks fine").click()
+    await expect(alerts.get_by_text("have a look")).to_have_count(0)
     assert (await api.get("welfare"))["flags"] == []
+    await api.api("POST", "corrections", {"visits": [still.id], "not_an_animal": True}, 201)
+    await expect(page.locator(".tile, .hero, .face")).to_have_count(1)
 
 
 async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api, page):
@@ -95,7 +106,7 @@ async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api
     await expect(tiles).to_have_count(1)
     await tiles.click()
     await button(page, "Delete").click()
-    await button(page.get_by_role("dialog", name="Delete 1 visit?"), "Delete").click()
+    await button(page.get_by_role("dialog", name="Delete this visit?"), "Delete").click()
     await expect(page.get_by_text("No visit fits")).to_be_visible()
     assert len((await api.get("visits?limit=100"))["visits"]) == 64
 
@@ -112,7 +123,7 @@ async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
     await expect(page.get_by_role("heading", name="Eurasian Blue Tit")).to_be_visible()
     await button(page, "Confirm").press("Enter")
     await expect(page.get_by_role("dialog")).to_contain_text("not a diagnosis")
-    await button(page, "Dismiss").press("Enter")
+    await button(page, "Looks fine").press("Enter")
     await expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert [bird["species"] for bird in (await api.get("species"))["species"]] == [TIT]
 
@@ -152,9 +163,9 @@ async def test_settings_are_checked_and_only_changes_are_stored(api, page):
     general, species = (page.locator("form", has_text=text) for text in ("Time zone", "Never name"))
     await page.get_by_label("Time zone").fill("Middle/Earth")
     await button(general, "Save").click()
-    await expect(general).to_contain_text("expected a time zone such as")
+    await expect(general).to_contain_text("“Time zone” must be one such as")
     await expect_refusal(page, "settings")
-    await page.get_by_label("Time zone").fill("Asia/Tokyo")
+    await page.get_by_label("Time zone").fill("asia/tokyo")
     await button(general, "Save").click()
     await expect(general).to_contain_text("Saved.")
     await page.get_by_label("Never name").fill("Great Tit")
@@ -230,7 +241,7 @@ async def test_near_misses_become_visits_with_one_tap_and_go_back(api, page):
         await page.get_by_role("link", name="3 near misses").click()
         await expect(page.locator("h1")).to_have_text("Near misses")
     rat, other, leaf = await page.get_by_role("article").all()
-    await expect(rat).to_contain_text(re.compile("Best guess: rodent.*Feeder.*single frame"))
+    await expect(rat).to_contain_text(re.compile("Best guess: Rodent.*Feeder.*single frame"))
     await button(rat, "That was a rat").dblclick(delay=150)
     await expect(rat).to_contain_text("Now a visit: Rodent")
     await button(other, "Other…").click()
@@ -248,12 +259,12 @@ async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_of
     cost = choose("second_opinion", {}).without
     await api.emit(ModelStatus("second_opinion", "siglip2", "downloading", 0.3, cost=cost))
     await show(page, api, "system")
-    await expect(page.locator(".notice", has_text="Downloading the second opinion model: 30%")).to_contain_text(cost)
+    await expect(page.locator(".notice", has_text="Downloading “Second opinion”: 30%")).to_contain_text(cost)
     await expect(page.get_by_role("heading", name="Second opinion")).to_be_visible()
     await api.emit(ModelStatus("second_opinion", "siglip2", "missing", problem="It is cut off.", cost=cost))
     await expect(page.locator("li", has_text="SigLIP 2")).to_contain_text(f"It is cut off. {cost}")
     await button(page, "Use No second opinion").click()
-    await expect(page.get_by_role("dialog", name="Turn off the second opinion model?")).to_contain_text(cost)
+    await expect(page.get_by_role("dialog", name="Turn off “Second opinion”?")).to_contain_text(cost)
     await button(page, "Turn it off").click()
     await eventually(lambda: api.core.settings.models == {"second_opinion": "off"})
     await api.emit(ModelStatus("second_opinion", "off", "ready", 1, cost=cost))

@@ -30,5 +30,5 @@ def test_a_language_has_every_text_with_its_values_and_plurals(file):
         assert isinstance(translated, dict) or "|" not in english + translated, english
         forms = translated if isinstance(translated, dict) else {"other": translated}
         assert forms.keys() <= {"zero", "one", "two", "few", "many", "other"}, english
-        assert places(forms["other"]) == places(english), english
+        assert places(forms["other"]) == places(english.split("|")[-1]), english
         assert all(places(form) <= places(english) for form in forms.values()), english

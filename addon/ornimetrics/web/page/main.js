@@ -1,30 +1,55 @@
 // Shows the view that the address names. Every path is relative, so the page works behind any prefix.
 import { h } from "./lib/dom.js";
+import { action, closeDialogs, hasUnsaved, mayDiscard } from "./lib/feedback.js";
 import { icon } from "./lib/icons.js";
 import { Page } from "./lib/page.js";
-import { connect } from "./lib/station.js";
+import { connect, refreshInfo } from "./lib/station.js";
+import { t } from "./lib/words.js";
 import { empty } from "./parts/blocks.js";
+
+const [main, offline] = ["main", "#offline"].map((selector) => document.querySelector(selector));
+let current, shown, failed;
+
+// A browser never tries again a module that it could not load, so a view that has failed takes a new start.
+await connect((online) => {
+  if (online && failed && !offline.hidden) location.reload();
+  offline.textContent = t("The station cannot be reached, so this page may be out of date. Trying again…");
+  offline.hidden = online;
+});
+const tryAgain = () => refreshInfo().then(() => location.reload());
 
 // Each section's tabs: the path, which is also the module in views/, and the title.
 const SECTIONS = [
-  { name: "Today", icon: "sun", tabs: { today: "Today" } },
-  { name: "Live", icon: "camera", tabs: { live: "Live" } },
-  { name: "Visits", icon: "grid", tabs: { visits: "All visits", review: "To review", "near-misses": "Near misses" } },
-  { name: "Birds", icon: "bird", tabs: { species: "Life list", individuals: "Individuals", identify: "Identify" } },
-  { name: "Rodents", icon: "rodent", tabs: { rodents: "Rodents" } },
+  { name: t("Today"), icon: "sun", tabs: { today: t("Today") } },
+  { name: t("Live"), icon: "camera", tabs: { live: t("Live") } },
   {
-    name: "Station",
+    name: t("Visits"),
+    icon: "grid",
+    tabs: { visits: t("All"), review: t("To review"), "near-misses": t("Near misses"), deleted: t("Deleted") },
+  },
+  {
+    name: t("Birds"),
+    icon: "bird",
+    tabs: { species: t("Life list"), individuals: t("Individuals"), identify: t("Identify") },
+  },
+  { name: t("Rodents"), icon: "rodent", tabs: { rodents: t("Rodents") } },
+  {
+    name: t("Station"),
     icon: "sliders",
-    tabs: { setup: "Set up", settings: "Settings", system: "System", import: "Import", export: "Export" },
+    tabs: {
+      setup: t("Set up"),
+      settings: t("Settings"),
+      system: t("System"),
+      import: t("Import"),
+      export: t("Export"),
+    },
   },
 ];
 const DETAILS = { visits: "visit", species: "one-species", individuals: "individual" };
 
-const main = document.querySelector("main");
 const links = SECTIONS.map((section) =>
   h("a", { href: `#/${Object.keys(section.tabs)[0]}` }, icon(section.icon), h("span", section.name)),
 );
-let current;
 
 function tabs(section, path) {
   const link = ([to, title]) => h("a", { href: `#/${to}`, "aria-current": to === path && "page" }, title);
@@ -32,13 +57,15 @@ function tabs(section, path) {
   return all.length > 1 ? h("nav.tabs", { "aria-label": section.name }, all.map(link)) : "";
 }
 
-async function show({ moved }) {
-  const [address, query] = location.hash.slice(2).split("?");
+async function show(hash, { moved }) {
+  const [address, query] = hash.slice(2).split("?");
   const [path, id] = address.split("/");
   const section = SECTIONS.find((one) => Object.hasOwn(one.tabs, path));
   if (!section) return location.replace("#/today");
   current?.close();
-  const page = (current = new Page(query, () => show({ moved: false })));
+  closeDialogs();
+  [shown, failed] = [hash, false];
+  const page = (current = new Page(query, () => page.closed || show(hash, { moved: false })));
   links.forEach((link, index) => (link.ariaCurrent = SECTIONS[index] === section ? "page" : null));
   main.ariaBusy = "true";
   let content;
@@ -46,7 +73,9 @@ async function show({ moved }) {
     const view = await import(`./views/${(id && DETAILS[path]) || path}.js`);
     content = await view.default(page, id && decodeURIComponent(id));
   } catch (error) {
-    content = empty("alert", "This cannot be shown", error.message, h("button", { onclick: page.reload }, "Try again"));
+    failed = !page.closed;
+    const why = offline.hidden ? error.message : t("The station cannot be reached.");
+    content = empty("alert", t("This cannot be shown"), why, action("button", t("Try again"), tryAgain));
   }
   if (page.closed) return;
   const focused = document.activeElement.name;
@@ -62,8 +91,15 @@ async function show({ moved }) {
   }
 }
 
-const brand = h("span.brand", h("img", { src: "page/icon.svg", alt: "" }), "Ornimetrics");
-document.querySelector("#sections").append(brand, ...links);
-await connect((online) => (document.querySelector("#offline").hidden = online));
-addEventListener("hashchange", () => show({ moved: true }));
-show({ moved: false });
+async function move() {
+  if (location.hash === shown) return closeDialogs(); // back from a visit that was open over this view
+  if (await mayDiscard(main)) show(location.hash, { moved: true });
+  else history.pushState(null, "", shown);
+}
+
+const sections = document.querySelector("#sections");
+sections.ariaLabel = t("Sections");
+sections.append(h("span.brand", h("img", { src: "page/icon.svg", alt: "" }), "Ornimetrics"), ...links);
+addEventListener("hashchange", move);
+addEventListener("beforeunload", (event) => hasUnsaved(main) && event.preventDefault());
+show(location.hash, { moved: false });

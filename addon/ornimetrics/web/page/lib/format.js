@@ -37,14 +37,14 @@ export function hoursOf(time) {
 }
 
 export const number = (value) => value.toLocaleString(locale, { maximumFractionDigits: 1 });
-export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 export const percent = (fraction) =>
   (Math.floor(fraction * 100 + 1e-9) / 100).toLocaleString(locale, { style: "percent" });
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const roleName = (role) => role.replaceAll("_", " ");
-export const duration = (seconds) => (seconds < 90 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`);
+const measure = (value, unit) => value.toLocaleString(locale, { style: "unit", unit, maximumFractionDigits: 1 });
+export const duration = (seconds) =>
+  seconds < 90 ? measure(Math.round(seconds), "second") : measure(Math.round(seconds / 60), "minute");
 
 export function bytes(size) {
   const [unit, step] = size >= 1e9 ? ["gigabyte", 1e9] : size >= 1e6 ? ["megabyte", 1e6] : ["kilobyte", 1e3];
-  return (size / step).toLocaleString(locale, { style: "unit", unit, maximumFractionDigits: 1 });
+  return measure(size / step, unit);
 }

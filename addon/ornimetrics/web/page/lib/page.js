@@ -1,7 +1,9 @@
 // One showing of a view. Its timers and listeners end when the user moves on.
 import { search } from "./api.js";
+import { h, redrawer } from "./dom.js";
 import { news } from "./station.js";
 
+const SETTLE = 300; // milliseconds in which the news of one act arrives
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export class Page {
@@ -18,7 +20,6 @@ export class Page {
 
   close() {
     this.#life.abort();
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   }
 
   onClose(listener) {
@@ -45,17 +46,28 @@ export class Page {
     })();
   }
 
-  /** Runs `work` now, soon after visits change, and each minute, which notices midnight. */
+  /** Runs `work` now, soon after the journal changes, and each minute. A hidden tab catches up when it is shown. */
   async follow(work) {
-    let waiting = false;
+    let [running, due] = [work(), false];
     const soon = async () => {
-      if (waiting) return;
-      waiting = true;
-      await pause(700);
-      waiting = false;
-      if (!this.closed) await work().catch(() => {});
+      if (due) return;
+      due = true;
+      await Promise.allSettled([running, pause(SETTLE)]);
+      due = false;
+      if (!this.closed && !document.hidden) running = work().catch(() => {});
     };
-    for (const type of ["visit", "event", "deleted", "imported", "returned"]) this.on(type, soon);
-    await this.repeat(60_000, work);
+    for (const type of ["visit", "event", "deleted", "imported", "day", "returned"]) this.on(type, soon);
+    document.addEventListener("visibilitychange", soon, { signal: this.#life.signal });
+    const timer = setInterval(soon, 60_000);
+    this.onClose(() => clearInterval(timer));
+    await running;
+  }
+
+  /** An element that shows `draw(await load())`, and follows the journal. */
+  async live(load, draw) {
+    const element = h("div.stack");
+    const show = redrawer(element, draw);
+    await this.follow(async () => show(await load()));
+    return element;
   }
 }

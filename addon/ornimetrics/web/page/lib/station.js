@@ -4,7 +4,7 @@ import { speak } from "./words.js";
 
 const RETRY = 3000;
 
-/** Events: "visit", "deleted", "imported", "event" and "state" from the station, and "returned" after a break. */
+/** Events: "visit", "deleted", "imported", "day", "event" and "state" from the station, and "returned" after a break. */
 export const news = new EventTarget();
 const announce = (type, detail) => news.dispatchEvent(new CustomEvent(type, { detail }));
 export const station = { info: null };
@@ -33,6 +33,7 @@ export async function connect(report) {
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);
     // Whatever came between a view's own calls and this greeting was missed.
+    if (message.type === "catalogue") refreshInfo().catch(() => {}); // the language may have changed
     if (message.type === "hello") announce("returned");
     else announce(message.type, message.visit ?? message.visits ?? message);
   };

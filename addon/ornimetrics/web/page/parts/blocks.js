@@ -28,7 +28,9 @@ export const facts = (pairs) =>
     Object.entries(pairs).map(([name, value]) => value && h("div", h("dt", name), h("dd", value))),
   );
 
-export const meter = (fraction, label) => h("progress", { max: 1, value: Math.min(fraction, 1), "aria-label": label });
+/** Without a `label` it only repeats the words beside it. */
+export const meter = (fraction, label) =>
+  h("progress", { max: 1, value: Math.min(fraction, 1), "aria-label": label, "aria-hidden": !label && "true" });
 
 /** A picture over its stand-in, which shows if the file has gone. */
 export function photo(source, standIn, alt = "") {

@@ -1,6 +1,7 @@
 // Column charts, made of plain elements so that their text stays sharp at any width.
 import { h, share } from "../lib/dom.js";
-import { count, hourName, number, shortDay } from "../lib/format.js";
+import { hourName, number, shortDay } from "../lib/format.js";
+import { t } from "../lib/words.js";
 
 /** `columns` have a `label`, a `title`, their `marks` and perhaps a `tone`. `scale` runs from the top down. */
 export function chart(name, columns, scale, labels = 5) {
@@ -19,7 +20,7 @@ export function chart(name, columns, scale, labels = 5) {
     const move = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (move) read(Math.max(at + move, 0));
   };
-  const about = { role: "img", "aria-label": `${name}. The arrow keys read each value.`, tabindex: 0 };
+  const about = { role: "img", "aria-label": t("{name}. The arrow keys read each value.", { name }), tabindex: 0 };
   const plot = h(
     "div.plot",
     { ...about, onkeydown, onpointerleave: (event) => event.pointerType === "mouse" && read(-1) },
@@ -53,14 +54,21 @@ export const legend = (series) =>
     Object.entries(series).map(([name, text]) => h("span", h(`i.${name}`), text)),
   );
 
-function bySense(name, rows, labelOf, labels, prefix = "") {
+export const seenAndHeard = ({ sight, sound }) =>
+  `${t("{count} seen", { count: sight })}, ${t("{count} heard", { count: sound })}`;
+
+function bySense(name, rows, labelOf, titleOf = labelOf) {
   const columns = rows.map(({ sight, sound, ...when }) => ({
     label: labelOf(when),
-    title: `${prefix}${labelOf(when)}: ${count(sight, "visit")} seen, ${number(sound)} heard`,
+    title: `${titleOf(when)}: ${seenAndHeard({ sight, sound })}`,
     values: { sight, sound },
   }));
-  return [legend({ sight: "Seen", sound: "Heard" }), bars(name, columns, labels)];
+  return [legend({ sight: t("Seen"), sound: t("Heard") }), bars(name, columns, 4)];
 }
 
-export const byHour = (hours) => bySense("Visits by hour", hours, ({ hour }) => hourName(hour), 4);
-export const byWeek = (weeks) => bySense("Visits by week", weeks, ({ week }) => shortDay(week), 4, "Week of ");
+export const byHour = (hours) => bySense(t("Visits by hour"), hours, ({ hour }) => hourName(hour));
+
+export function byWeek(weeks) {
+  const day = ({ week }) => shortDay(week);
+  return bySense(t("Visits by week"), weeks, day, (when) => t("Week of {day}", { day: day(when) }));
+}

@@ -1,10 +1,11 @@
 // Takes a photo, a video or a recording, and shows what is in it.
 import { address, request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { whileBusy } from "../lib/feedback.js";
+import { toast, whileBusy } from "../lib/feedback.js";
 import { percent } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { answerDetails } from "./answer.js";
+import { t } from "../lib/words.js";
+import { bestGuesses, reasons } from "./answer.js";
 import { notice } from "./blocks.js";
 import { box } from "./scene.js";
 
@@ -26,27 +27,34 @@ function result(finding, player) {
     player.currentTime = finding.start;
     player.play().catch(() => {});
   };
-  const span = `${stamp(finding.start)} to ${stamp(finding.end)}`;
+  const span = `${stamp(finding.start)} – ${stamp(finding.end)}`;
   const when = finding.end > 0 && (player ? h("button.chip", { onclick: seek }, span) : span);
   const about = h(
     "p.row.tight.muted",
     finding.species && h("i", finding.species),
-    h("span", `${percent(finding.confidence)} sure`),
-    finding.sense === "sound" && h("span", "heard"),
+    h("span", t("{share} sure", { share: percent(finding.confidence) })),
+    finding.sense === "sound" && h("span", t("Heard")),
     when,
   );
-  return h("article.stack.close", h("div", h("h3.display", finding.label), about), answerDetails(finding));
+  return h(
+    "article.stack.close",
+    h("div", h("h3.display", finding.label), about),
+    bestGuesses(t("Best guesses"), finding.candidates),
+    reasons(finding),
+  );
 }
 
-export function fileDrop(page) {
+function build() {
   const outcome = h("div", { role: "status" });
   const input = h("input.unseen", { type: "file", onchange: () => take(input.files[0]) });
   let url;
-  page.onClose(() => URL.revokeObjectURL(url));
 
   async function analyze(file) {
-    if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 500 MB, which is the limit.`);
-    fill(outcome, notice("info", [`Examining ${file.name}…`, h("progress", { "aria-label": "Working" })]));
+    if (file.size > MAX_BYTES) throw new Error(t("{name} is over 500 MB, which is the limit.", { name: file.name }));
+    fill(
+      outcome,
+      notice("info", [t("Examining {name}…", { name: file.name }), h("progress", { "aria-label": file.name })]),
+    );
     const { findings } = await (
       await request(address("analyze", { name: file.name }), { method: "POST", body: file })
     ).json();
@@ -55,12 +63,13 @@ export function fileDrop(page) {
     const player = shown?.matches("audio") ? shown : shown?.querySelector("video");
     const answers = findings.length
       ? findings.map((finding) => result(finding, player))
-      : notice("info", `No animal was found in ${file.name}.`);
+      : notice("info", t("No animal was found in {name}.", { name: file.name }));
     fill(outcome, h("div.detail", shown, h("div.stack", answers)));
   }
 
   async function take(file) {
-    if (file)
+    if (zone.ariaBusy) toast(t("Wait until this file has been examined."));
+    else if (file)
       await whileBusy(
         zone,
         () => analyze(file),
@@ -79,9 +88,12 @@ export function fileDrop(page) {
       },
     },
     icon("upload"),
-    h("strong", "Drop a photo, video or recording, or choose one"),
-    h("small.muted", "Up to 500 MB. It is examined by your own station, and not kept."),
+    h("strong", t("Drop a photo, video or recording, or choose one")),
+    h("small.muted", t("Up to 500 MB. It is examined by your own station, and not kept.")),
     input,
   );
   return [zone, outcome];
 }
+
+/** There is only one, so a file that is being examined is still there when the user comes back. */
+export const fileDrop = build();

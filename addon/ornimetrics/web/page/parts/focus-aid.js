@@ -1,30 +1,43 @@
 // Helps to focus and place a camera: the sensor's own pixels, their sharpness, and the size of the birds.
 import { get } from "../lib/api.js";
 import { fill, h, redrawer } from "../lib/dom.js";
-import { count, number } from "../lib/format.js";
+import { t } from "../lib/words.js";
 import { meter, notice } from "./blocks.js";
 import { handle, pointAt } from "./scene.js";
 
 function advice({ birds, pixels, wanted, verdict }) {
-  if (!birds) return notice("info", `No bird has come lately. Aim for birds ${wanted} pixels long, or more.`);
-  const size = h("strong", `Birds are about ${pixels} pixels long here, going by ${count(birds, "visit")}. `);
-  const closer = `${number(wanted / pixels)} times as close, or zoom in as much, to reach ${wanted}.`;
-  if (verdict === "good") return notice("good", [size, "That is plenty: the camera can stay where it is."]);
-  if (verdict === "fair") return notice("warning", [size, `More would be named if you move the camera ${closer}`]);
-  return notice("danger", [size, `That is too few to name them. Move the camera ${closer}`]);
+  if (!birds)
+    return notice("info", t("No bird has come lately. Aim for birds {wanted} pixels long, or more.", { wanted }));
+  const size = [
+    h(
+      "strong",
+      t(
+        "Birds are about {pixels} pixels long here, going by {count} visit.|Birds are about {pixels} pixels long here, going by {count} visits.",
+        { pixels, count: birds },
+      ),
+    ),
+    " ",
+  ];
+  const closer = t("Move the camera {times} times as close, or zoom in as much, to reach {wanted}.", {
+    times: wanted / pixels,
+    wanted,
+  });
+  if (verdict === "good") return notice("good", [size, t("That is plenty: the camera can stay where it is.")]);
+  if (verdict === "fair") return notice("warning", [size, t("More would be named if they were larger."), " ", closer]);
+  return notice("danger", [size, t("That is too few to name them."), " ", closer]);
 }
 
 /** Returns its panel, and the call that refreshes it. */
 export function focusAid(camera, layer) {
   const point = [0.5, 0.5];
-  const [crop, reading, framing] = [h("img", { alt: "The sensor's pixels around the mark" }), h("div"), h("div")];
+  const [crop, reading, framing] = [h("img", { alt: t("The sensor's pixels around the mark") }), h("div"), h("div")];
   const showFraming = redrawer(framing, advice);
   let best = 0;
 
   const mark = () =>
     fill(
       layer,
-      handle("The point to focus on", point, () => (best = 0)),
+      handle(t("The point to focus on"), point, () => (best = 0)),
     );
   layer.classList.add("aiming");
   layer.onclick = (event) => {
@@ -45,15 +58,17 @@ export function focusAid(camera, layer) {
     const [now, peak] = [sharpness, best].map((value) => Math.round(value * 100));
     fill(
       reading,
-      h("p.row", h("strong", `Sharpness ${now}`), h("span.muted", `best so far ${peak}`)),
-      meter(sharpness, "Sharpness"),
+      h("p.row", h("strong", t("Sharpness {now}", { now })), h("span.muted", t("best so far {peak}", { peak }))),
+      meter(sharpness, t("Sharpness")),
     );
     showFraming(sizes);
   }
 
   const how = h(
     "p.muted",
-    "Click the perch in the picture, then turn the lens until the meter peaks. The crop shows the sensor's pixels one to one.",
+    t(
+      "Click the perch in the picture, then turn the lens until the meter peaks. The crop shows the sensor's pixels one to one.",
+    ),
   );
   return [h("div.focus", h("div.loupe", crop), h("div.stack", how, reading, framing)), refresh];
 }

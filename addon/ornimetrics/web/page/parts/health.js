@@ -1,6 +1,8 @@
 // What is wrong, or not ready yet.
 import { h } from "../lib/dom.js";
-import { capital, percent, roleName } from "../lib/format.js";
+import { percent } from "../lib/format.js";
+import { roleName } from "../lib/roles.js";
+import { t } from "../lib/words.js";
 import { badge, link, meter, notice } from "./blocks.js";
 
 export const sourcesOf = (status) => [...Object.values(status.cameras), ...Object.values(status.microphones)];
@@ -8,8 +10,8 @@ const hasProblems = (source) => Object.keys(source.problems).length > 0;
 
 export function sourceBadge(source) {
   if (hasProblems(source))
-    return badge(source.can_tell ? "Needs a look" : "Not working", source.can_tell ? "warning" : "danger");
-  return source.can_tell ? badge("Working", "good") : badge("Waiting");
+    return badge(source.can_tell ? t("Needs a look") : t("Not working"), source.can_tell ? "warning" : "danger");
+  return source.can_tell ? badge(t("Working"), "good") : badge(t("Waiting"));
 }
 
 /** Only what `healthNotices` shows, so that a changing frame rate does not redraw it. */
@@ -23,12 +25,12 @@ export function healthOf(status) {
   return { problems: Object.values(status.problems), sources, downloads };
 }
 
-export function healthNotices({ problems, sources, downloads }) {
+export function healthNotices({ problems = [], sources = [], downloads = [] }) {
   const download = ({ role, progress, cost }) =>
     notice("info", [
-      `Downloading the ${roleName(role)} model: ${percent(progress)}`,
+      t("Downloading “{role}”: {share}", { role: roleName(role), share: percent(progress) }),
       cost && h("small.muted", cost),
-      meter(progress, `${capital(roleName(role))} model`),
+      meter(progress, roleName(role)),
     ]);
   return [
     problems.map((reason) => notice("danger", reason)),
@@ -38,7 +40,7 @@ export function healthNotices({ problems, sources, downloads }) {
 }
 
 export function healthSummary({ problems, sources }) {
-  if (!sources.length) return link("setup", "Add a camera", "primary");
+  if (!sources.length) return link("setup", t("Add a camera"), "primary");
   if (problems.length || sources.some((one) => one.reason)) return null;
-  return h("a.badge.good", { href: "#/system" }, "All is working");
+  return h("a.badge.good", { href: "#/system" }, t("All is working"));
 }

@@ -1,6 +1,7 @@
 // Which kinds raise an alert: the station's list, and a camera's own.
 import { h } from "../lib/dom.js";
 import { KINDS, kindName } from "../lib/kinds.js";
+import { t } from "../lib/words.js";
 import { toggle } from "./fields.js";
 
 export function intruderOptions(chosen) {
@@ -12,9 +13,9 @@ export function intruderOptions(chosen) {
 export function cameraIntruders(own, stations) {
   const options = h("div", { hidden: !own }, intruderOptions(own ?? stations));
   const onchange = ({ target }) => (options.hidden = !target.checked);
-  const hint = "In place of the station's, such as where your own cat goes.";
+  const hint = t("In place of the station's, such as where your own cat goes.");
   return [
-    toggle("Its own list of intruders", { name: "own_intruders", checked: Boolean(own), onchange }, hint),
+    toggle(t("Its own list of intruders"), { name: "own_intruders", checked: Boolean(own), onchange }, hint),
     options,
   ];
 }

@@ -2,10 +2,12 @@
 import { changeSettings, get } from "../lib/api.js";
 import { h, redrawer } from "../lib/dom.js";
 import { action, confirmed } from "../lib/feedback.js";
-import { bytes, capital, percent, roleName } from "../lib/format.js";
+import { bytes, percent } from "../lib/format.js";
+import { roleName } from "../lib/roles.js";
+import { t } from "../lib/words.js";
 import { badge, notice } from "./blocks.js";
 
-export const OFF = "off";
+const OFF = "off";
 
 /** What is wrong with a role's model, and what the station cannot do meanwhile. One that is off has only the latter. */
 export function modelNote(state) {
@@ -13,21 +15,23 @@ export function modelNote(state) {
   return words && h("small", words);
 }
 
-function stateBadge(state) {
-  if (state?.state === "downloading") return badge(`Downloading ${percent(state.progress)}`);
-  if (state?.state === "missing") return badge("Missing", "danger");
-  if (state?.model === OFF) return badge("Off");
-  return state ? badge("In use", "good") : badge("Chosen");
+/** One that is ready and has a problem stands in for the chosen model, which cannot be used. */
+export function stateBadge({ model, state, progress, problem }) {
+  if (state === "downloading") return badge(t("Downloading {share}", { share: percent(progress) }));
+  if (state === "missing") return badge(t("Missing"), "danger");
+  if (problem) return badge(t("Standing in"), "warning");
+  return model === OFF ? badge(t("Off")) : badge(t("In use"), "good");
 }
 
 function agreed(model) {
-  if (model.id === OFF) return confirmed(`Turn off the ${roleName(model.role)} model?`, model.without, "Turn it off");
+  if (model.id === OFF)
+    return confirmed(t("Turn off “{role}”?", { role: roleName(model.role) }), model.without, t("Turn it off"));
   const terms = [
-    `Its licence: ${model.licence}.`,
-    !model.commercial && "It may not be used commercially.",
-    model.download_bytes > 0 && `The station will download ${bytes(model.download_bytes)}.`,
+    t("Its licence: {licence}.", { licence: model.licence }),
+    !model.commercial && t("It may not be used commercially."),
+    model.download_bytes > 0 && t("The station will download {size}.", { size: bytes(model.download_bytes) }),
   ];
-  return confirmed(`Use ${model.title}?`, terms.filter(Boolean).join(" "), "Use it", "primary");
+  return confirmed(t("Use {name}?", { name: model.title }), terms.filter(Boolean).join(" "), t("Use it"), "primary");
 }
 
 function useButton(page, model) {
@@ -38,7 +42,10 @@ function useButton(page, model) {
     }));
     page.reload();
   }
-  return action("button", "Use", use, { "aria-label": `Use ${model.title}`, disabled: model.needs.length > 0 });
+  return action("button", t("Use"), use, {
+    "aria-label": t("Use {name}", { name: model.title }),
+    disabled: model.needs.length > 0,
+  });
 }
 
 /** Models that suit this machine's hardware, for roles in which the user has chosen nothing yet. */
@@ -57,29 +64,30 @@ export async function modelPicker(page) {
     const own = state?.model === model.id ? state : null;
     const about = [
       model.id !== OFF && model.licence,
-      model.default && "the default",
-      model.download_bytes > 0 && `${bytes(model.download_bytes)} to download`,
+      model.default && t("the default"),
+      model.download_bytes > 0 && t("{size} to download", { size: bytes(model.download_bytes) }),
     ];
     const button = useButton(page, model);
     return h(
       "li",
       h(
         "div.caption",
-        h("span.row.tight", h("strong", model.title), !model.commercial && badge("Non-commercial", "warning")),
+        h("span.row.tight", h("strong", model.title), !model.commercial && badge(t("Non-commercial"), "warning")),
         h("small.muted", about.filter(Boolean).join(" · ")),
-        model.needs.length > 0 && h("small", `It needs ${model.needs.join(", ")} in ${folder}.`),
+        model.needs.length > 0 &&
+          h("small", t("It needs {files} in {folder}.", { files: model.needs.join(", "), folder })),
         model.chosen && modelNote(state),
       ),
-      model.chosen
-        ? stateBadge(own)
-        : [own?.state === "ready" && own.problem && badge("Standing in", "warning"), button],
+      own && (model.chosen || own.problem) && stateBadge(own),
+      !own && model.chosen && (state?.problem ? badge(t("Cannot be used"), "danger") : badge(t("Chosen"))),
+      !model.chosen && button,
     );
   }
 
   const roles = [...new Set(models.map((model) => model.role))];
   const element = h("div.roles");
   const group = (role, state) => [
-    h("h3", capital(roleName(role))),
+    h("h3", roleName(role)),
     h(
       "ul.list",
       models.filter((model) => model.role === role).map((model) => row(model, state)),

@@ -2,24 +2,27 @@
 import { get, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action } from "../lib/feedback.js";
-import { capital, clock, count, dayName, dayOf, percent } from "../lib/format.js";
+import { clock, dayName, dayOf, percent } from "../lib/format.js";
 import { kindIcon } from "../lib/icons.js";
 import { kindName } from "../lib/kinds.js";
+import { t } from "../lib/words.js";
 import { pickAnswer } from "./answer-picker.js";
 import { link, photo } from "./blocks.js";
 
 /** The view that shows it must open even if they cannot be counted. */
-export async function nearMissLink() {
-  const { near_misses: misses = [] } = await get("near-misses").catch(() => ({}));
-  return link("near-misses", misses.length ? count(misses.length, "near miss", "near misses") : "Near misses");
+export function nearMissLink(page) {
+  const load = async () => (await get("near-misses").catch(() => ({}))).near_misses?.length;
+  return page.live(load, (count) =>
+    link("near-misses", count ? t("{count} near miss|{count} near misses", { count }) : t("Near misses")),
+  );
 }
 
 /** A settled card keeps its place, or the second of a double tap would land on the next card's button. */
 export function nearMissCard(miss) {
   const path = `near-misses/${encodeURIComponent(miss.id)}`;
   const when = `${dayName(dayOf(miss.started))}, ${clock(miss.started)}`;
-  const guess = miss.best_guess === "animal" ? "some animal" : kindName(miss.best_guess);
-  const picture = () => photo(miss.picture, kindIcon(miss.best_guess), "What moved");
+  const guess = miss.best_guess === "animal" ? t("Some animal") : kindName(miss.best_guess);
+  const picture = () => photo(miss.picture, kindIcon(miss.best_guess), t("What moved"));
   const controls = h("div.row");
   const element = h(
     "article.tile.near-miss",
@@ -27,19 +30,15 @@ export function nearMissCard(miss) {
     picture(),
     h(
       "div.caption",
-      h("strong", `Best guess: ${guess.charAt(0).toLowerCase()}${guess.slice(1)}`),
-      h("small.muted", `${when} · ${miss.source_name} · ${percent(miss.p_animal)} likely an animal`),
+      h("strong", t("Best guess: {name}", { name: guess })),
+      h(
+        "small.muted",
+        [when, miss.source_name, t("{share} likely an animal", { share: percent(miss.p_animal) })].join(" · "),
+      ),
       h("small", miss.why),
     ),
     controls,
   );
-  // What has taken a button's place does not answer to the rest of a double tap.
-  function ignoreRepeat(event) {
-    if (event.detail < 2) return;
-    event.preventDefault();
-    event.stopPropagation();
-  }
-  controls.addEventListener("click", ignoreRepeat, { capture: true });
 
   function show(settled, ...content) {
     element.classList.toggle("settled", settled);
@@ -58,18 +57,20 @@ export function nearMissCard(miss) {
       offer();
     }
     settle(
-      ["Now a visit: ", h("a", { href: `#/visits/${visits[0]}` }, capital(words))],
-      action("button", "Undo", undo),
+      t("Now a visit: {name}", { name: h("a", { href: `#/visits/${visits[0]}` }, words) }),
+      action("button", t("Undo"), undo),
     );
   }
 
   function offer() {
-    const dismiss = () => send("DELETE", path).then(() => settle("Dismissed."));
+    const dismiss = () => send("DELETE", path).then(() => settle(t("Dismissed.")));
     show(
       false,
-      action("button.primary", "That was a rat", () => promote({ kind: "rodent" }, "rodent")),
-      action("button", "Other…", () => pickAnswer("What was it?", null, promote)),
-      action("button.plain", "Dismiss", dismiss),
+      action("button.primary", t("That was a rat"), () => promote({ kind: "rodent" }, kindName("rodent"))),
+      action("button", t("Other…"), () =>
+        pickAnswer(t("What was it?|What were these {count}?", { count: 1 }), null, promote),
+      ),
+      action("button.plain", t("Dismiss"), dismiss),
     );
   }
 

@@ -1,6 +1,7 @@
 // A form for some of the settings.
 import { changeSettings } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { guard } from "../lib/feedback.js";
 import { changesTo } from "../lib/merge.js";
 import { refreshInfo } from "../lib/station.js";
 import { t } from "../lib/words.js";
@@ -27,7 +28,7 @@ export function settingForm(content, read, agreed = () => true, outcome = () => 
       : ((await outcome(now)) ?? notice("good", t("Saved.")));
   });
   let saved = read(new FormData(element));
-  return element;
+  return guard(element, () => Object.keys(changesTo({}, saved, read(new FormData(element)))).length > 0);
 }
 
 export function placeForm(place) {

@@ -3,34 +3,35 @@ import { get, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { openDialog, toast } from "../lib/feedback.js";
 import { changesTo } from "../lib/merge.js";
+import { t } from "../lib/words.js";
 import { meter, notice } from "./blocks.js";
 import { choice, field, form, toggle } from "./fields.js";
 import { cameraIntruders, readCameraIntruders } from "./intruders.js";
 
 const SILENCE = -90;
 const TURNS = [
-  ["0", "No"],
-  ["90", "A quarter turn clockwise"],
-  ["180", "A half turn"],
-  ["270", "A quarter turn anticlockwise"],
+  ["0", t("No")],
+  ["90", t("A quarter turn clockwise")],
+  ["180", t("A half turn")],
+  ["270", t("A quarter turn anticlockwise")],
 ];
 
 const GROUPS = {
   cameras: {
-    noun: "camera",
-    name: "Feeder",
+    titles: { adding: t("Add a camera"), add: t("Add camera"), none: t("No USB camera is plugged in.") },
+    name: t("Feeder"),
     example: "rtsp://user:password@192.168.1.20/stream",
-    hint:
-      "Its stream or snapshot address, with the password as it is. " +
-      "Or “folder:/media/feeder” for one that uploads, or “push” for one whose pictures are sent here.",
+    hint: t(
+      "Its stream or snapshot address, with the password as it is. Or “folder:/media/feeder” for one that uploads, or “push” for one whose pictures are sent here.",
+    ),
     fields: (source, settings) => [
       field(
-        "Substream",
+        t("Substream"),
         { name: "substream", value: source.substream },
-        "Optional: the address of its small stream, which saves CPU.",
+        t("Optional: the address of its small stream, which saves CPU."),
       ),
-      choice("Turn the picture", { name: "rotate", value: String(source.rotate ?? 0) }, TURNS),
-      toggle("Listen through its microphone too", { name: "listen", checked: source.listen }),
+      choice(t("Turn the picture"), { name: "rotate", value: String(source.rotate ?? 0) }, TURNS),
+      toggle(t("Listen through its microphone too"), { name: "listen", checked: source.listen }),
       cameraIntruders(source.intruders, settings.intruders),
     ],
     read: (data) => ({
@@ -40,38 +41,42 @@ const GROUPS = {
       intruders: readCameraIntruders(data),
     }),
     proof: ({ picture, width, height, advice, files }) => {
-      if (files != null) return notice("good", `The folder can be read. Photos and videos in it: ${files}.`);
-      if (!picture) return notice("good", "There is nothing to test until it is added, and sends a picture.");
+      if (files != null)
+        return notice("good", t("The folder can be read. Photos and videos in it: {files}.", { files }));
+      if (!picture) return notice("good", t("There is nothing to test until it is added, and sends a picture."));
       return [
-        h("div.scene", h("img", { src: picture, alt: "A frame from the camera" })),
-        notice("good", `It works, at ${width} × ${height} pixels.`),
+        h("div.scene", h("img", { src: picture, alt: t("A frame from the camera") })),
+        notice("good", t("It works, at {size} pixels.", { size: `${width} × ${height}` })),
         advice.map((text) => notice("warning", text)),
       ];
     },
   },
   microphones: {
-    noun: "microphone",
-    name: "Garden",
+    titles: { adding: t("Add a microphone"), add: t("Add microphone"), none: t("No USB microphone is plugged in.") },
+    name: t("Garden"),
     example: "plughw:1,0",
-    hint: "A device, “pulse” for the system's own input, or an RTSP or HTTP address.",
+    hint: t("A device, “pulse” for the system's own input, or an RTSP or HTTP address."),
     fields: (source) =>
       field(
-        "Channel",
+        t("Channel"),
         { name: "channel", type: "number", min: 1, max: 64, value: source.channel },
-        "Optional. By default all are mixed.",
+        t("Optional. By default all are mixed."),
       ),
     read: (data) => ({ channel: Number(data.get("channel")) || null }),
     proof: ({ level, clipped }) => {
-      if (level < SILENCE) return notice("warning", "It answers, but gives only silence. Is it muted?");
-      if (clipped > 0.01) return notice("warning", "It works, but the sound clips. Turn the gain down.");
-      return notice("good", [`It works, at a level of ${Math.round(level)} dB.`, meter(1 - level / SILENCE, "Level")]);
+      if (level < SILENCE) return notice("warning", t("It answers, but gives only silence. Is it muted?"));
+      if (clipped > 0.01) return notice("warning", t("It works, but the sound clips. Turn the gain down."));
+      return notice("good", [
+        t("It works, at a level of {level} dB.", { level: Math.round(level) }),
+        meter(1 - level / SILENCE, t("Level")),
+      ]);
     },
   },
 };
 
 /** With a `source` that has an id, that one is changed. */
 export async function openSourceForm(group, source, done) {
-  const { noun, name, example, hint, fields, read, proof } = GROUPS[group];
+  const { titles, name, example, hint, fields, read, proof } = GROUPS[group];
   const [{ [group]: devices }, { defaults, effective }] = await Promise.all([get("devices"), get("settings")]);
 
   const all = (data) => ({ name: data.get("name").trim(), source: data.get("source").trim(), ...read(data) });
@@ -87,7 +92,7 @@ export async function openSourceForm(group, source, done) {
     if (source.id) await edit(given);
     else await send("POST", group, given);
     dialog.close();
-    toast(`${given.name} ${source.id ? "saved" : "added"}.`);
+    toast(source.id ? t("{name} saved.", given) : t("{name} added.", given));
     done();
   }
 
@@ -96,7 +101,7 @@ export async function openSourceForm(group, source, done) {
   const element = form(
     [
       field(
-        "Address",
+        t("Address"),
         {
           name: "source",
           value: source.source,
@@ -109,15 +114,15 @@ export async function openSourceForm(group, source, done) {
       ),
       h(
         "div.row.tight",
-        h("small.muted", devices.length ? "Or one that is plugged in:" : `No USB ${noun} is plugged in.`),
+        h("small.muted", devices.length ? t("Or one that is plugged in:") : titles.none),
         devices.map(device),
       ),
-      field("Name", { name: "name", value: source.name ?? name, required: true, maxlength: 80 }),
+      field(t("Name"), { name: "name", value: source.name ?? name, required: true, maxlength: 80 }),
       fields(source, { ...defaults, ...effective }),
     ],
-    [h("button", { name: "test" }, "Test"), h("button.primary", source.id ? "Save" : `Add ${noun}`)],
+    [h("button", { name: "test" }, t("Test")), h("button.primary", source.id ? t("Save") : titles.add)],
     submit,
   );
   const shown = all(new FormData(element));
-  const dialog = openDialog(source.id ? source.name : `Add a ${noun}`, element);
+  const dialog = openDialog(source.id ? source.name : titles.adding, element);
 }

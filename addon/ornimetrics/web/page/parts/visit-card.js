@@ -1,17 +1,22 @@
-// A visit in short: as a card of the contact sheet, or a row of the timeline.
+// A visit in short: as a tile, or as the large picture at the top of a view.
 import { h } from "../lib/dom.js";
-import { clock, dayOf, duration, percent, shortDay } from "../lib/format.js";
+import { clock, dayOf, percent, shortDay } from "../lib/format.js";
 import { icon, kindIcon } from "../lib/icons.js";
+import { t } from "../lib/words.js";
 import { badge, photo } from "./blocks.js";
 
-const REVIEWS = { unsure: "Unsure", first_record: "New species?", welfare: "Have a look" };
+const REVIEWS = { unsure: t("Unsure"), first_record: t("New species?"), welfare: t("Have a look") };
 
-export const labelOf = (visit) => (visit.kind === "nothing" ? "Not an animal" : visit.label);
+export const labelOf = (visit) => (visit.kind === "nothing" && !visit.guess ? t("Not an animal") : visit.label);
+const isVague = ({ species, kind }) => !species && ["bird", "animal"].includes(kind);
+
+/** It has best guesses, and waits for the user to pick one. */
+export const isNameless = (visit) => isVague(visit) && !visit.corrected && visit.answer.candidates.length > 0;
 
 /** How sure it is that a visitor is a bird would read as how sure it is of the species. */
-export function certainty({ corrected, kind, species, confidence }) {
-  if (corrected) return "Checked";
-  return species || !["bird", "animal"].includes(kind) ? percent(confidence) : "Not named";
+export function certainty(visit) {
+  if (visit.corrected) return t("Checked");
+  return isVague(visit) ? t("Not named") : percent(visit.confidence);
 }
 
 /** An open visit's picture gets better under the same address. */
@@ -23,23 +28,26 @@ export const thumbnail = (visit) =>
 
 export const badges = (visit) =>
   [
-    visit.open && badge("Here now", "good"),
-    visit.intruder && badge("Intruder", "danger"),
-    visit.first_record && badge("First record", "gold"),
-    visit.first_this_year && !visit.first_record && badge("First this year", "gold"),
-    visit.back_after_days && badge(`Back after ${visit.back_after_days} days`, "gold"),
-    visit.review && badge(REVIEWS[visit.review] ?? "To review", "warning"),
-    visit.sense === "sound" && badge("Heard", "heard"),
-    visit.imported && badge("Imported"),
-    visit.sample && badge("Sample"),
-    visit.test && badge("Test"),
+    visit.open && badge(t("Here now"), "good"),
+    visit.intruder && badge(t("Intruder"), "danger"),
+    visit.first_record && badge(t("First record"), "gold"),
+    visit.first_this_year && !visit.first_record && badge(t("First this year"), "gold"),
+    visit.back_after_days && badge(t("Back after {count} days", { count: visit.back_after_days }), "gold"),
+    visit.review && badge(REVIEWS[visit.review] ?? t("To review"), "warning"),
+    visit.guess && !visit.review && badge(t("A guess"), "warning"),
+    visit.sense === "sound" && badge(t("Heard"), "heard"),
+    visit.imported && badge(t("Imported")),
+    visit.sample && badge(t("Sample")),
+    visit.test && badge(t("Test")),
   ].filter(Boolean);
+
+export const titleOf = (visit) => [visit.individual_name, labelOf(visit)].filter(Boolean).join(" · ");
 
 const name = (visit) =>
   h(
     "strong",
-    visit.individual_name ? `${visit.individual_name} · ${labelOf(visit)}` : labelOf(visit),
-    visit.favourite && h("span.starred", { role: "img", "aria-label": "Favourite" }, icon("star")),
+    titleOf(visit),
+    visit.favourite && h("span.starred", { role: "img", "aria-label": t("Favourite") }, icon("star")),
   );
 
 function opener(selector, visit, open, ...content) {
@@ -48,31 +56,23 @@ function opener(selector, visit, open, ...content) {
     event.preventDefault();
     open(visit, event);
   };
-  return h(selector, { href: `#/visits/${visit.visit}`, onclick }, content);
+  const marks = h("span.marks", badges(visit));
+  return h(selector, { href: `#/visits/${visit.visit}`, onclick }, thumbnail(visit), content, marks);
 }
+
+export const dateAndTime = ({ started }) => `${shortDay(dayOf(started))}, ${clock(started)}`;
 
 export function visitCard(visit, open, dated) {
-  const when = dated ? `${shortDay(dayOf(visit.started))}, ${clock(visit.started)}` : clock(visit.started);
-  const about = h("small.muted", [when, visit.source_name, !dated && certainty(visit)].filter(Boolean).join(" · "));
-  return opener(
-    "a.tile",
-    visit,
-    open,
-    thumbnail(visit),
-    h("span.caption", name(visit), about),
-    h("span.marks", badges(visit)),
-  );
+  const guess = ({ local_name, confidence }) => h("small", `${local_name}? ${percent(confidence)}`);
+  const guesses = isNameless(visit) && visit.answer.candidates.slice(0, 2).map(guess);
+  const about = [dated ? dateAndTime(visit) : clock(visit.started), visit.source_name, !guesses && certainty(visit)];
+  const caption = h("span.caption", name(visit), guesses, h("small.muted", about.filter(Boolean).join(" · ")));
+  return opener("a.tile", visit, open, caption);
 }
 
-export function visitRow(visit, open) {
-  const about = h("small.muted", `${visit.source_name} · ${duration(visit.duration)} · ${certainty(visit)}`);
-  const words = h("span.caption", h("span.row.tight", name(visit), badges(visit)), about);
-  return opener(
-    `a.visit-row.${visit.intruder ? "rodent" : visit.sense}`,
-    visit,
-    open,
-    h("time", clock(visit.started)),
-    thumbnail(visit),
-    words,
-  );
+/** Only its picture, with `words` over it. */
+export function visitPicture(visit, open, words, large) {
+  const plays = large && (visit.media.clip || visit.media.recording) && h("span.play", icon("play"));
+  const caption = h("span.over", h("span.caption", large && name(visit), h("small", words)), plays);
+  return opener(`a.picture.${large ? "hero" : ""}`, visit, open, caption);
 }

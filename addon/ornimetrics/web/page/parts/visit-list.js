@@ -1,66 +1,41 @@
-// The visits that fit a filter, newest first: loaded by the page, and kept up to date.
-import { get } from "../lib/api.js";
-import { dayOf } from "../lib/format.js";
-
-function fits(visit, filter) {
-  return Object.entries(filter).every(([key, wanted]) => {
-    if (!wanted) return true;
-    if (key === "day") return dayOf(visit.started) === wanted;
-    return key === "favourite" || key === "review" ? Boolean(visit[key]) : String(visit[key]) === String(wanted);
-  });
-}
+// The visits that fit a filter, newest first: loaded by the page, and asked for again whenever the journal changes.
+import { get, getMany } from "../lib/api.js";
 
 export class VisitList {
-  #visits = new Map();
-  #elements = new WeakMap();
-  #next = null;
+  visits = [];
+  total = 0;
+  hasMore = false;
+  #drawn = new Map();
+  #loading;
 
-  constructor(page, filter, changed, pageSize = 60) {
-    this.pageSize = pageSize;
-    this.filter = filter;
-    this.changed = changed;
-    page.on("visit", (visit) => this.#hear(visit));
-    page.on("returned", () => this.load().catch(() => {}));
-    page.on("deleted", (ids) => {
-      for (const id of ids) this.#visits.delete(id);
-      changed();
-    });
-  }
-
-  get visits() {
-    return [...this.#visits.values()].sort((one, other) => other.started.localeCompare(one.started));
-  }
-
-  get hasMore() {
-    return this.#next !== null;
+  constructor(filter, changed, { path = "visits", pageSize = 60 } = {}) {
+    Object.assign(this, { filter, changed, path, pageSize, size: pageSize });
   }
 
   /** One element for each state of a visit, so that only those which change are drawn again. */
-  element(visit, draw) {
-    if (!this.#elements.has(visit)) this.#elements.set(visit, draw(visit));
-    return this.#elements.get(visit);
+  elements(draw) {
+    const keys = this.visits.map((visit) => JSON.stringify(visit));
+    this.#drawn = new Map(keys.map((key, index) => [key, this.#drawn.get(key) ?? draw(this.visits[index])]));
+    return [...this.#drawn.values()];
   }
 
-  async load(before) {
-    const { visits, next } = await get("visits", { ...this.filter, before, limit: this.pageSize });
-    const known = new Map(this.#visits);
-    if (!before) this.#visits.clear();
-    for (const visit of visits) {
-      const same = JSON.stringify(known.get(visit.visit)) === JSON.stringify(visit);
-      this.#visits.set(visit.visit, same ? known.get(visit.visit) : visit);
-    }
-    this.#next = next;
-    this.changed();
+  /** The first `most`, whether or not they are shown. */
+  fetch(most) {
+    return getMany(this.path, "visits", this.filter, most);
+  }
+
+  /** One at a time, so that an older answer never replaces a newer. */
+  load() {
+    return (this.#loading = Promise.allSettled([this.#loading]).then(async () => {
+      const { found: visits, hasMore } = await this.fetch(this.size);
+      const total = hasMore ? (await get(`${this.path}/count`, this.filter)).total : visits.length;
+      Object.assign(this, { visits, hasMore, total });
+      this.changed();
+    }));
   }
 
   loadMore() {
-    return this.load(this.#next);
-  }
-
-  #hear(visit) {
-    const beyondLoaded = this.hasMore && visit.started < this.visits.at(-1)?.started;
-    if (fits(visit, this.filter) && !beyondLoaded) this.#visits.set(visit.visit, visit);
-    else if (!this.#visits.delete(visit.visit)) return;
-    this.changed();
+    this.size += this.pageSize;
+    return this.load();
   }
 }

@@ -1,23 +1,23 @@
 // Birds that a person should look at.
-import { send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { action } from "../lib/feedback.js";
-import { clock, date } from "../lib/format.js";
+import { t } from "../lib/words.js";
 import { link } from "./blocks.js";
-import { thumbnail } from "./visit-card.js";
+import { looksFine } from "./visit-actions.js";
+import { dateAndTime, thumbnail } from "./visit-card.js";
 
-export function welfareFlag(flag, done) {
-  const dismiss = () => send("POST", "welfare/dismiss", { visit: flag.visit }).then(done);
-  const when = `${flag.source_name}, ${date(flag.started)}, ${clock(flag.started)}`;
+export const flagTitle = (flag) => t("{name}: have a look", { name: flag.label });
+
+export function welfareFlag(flag) {
+  const about = `${flag.source_name}, ${dateAndTime(flag)}. ${t("That is a reason to look, not a diagnosis.")}`;
   return h(
     "div.notice.warning",
     thumbnail(flag),
+    h("div", h("strong", `${flagTitle(flag)}. `), flag.reason, h("small.muted", about)),
     h(
-      "div",
-      h("strong", `${flag.label}: have a look. `),
-      flag.reason,
-      h("small.muted", `${when}. This is not a diagnosis.`),
+      "div.row.tight",
+      link(`visits/${flag.visit}`, t("Look")),
+      action("button", t("Looks fine"), () => looksFine([flag])),
     ),
-    h("div.row.tight", link(`visits/${flag.visit}`, "Look"), action("button", "Dismiss", dismiss)),
   );
 }

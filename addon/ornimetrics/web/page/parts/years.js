@@ -1,8 +1,9 @@
 // Choosing a year for the charts, and comparing a species' years.
 import { h } from "../lib/dom.js";
-import { count, dayOf, monthName, number, shortDay } from "../lib/format.js";
+import { dayOf, monthName, shortDay } from "../lib/format.js";
+import { t } from "../lib/words.js";
 import { card } from "./blocks.js";
-import { bars, byHour, byWeek } from "./chart.js";
+import { bars, byHour, byWeek, seenAndHeard } from "./chart.js";
 import { choice } from "./fields.js";
 
 /** The charts of `activity`, with a choice of every year since the time `first`. */
@@ -12,8 +13,12 @@ export function activityCharts(page, first, { hours, weeks }, hourTitle) {
   const { year = "" } = page.query;
   const choosing = { name: "year", value: year, onchange: ({ target }) => page.choose({ year: target.value }) };
   return [
-    h("div.row", choice("Year", choosing, [["", "The past year"], ...years])),
-    h("div.pair", card(hourTitle, byHour(hours)), card(`${year || "The past year"}, by week`, byWeek(weeks))),
+    h("div.row", choice(t("Year"), choosing, [["", t("The past year")], ...years])),
+    h(
+      "div.pair",
+      card(hourTitle, byHour(hours)),
+      card(t("{year}, by week", { year: year || t("The past year") }), byWeek(weeks)),
+    ),
   ];
 }
 
@@ -24,12 +29,22 @@ export function compareYears(years) {
   const one = ({ year, first, last, months }) => {
     const columns = months.map(({ month, sight, sound }) => ({
       label: monthName(month),
-      title: `${monthName(month)} ${year}: ${count(sight, "visit")} seen, ${number(sound)} heard`,
+      title: `${monthName(month)} ${year}: ${seenAndHeard({ sight, sound })}`,
       values: { sight, sound },
     }));
     const visits = months.reduce((sum, month) => sum + total(month), 0);
-    const about = first ? `${count(visits, "visit")}, from ${shortDay(first)} to ${shortDay(last)}` : "No visits";
-    return card(String(year), h("p.muted", about), bars(`Visits by month in ${year}`, columns, 4, most));
+    const about = first
+      ? t("{count} visit, from {first} to {last}|{count} visits, from {first} to {last}", {
+          count: visits,
+          first: shortDay(first),
+          last: shortDay(last),
+        })
+      : t("No visits");
+    return card(
+      String(year),
+      h("p.muted", about),
+      bars(t("Visits by month in {year}", { year: String(year) }), columns, 4, most),
+    );
   };
-  return years.length > 1 && [h("h2", "Year by year"), h("div.pair", years.map(one).reverse())];
+  return years.length > 1 && [h("h2", t("Year by year")), h("div.pair", years.map(one).reverse())];
 }

@@ -1,12 +1,14 @@
 // Drawing a camera's zones and masks.
 import { changeSource } from "../lib/api.js";
 import { fill, h, svg } from "../lib/dom.js";
-import { action, toast } from "../lib/feedback.js";
+import { action, guard, toast } from "../lib/feedback.js";
 import { icon } from "../lib/icons.js";
 import { changesTo } from "../lib/merge.js";
+import { t } from "../lib/words.js";
 import { handle, pointAt } from "./scene.js";
 
-const NAMES = { zones: "Zone", masks: "Mask" };
+const NAMES = { zones: t("Zone"), masks: t("Mask") };
+const ADDING = { zones: t("Add zone"), masks: t("Add mask") };
 const RECTANGLE = [
   [0.3, 0.3],
   [0.7, 0.3],
@@ -47,7 +49,7 @@ export function zoneEditor(camera, layer, done) {
   async function save() {
     await changeSource("cameras", camera.id, (stored) => ({ ...stored, ...changesTo(stored, before, shapes) }));
     Object.assign(camera, shapes);
-    toast("Zones and masks saved.");
+    toast(t("Zones and masks saved."));
     done();
   }
 
@@ -57,41 +59,42 @@ export function zoneEditor(camera, layer, done) {
       drawing = null;
     };
     return [
-      h("p", "Click or tap each corner in the picture."),
+      h("p", t("Click or tap each corner in the picture.")),
       h(
         "div.row",
-        button("Use a rectangle", () => change(rectangle)),
-        button("Discard", () => change(() => remove(drawing))),
+        button(t("Use a rectangle"), () => change(rectangle)),
+        button(t("Discard"), () => change(() => remove(drawing))),
         h(
           "button.primary",
           { disabled: drawing.length < 3, onclick: () => change(() => (drawing = null)) },
-          "Finish shape",
+          t("Finish shape"),
         ),
       ),
     ];
   }
 
   function otherwise() {
-    const add = (type) =>
-      button([icon("plus"), `Add ${NAMES[type].toLowerCase()}`], () => change(() => shapes[type].push((drawing = []))));
+    const add = (type) => button([icon("plus"), ADDING[type]], () => change(() => shapes[type].push((drawing = []))));
     const chip = (shape, name) =>
       h(
         "button.chip",
-        { "aria-label": `Remove ${name}`, onclick: () => change(() => remove(shape)) },
+        { "aria-label": t("Remove {name}", { name }), onclick: () => change(() => remove(shape)) },
         name,
         icon("close"),
       );
     return [
       h(
         "p.muted",
-        "If there are zones, only animals inside one count. Anything inside a mask is ignored. Drag a corner, or use the arrow keys.",
+        t(
+          "If there are zones, only animals inside one count. Anything inside a mask is ignored. Drag a corner, or use the arrow keys.",
+        ),
       ),
       h("div.row.tight", each(chip)),
       h(
         "div.row",
         add("zones"),
         add("masks"),
-        h("div.row.end.spacer", button("Cancel", done), action("button.primary", "Save", save)),
+        h("div.row.end.spacer", button(t("Cancel"), done), action("button.primary", t("Save"), save)),
       ),
     ];
   }
@@ -100,7 +103,9 @@ export function zoneEditor(camera, layer, done) {
     fill(
       layer,
       trace(),
-      each((shape, name) => shape.map((point, index) => handle(`${name}, corner ${index + 1}`, point, trace))),
+      each((shape, name) =>
+        shape.map((point, index) => handle(t("{name}, corner {number}", { name, number: index + 1 }), point, trace)),
+      ),
     );
     layer.classList.toggle("aiming", drawing !== null);
     fill(controls, drawing ? whileDrawing() : otherwise());
@@ -108,5 +113,5 @@ export function zoneEditor(camera, layer, done) {
 
   layer.onclick = (event) => drawing && change(() => drawing.push(pointAt(layer, event)));
   draw();
-  return controls;
+  return guard(controls, () => JSON.stringify(shapes) !== JSON.stringify(before));
 }

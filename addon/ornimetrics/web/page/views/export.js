@@ -2,20 +2,23 @@
 import { address, get, request, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { action, confirmed } from "../lib/feedback.js";
-import { addDays, bytes, count } from "../lib/format.js";
+import { addDays, bytes } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { t } from "../lib/words.js";
 import { card, heading } from "../parts/blocks.js";
 import { field, form } from "../parts/fields.js";
 
 const FORMATS = {
-  csv: ["Spreadsheet (CSV)", "One row for each visit, seen or heard."],
+  csv: [t("Spreadsheet (CSV)"), t("One row for each visit, seen or heard.")],
   ebird: [
-    "eBird record format",
-    "One checklist a day, of the species that are sure. eBird takes files of up to 1 MB, and has rules for unattended recordings: read them first.",
+    t("eBird record format"),
+    t(
+      "One checklist a day, of the species that are sure. eBird takes files of up to 1 MB, and has rules for unattended recordings: read them first.",
+    ),
   ],
   "camtrap-dp": [
     "Camtrap DP",
-    "The cameras' visits with their pictures, for camera-trap research. Your place is rounded to about a kilometre.",
+    t("The cameras' visits with their pictures, for camera-trap research. Your place is rounded to about a kilometre."),
   ],
 };
 
@@ -35,13 +38,17 @@ function visits() {
     );
   const days = h(
     "div.fields",
-    field("From", { type: "date", name: "from" }),
-    field("To", { type: "date", name: "to" }),
+    field(t("From"), { type: "date", name: "from" }),
+    field(t("To"), { type: "date", name: "to" }),
   );
-  const content = [Object.entries(FORMATS).map(option), days, h("small.muted", "Leave the days empty for everything.")];
-  return form(content, h("button.primary", icon("download"), "Download"), (data) => {
+  const content = [
+    Object.entries(FORMATS).map(option),
+    days,
+    h("small.muted", t("Leave the days empty for everything.")),
+  ];
+  return form(content, h("button.primary", icon("download"), t("Download")), (data) => {
     const [since, last] = [data.get("from"), data.get("to")];
-    if (last && since > last) throw new Error("The first day is after the last.");
+    if (last && since > last) throw new Error(t("The first day is after the last."));
     return download(address(`exports/${data.get("format")}`, { since, until: last && addDays(last, 1) }));
   });
 }
@@ -49,20 +56,20 @@ function visits() {
 function panel() {
   const key = h(
     "div.row",
-    action("button", "Show the panel's key", async () => fill(key, h("code", (await get("panel")).key))),
+    action("button", t("Show the panel's key"), async () => fill(key, h("code", (await get("panel")).key))),
   );
   return [
     h("img.panel", {
       src: address("today.png", { bits: 1 }),
       width: 250,
       height: 122,
-      alt: "Today's counts as a panel shows them",
+      alt: t("Today's counts as a panel shows them"),
     }),
     h(
       "p.muted",
-      "An ESPHome panel can fetch ",
-      h("code", "api/v1/today.png"),
-      " at any size. Its key opens this picture and nothing else.",
+      t("An ESPHome panel can fetch {address} at any size. Its key opens this picture and nothing else.", {
+        address: h("code", "api/v1/today.png"),
+      }),
     ),
     key,
   ];
@@ -70,21 +77,24 @@ function panel() {
 
 function captures(page, { count: windows, bytes: size }) {
   if (!windows)
-    return h("p.muted", "Turn on capture mode in the settings to collect pictures for training a detector.");
+    return h("p.muted", t("Turn on capture mode in the settings to collect pictures for training a detector."));
   async function clear() {
-    if (!(await confirmed("Delete the captures?", "Visits and their pictures stay.", "Delete"))) return;
+    if (!(await confirmed(t("Delete the captures?"), t("Visits and their pictures stay."), t("Delete")))) return;
     await send("DELETE", "captures");
     page.reload();
   }
   return [
     h(
       "p.muted",
-      `${count(windows, "window")} that the detector saw (${bytes(size)}), with your corrections, as a YOLO data set.`,
+      t(
+        "{count} window that the detector saw ({size}), with your corrections, as a YOLO data set.|{count} windows that the detector saw ({size}), with your corrections, as a YOLO data set.",
+        { count: windows, size: bytes(size) },
+      ),
     ),
     h(
       "div.row",
-      h("a.button", { href: address("captures/dataset"), download: "" }, icon("download"), "Data set"),
-      action("button", "Delete", clear),
+      h("a.button", { href: address("captures/dataset"), download: "" }, icon("download"), t("Data set")),
+      action("button", t("Delete"), clear),
     ),
   ];
 }
@@ -92,8 +102,11 @@ function captures(page, { count: windows, bytes: size }) {
 export default async function exports(page) {
   const side = h(
     "div.stack",
-    card("E-paper panel", panel()),
-    card("Training data", captures(page, await get("captures"))),
+    card(t("E-paper panel"), panel()),
+    card(t("Training data"), captures(page, await get("captures"))),
   );
-  return [heading("Export", "Your records are yours to take anywhere."), h("div.pair", card("Visits", visits()), side)];
+  return [
+    heading(t("Export"), t("Your records are yours to take anywhere.")),
+    h("div.pair", card(t("Visits"), visits()), side),
+  ];
 }

@@ -1,9 +1,10 @@
 // One bird's gallery, where it is named and split.
 import { get, send } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, redrawer } from "../lib/dom.js";
 import { action, toast } from "../lib/feedback.js";
 import { date, number } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
+import { t } from "../lib/words.js";
 import { empty, facts, heading, photo } from "../parts/blocks.js";
 import { contactSheet } from "../parts/contact-sheet.js";
 import { field, form } from "../parts/fields.js";
@@ -11,35 +12,49 @@ import { nameOf } from "./individuals.js";
 
 export default async function individual(page, id) {
   const path = `individuals/${encodeURIComponent(id)}`;
-  const split = (visits) =>
-    action("button.primary", "Another bird", async () => {
-      const other = await send("POST", `${path}/split`, { visits: visits.map((visit) => visit.visit) });
-      toast(`Moved to ${nameOf(other)}.`);
-      page.reload();
-    });
-  const nothing = empty("bird", "No visits", "Its visits have been deleted or corrected.");
-  const [bird, sheet] = await Promise.all([get(path), contactSheet(page, { individual: id }, nothing, split)]);
+  let bird = await get(path);
+
+  async function split(visits, done) {
+    const other = await send("POST", `${path}/split`, { visits: visits.map((visit) => visit.visit) });
+    async function undo() {
+      const whole = await send("POST", "individuals/merge", { individuals: [bird.id, other.id] });
+      if (!page.closed) location.replace(`#/individuals/${whole.id}`);
+    }
+    toast(t("Moved to {name}.", { name: nameOf(other) }), { undo });
+    done();
+  }
+
+  const [picture, about] = [h("div"), h("div.stack")];
+  const showPicture = redrawer(picture, (source) => photo(source, icon("bird")));
+  const showAbout = redrawer(about, () => [
+    heading(nameOf(bird), h("a", { href: `#/species/${encodeURIComponent(bird.species)}` }, bird.local_name)),
+    facts({
+      [t("Visits")]: number(bird.visits),
+      [t("First seen")]: bird.visits > 0 && date(bird.first_seen),
+      [t("Last seen")]: bird.visits > 0 && date(bird.last_seen),
+    }),
+  ]);
+  async function refresh() {
+    const { total } = await get("visits/count", { individual: id });
+    bird = total ? await get(path) : { ...bird, visits: 0, picture: null };
+    showPicture(bird.picture);
+    showAbout(bird);
+  }
+
+  const nothing = empty("bird", t("No visits"), t("Its visits have been deleted or corrected."));
+  const moreActions = (visits, done) => action("button.primary", t("Another bird"), () => split(visits, done));
+  const [sheet] = await Promise.all([
+    contactSheet(page, { individual: id }, nothing, { moreActions }),
+    page.follow(refresh),
+  ]);
   const naming = form(
-    field("Name", { name: "name", value: bird.name, maxlength: 60 }),
-    h("button.primary", "Save name"),
-    async (data) => {
-      await send("PATCH", path, { name: data.get("name").trim() });
-      page.reload();
-    },
+    field(t("Name"), { name: "name", value: bird.name, maxlength: 60 }),
+    h("button.primary", t("Save name")),
+    (data) => send("PATCH", path, { name: data.get("name").trim() }).then(refresh),
   );
-  const species = h("a", { href: `#/species/${encodeURIComponent(bird.species)}` }, bird.common_name);
-  const record = facts({
-    Visits: number(bird.visits),
-    "First seen": date(bird.first_seen),
-    "Last seen": date(bird.last_seen),
-  });
   return [
-    h(
-      "section.card.portrait",
-      photo(bird.picture, icon("bird")),
-      h("div.stack", heading(nameOf(bird), species), record, naming),
-    ),
-    h("p.muted", "If some of these show another bird, choose them to split them off."),
+    h("section.card.portrait", picture, h("div.stack", about, naming)),
+    h("p.muted", t("If some of these show another bird, choose them to split them off.")),
     sheet,
   ];
 }

@@ -1,7 +1,8 @@
 // Each camera as it is now.
 import { get } from "../lib/api.js";
 import { fill, h, redrawer } from "../lib/dom.js";
-import { number } from "../lib/format.js";
+import { mayDiscard } from "../lib/feedback.js";
+import { t } from "../lib/words.js";
 import { empty, heading, link, notice } from "../parts/blocks.js";
 import { focusAid } from "../parts/focus-aid.js";
 import { sourceBadge } from "../parts/health.js";
@@ -9,18 +10,19 @@ import { box } from "../parts/scene.js";
 import { outlines, zoneEditor } from "../parts/zone-editor.js";
 
 const FRAME_PAUSE = 250;
+const TITLES = { watch: t("Watch"), zones: t("Zones and masks"), focus: t("Focus aid") };
 
 function describe({ width, height, codec, frame_rate, infrared }) {
   if (!width) return "";
-  const rate = codec ? `${number(frame_rate)} frames a second` : "the last picture that it delivered";
-  return [`${width} × ${height}`, codec.toUpperCase(), rate, infrared && "infrared"].filter(Boolean).join(" · ");
+  const rate = codec ? t("{rate} frames a second", { rate: frame_rate }) : t("the last picture that it delivered");
+  return [`${width} × ${height}`, codec.toUpperCase(), rate, infrared && t("infrared")].filter(Boolean).join(" · ");
 }
 
 function cameraCard(page, camera, stateOf) {
   const [picture, boxes, veil] = [
-    h("img", { alt: `What ${camera.name} sees`, hidden: true }),
+    h("img", { alt: t("What {name} sees", camera), hidden: true }),
     h("div.layer"),
-    h("div.veil", "Connecting…"),
+    h("div.veil", t("Connecting…")),
   ];
   const scene = h("div.scene", picture, boxes, h("div"), veil);
   const [about, trouble, tools] = [h("div.row.tight"), h("div"), h("div")];
@@ -33,22 +35,24 @@ function cameraCard(page, camera, stateOf) {
   let refreshTool = null;
 
   const MODES = {
-    Watch: (layer) => void fill(layer, outlines(camera)),
-    "Zones and masks": (layer) => zoneEditor(camera, layer, () => use("Watch")),
-    "Focus aid": (layer) => {
+    watch: (layer) => void fill(layer, outlines(camera)),
+    zones: (layer) => zoneEditor(camera, layer, () => use("watch")),
+    focus: (layer) => {
       const [panel, refresh] = focusAid(camera, layer);
       refreshTool = refresh;
       return panel;
     },
   };
-  const buttons = Object.keys(MODES).map((mode) => h("button", { onclick: () => use(mode) }, mode));
+  const buttons = Object.entries(TITLES).map(([name, title]) =>
+    h("button", { name, onclick: async () => (await mayDiscard(tools)) && use(name) }, title),
+  );
 
   function use(mode) {
     const layer = h("div.layer");
     boxes.nextSibling.replaceWith(layer);
     refreshTool = null;
     fill(tools, MODES[mode](layer));
-    for (const button of buttons) button.ariaPressed = String(button.textContent === mode);
+    for (const button of buttons) button.ariaPressed = String(button.name === mode);
   }
 
   async function look() {
@@ -56,7 +60,7 @@ function cameraCard(page, camera, stateOf) {
     showAbout(state);
     showTrouble(state.streaming && state.reason);
     try {
-      if (!state.streaming) throw new Error(state.reason ?? "Connecting…");
+      if (!state.streaming) throw new Error(state.reason ?? t("Connecting…"));
       const width = Math.min(Math.max(Math.round(scene.clientWidth * devicePixelRatio), 640), 1280);
       const [view] = await Promise.all([get(`cameras/${camera.id}/view`, { width }), refreshTool?.()]);
       Object.assign(picture, { src: view.picture, hidden: false });
@@ -72,7 +76,7 @@ function cameraCard(page, camera, stateOf) {
     }
   }
 
-  use("Watch");
+  use("watch");
   page.repeat(FRAME_PAUSE, look);
   return h("section.card.camera", h("header.row", about, h("div.switch", buttons)), scene, trouble, tools);
 }
@@ -81,20 +85,20 @@ export default async function live(page) {
   const { effective } = await get("settings");
   if (!effective.cameras.length) {
     return [
-      heading("Live"),
+      heading(t("Live")),
       empty(
         "camera",
-        "No camera yet",
-        "Add one, and watch the feeder from here.",
-        link("setup", "Add a camera", "primary"),
+        t("No camera yet"),
+        t("Add one, and watch the feeder from here."),
+        link("setup", t("Add a camera"), "primary"),
       ),
     ];
   }
   let status;
   await page.repeat(1500, async () => (status = await get("status")));
-  const removed = { problems: {}, reason: "This camera has been removed." };
+  const removed = { problems: {}, reason: t("This camera has been removed.") };
   return [
-    heading("Live"),
+    heading(t("Live")),
     effective.cameras.map((camera) => cameraCard(page, camera, () => status.cameras[camera.id] ?? removed)),
   ];
 }

@@ -1,6 +1,7 @@
 // What moved like an animal, and became no visit.
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { empty, heading } from "../parts/blocks.js";
 import { nearMissCard } from "../parts/near-miss.js";
 
@@ -8,8 +9,8 @@ export default async function nearMisses(page) {
   const [element, grid] = [h("div"), h("div.near-misses")];
   const nothing = empty(
     "paw",
-    "No near misses",
-    "What may have been an animal, but became no visit, waits here for a week.",
+    t("No near misses"),
+    t("What may have been an animal, but became no visit, waits here for a week."),
   );
   const shown = new Map();
 
@@ -26,8 +27,8 @@ export default async function nearMisses(page) {
   await page.follow(refresh);
   return [
     heading(
-      "Near misses",
-      "These raised no alert and are not counted. Say what one was, and the station learns from it.",
+      t("Near misses"),
+      t("These raised no alert and are not counted. Say what one was, and the station learns from it."),
     ),
     element,
   ];

@@ -1,33 +1,41 @@
 // How the station is doing, and which models it runs.
 import { get } from "../lib/api.js";
 import { h, redrawer } from "../lib/dom.js";
-import { bytes, capital, number, percent } from "../lib/format.js";
+import { bytes, number, percent } from "../lib/format.js";
 import { station } from "../lib/station.js";
+import { t } from "../lib/words.js";
 import { card, facts, heading, meter } from "../parts/blocks.js";
 import { healthNotices, healthOf, sourceBadge } from "../parts/health.js";
 import { modelPicker } from "../parts/model-picker.js";
+
+const PROCESSES = { core: t("Core"), sight: t("Sight"), sound: t("Sound") };
 
 function processor({ usage, before, machine }) {
   const row = ([name, use]) => {
     const earlier = before?.processes[name];
     const load = use && earlier && Math.max(use.cpu_seconds - earlier.cpu_seconds, 0) / (usage.at - before.at);
-    const text = use ? `${earlier ? `${percent(load)} of a core · ` : ""}${bytes(use.memory_bytes)}` : "not running";
-    return h("li", h("span", capital(name)), h("span.muted", text), meter(load || 0, `${name} load`));
+    const text = use
+      ? [earlier && `${t("{share} of a core", { share: percent(load) })} · `, bytes(use.memory_bytes)]
+      : t("not running");
+    return h("li", h("span", PROCESSES[name] ?? name), h("span.muted", text), meter(load || 0));
   };
   return [
     h("ul.shares", Object.entries(usage.processes).map(row)),
-    facts({ Cores: number(usage.cores), Temperature: machine.temperature && `${number(machine.temperature)} °C` }),
+    facts({
+      [t("Cores")]: number(usage.cores),
+      [t("Temperature")]: machine.temperature && `${number(machine.temperature)} °C`,
+    }),
   ];
 }
 
 function disk({ media, limit, journal, free }) {
-  const used = media === null ? "unknown" : `${bytes(media)} of ${bytes(limit)}`;
+  const used = media === null ? t("unknown") : t("{place} of {total}", { place: bytes(media), total: bytes(limit) });
   return [
     h(
       "ul.shares",
-      h("li", h("span", "Pictures, clips and sound"), h("span.muted", used), meter(limit ? media / limit : 0, "Media")),
+      h("li", h("span", t("Pictures, clips and sound")), h("span.muted", used), meter(limit ? media / limit : 0)),
     ),
-    facts({ Journal: bytes(journal), "Free on the disk": free !== null && bytes(free) }),
+    facts({ [t("Journal")]: bytes(journal), [t("Free on the disk")]: free !== null && bytes(free) }),
   ];
 }
 
@@ -46,19 +54,25 @@ function sources({ cameras, microphones, baselines }) {
     const baseline = baselines.find((other) => other.camera === id);
     const rates =
       one.width &&
-      `${one.width} × ${one.height} · ${number(one.frame_rate)} frames a second, ${number(one.analysed_rate)} examined`;
+      `${one.width} × ${one.height} · ${t("{rate} frames a second, {examined} examined", { rate: one.frame_rate, examined: one.analysed_rate })}`;
     return row(
       one,
       rates,
-      one.dropped && `${one.dropped} frames dropped just now`,
-      one.decode_errors && `${one.decode_errors} frames could not be decoded just now`,
-      baseline && `Welfare baseline: ${baseline.status}`,
+      one.dropped && t("Frames dropped just now: {count}", { count: one.dropped }),
+      one.decode_errors && t("Frames that could not be decoded just now: {count}", { count: one.decode_errors }),
+      baseline &&
+        (baseline.ready
+          ? t("Welfare baseline: ready")
+          : t("Welfare baseline: learning, {visits} of {needed} visits", baseline)),
     );
   };
   const microphone = (one) =>
-    row(one, one.level === null ? "Microphone" : `Microphone · level ${Math.round(one.level)} dB`);
+    row(
+      one,
+      one.level === null ? t("Microphone") : t("Microphone · level {level} dB", { level: Math.round(one.level) }),
+    );
   const rows = [...Object.entries(cameras).map(camera), ...Object.values(microphones).map(microphone)];
-  return rows.length ? h("ul.list", rows) : h("p.muted", "There is no camera or microphone yet.");
+  return rows.length ? h("ul.list", rows) : h("p.muted", t("There is no camera or microphone yet."));
 }
 
 export default async function system(page) {
@@ -82,10 +96,10 @@ export default async function system(page) {
     before = usage;
   });
   return [
-    heading("System", `Ornimetrics ${station.info.version}`),
+    heading(t("System"), `Ornimetrics ${station.info.version}`),
     health,
-    h("div.pair", card("Processor and memory", load), card("Storage", space)),
-    card("Cameras and microphones", inputs),
-    card("Models and their licences", models),
+    h("div.pair", card(t("Processor and memory"), load), card(t("Storage"), space)),
+    card(t("Cameras and microphones"), inputs),
+    card(t("Models and their licences"), models),
   ];
 }

@@ -1,130 +1,131 @@
-// The day so far, under whatever needs attention.
+// The day so far: its best picture, who came, and the latest visits.
 import { get } from "../lib/api.js";
 import { fill, h, redrawer } from "../lib/dom.js";
 import { action } from "../lib/feedback.js";
-import { clock, count, dayName, dayOf, longDay, number } from "../lib/format.js";
-import { card, empty, figure, heading, link, meter, notice } from "../parts/blocks.js";
+import { addDays, clock, dayName, dayOf, longDay, number } from "../lib/format.js";
+import { icon } from "../lib/icons.js";
+import { t } from "../lib/words.js";
+import { alertRow } from "../parts/alerts.js";
+import { card, empty, figure, heading, link, photo } from "../parts/blocks.js";
 import { byHour } from "../parts/chart.js";
 import { healthNotices, healthOf, healthSummary, sourcesOf } from "../parts/health.js";
-import { visitRow } from "../parts/visit-card.js";
-import { openVisit } from "../parts/visit-detail.js";
+import { pictureOf, visitCard, visitPicture } from "../parts/visit-card.js";
 import { VisitList } from "../parts/visit-list.js";
-import { welfareFlag } from "../parts/welfare.js";
+import { openVisit } from "../parts/visit-viewer.js";
 
-const MAX_TO_REVIEW = 20;
-const MAX_FLAGS = 2;
-const ROWS = 15;
+const TILES = 12;
 
-function figures(today) {
-  return [
-    figure(number(today.seen), "bird visits seen"),
-    figure(number(today.heard), "songs and calls heard"),
-    figure(number(today.species.filter((one) => one.confirmed).length), "species"),
-    figure(number(today.rodents_tonight), "rodent visits tonight", today.rodents_tonight ? "danger" : ""),
-  ];
+function hero({ visit, day }) {
+  if (!visit) return null;
+  const then = dayOf(visit.started);
+  const words = `${then === day ? t("Best of the day") : dayName(then)} · ${clock(visit.started)}`;
+  return visitPicture(visit, () => openVisit(visit, { visits: [visit] }), words, true);
 }
 
-function summaries({ species, hours }) {
-  const most = species[0] && species[0].sight + species[0].sound;
-  const row = ({ species: name, common_name, sight, sound, confirmed }) =>
-    h(
-      "li",
-      h(
-        "a",
-        { href: `#/species/${encodeURIComponent(name)}` },
-        common_name,
-        !confirmed && h("small.muted", " unconfirmed"),
-      ),
-      h("span.muted", number(sight + sound)),
-      meter((sight + sound) / most, common_name),
-    );
-  return [
-    card("By hour", byHour(hours)),
-    card("Who came", species.length ? h("ol.shares", species.map(row)) : h("p.muted", "No bird has been named yet.")),
-  ];
-}
-
-function alerts({ flags, intruders, waiting }, refresh) {
-  const intruder = ({ visit, label, source_name, started, open }) =>
-    notice(
-      "danger",
-      [
-        h("strong", label),
-        ` at ${source_name}, ${open ? "now" : `${dayName(dayOf(started)).toLowerCase()} at ${clock(started)}`}.`,
-      ],
-      link(`visits/${visit}`, "Look"),
-    );
-  const many = waiting > MAX_TO_REVIEW ? `Over ${MAX_TO_REVIEW} visits` : count(waiting, "visit");
-  return [
-    flags.slice(0, MAX_FLAGS).map((flag) => welfareFlag(flag, refresh)),
-    intruders.map(intruder),
-    waiting > 0 && notice("info", `${many} to review.`, link("review", "Review")),
-  ];
-}
-
-async function timeline(page, day) {
-  const element = h("div.timeline");
-  const nothing = empty("bird", "No visitor yet today", "Each one appears here as it arrives.");
-  const more = action("button.centred", "Show earlier", () => list.loadMore());
-  const samples = h("small.muted", "Visits of the sample camera are not counted, and go when the station stops.");
-  const list = new VisitList(page, { day }, draw, ROWS);
-  function draw() {
-    const rows = list.visits.map((visit) => list.element(visit, () => visitRow(visit, () => openVisit(visit, list))));
-    fill(
-      element,
-      list.visits.some((visit) => visit.sample) && samples,
-      rows.length ? rows : nothing,
-      list.hasMore && more,
+function whoCame(species) {
+  function face({ species: name, local_name, sight, sound, confirmed, picture }) {
+    const tally = [sight > 0 && t("{count} seen", { count: sight }), sound > 0 && t("{count} heard", { count: sound })];
+    return h(
+      "a.face",
+      { href: `#/species/${encodeURIComponent(name)}` },
+      photo(picture, icon(sight ? "bird" : "sound")),
+      h("strong", local_name),
+      h("small.muted", [...tally, !confirmed && t("unconfirmed")].filter(Boolean).join(" · ")),
     );
   }
-  await list.load();
-  return element;
+  return species.length > 0 && h("section.stack.close", h("h2", t("Who came")), h("div.faces", species.map(face)));
+}
+
+function figures({ seen, heard, species, rodents_tonight: rodents, hours }) {
+  const kinds = species.filter((one) => one.confirmed).length;
+  return [
+    h(
+      "div.figures",
+      figure(number(seen), t("bird visit seen|bird visits seen", { count: seen })),
+      figure(number(heard), t("song or call heard|songs and calls heard", { count: heard })),
+      figure(number(kinds), t("species", { count: kinds })),
+      figure(
+        number(rodents),
+        t("rodent visit tonight|rodent visits tonight", { count: rodents }),
+        rodents ? "danger" : "",
+      ),
+    ),
+    seen + heard > 0 && card(t("By hour"), byHour(hours)),
+  ];
+}
+
+function latestVisits(review) {
+  const [element, grid] = [h("section.stack.close"), h("div.tiles.latest")];
+  const title = h("header.heading", h("h2", t("Seen and heard")), review);
+  const nothing = empty("bird", t("No visitor yet today"), t("Each one appears here as it arrives."));
+  const more = action("button.centred", t("Show earlier"), () => list.loadMore());
+  const samples = h("small.muted", t("Visits of the sample camera are not counted, and go when the station stops."));
+  const list = new VisitList({ animals: true }, draw, { pageSize: TILES });
+  function draw() {
+    const tiles = list.elements((visit) => visitCard(visit, () => openVisit(visit, list)));
+    const hasSamples = list.visits.some((visit) => visit.sample);
+    fill(element, title, hasSamples && samples, tiles.length ? fill(grid, tiles) : nothing, list.hasMore && more);
+  }
+  return [element, list];
+}
+
+/** Before the day's first picture, yesterday's stays up. */
+async function bestVisit(best, day) {
+  if (best[0]?.picture) return best[0];
+  return (await get("highlights", { day: addDays(day, -1), sense: "sight", limit: 1 })).visits[0] ?? best[0];
 }
 
 export default async function today(page) {
-  const [status, { day }, { visits: any }] = await Promise.all([
-    get("status"),
-    get("today"),
-    get("visits", { limit: 1 }),
-  ]);
+  const [status, { visits: any }] = await Promise.all([get("status"), get("visits", { limit: 1 })]);
   if (!sourcesOf(status).length && !any.length) return location.replace("#/setup");
 
-  const [state, health, attention, totals, side] = [
-    h("div"),
-    h("div.stack.close"),
-    h("div.stack.close"),
-    h("div.figures"),
-    h("div.stack"),
-  ];
-  const [showState, showHealth] = [redrawer(state, healthSummary), redrawer(health, healthNotices)];
-  const [showTotals, showSide] = [redrawer(totals, figures), redrawer(side, summaries)];
-  const showAlerts = redrawer(attention, (data) => alerts(data, refresh));
+  const part = (draw, selector = "div.stack") => {
+    const element = h(selector);
+    return { element, show: redrawer(element, draw) };
+  };
+  const date = part(longDay, "span");
+  const state = part(healthSummary, "div");
+  const review = part((count) => count > 0 && link("review", t("{count} to review", { count })), "div");
+  const [alerts, best, faces, waiting, totals] = [alertRow(), hero, whoCame, healthNotices, figures].map((one) =>
+    part(one),
+  );
+  const [visits, list] = latestVisits(review.element);
+  const trouble = { problems: [], sources: [], intruders: [], flags: [] };
 
   async function refresh() {
-    const [counts, { hours }, { flags }, review] = await Promise.all([
+    const [counts, { hours }, { flags }, { total }] = await Promise.all([
       get("today"),
       get("activity", { days: 1 }),
       get("welfare"),
-      get("visits", { review: true, limit: MAX_TO_REVIEW + 1 }),
+      get("visits/count", { review: true }),
     ]);
-    if (counts.day !== day) return page.reload();
-    showTotals(counts);
-    showSide({ species: counts.species, hours });
-    showAlerts({ flags, intruders: counts.intruders, waiting: review.visits.length });
+    const { day, intruders, species } = counts;
+    alerts.show(Object.assign(trouble, { intruders, flags }));
+    list.filter.day = day;
+    const [{ visits: each }] = await Promise.all([get("highlights/species", { day, limit: 500 }), list.load()]);
+    const pictures = new Map(each.map((visit) => [visit.species, pictureOf(visit)]));
+    best.show({ visit: await bestVisit(each, day), day });
+    faces.show(species.map((one) => ({ ...one, picture: pictures.get(one.species) })));
+    date.show(day);
+    review.show(total);
+    totals.show({ ...counts, hours });
   }
 
   async function checkHealth() {
     const now = healthOf(await get("status"));
-    showState(now);
-    showHealth(now);
+    const isFault = ({ tone }) => tone !== "info";
+    state.show(now);
+    alerts.show(Object.assign(trouble, { problems: now.problems, sources: now.sources.filter(isFault) }));
+    waiting.show({ sources: now.sources.filter((one) => !isFault(one)), downloads: now.downloads });
   }
 
-  const [visits] = await Promise.all([timeline(page, day), page.follow(refresh), page.repeat(3000, checkHealth)]);
+  await Promise.all([page.follow(refresh), page.repeat(3000, checkHealth)]);
   return [
-    heading("Today", longDay(day), state),
-    health,
-    attention,
-    totals,
-    h("div.columns", card("Seen and heard", visits), side),
+    heading(t("Today"), date.element, state.element),
+    alerts.element,
+    h("div.columns", best.element, faces.element),
+    waiting.element,
+    visits,
+    totals.element,
   ];
 }

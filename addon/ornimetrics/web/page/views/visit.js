@@ -1,12 +1,17 @@
 // One visit, at an address of its own.
 import { get } from "../lib/api.js";
-import { card, heading } from "../parts/blocks.js";
+import { h } from "../lib/dom.js";
+import { t } from "../lib/words.js";
 import { visitDetail } from "../parts/visit-detail.js";
 
 export default async function visit(page, id) {
   const [element, show] = visitDetail();
-  show(await get(`visits/${encodeURIComponent(id)}`));
+  const deleted = () => get(`deleted-visits/${encodeURIComponent(id)}`);
+  const load = () =>
+    get(`visits/${encodeURIComponent(id)}`).catch((error) => deleted().catch(() => Promise.reject(error)));
   page.on("visit", (changed) => changed.visit === id && show(changed));
-  page.on("deleted", () => location.replace("#/visits"));
-  return [heading("Visit"), card(null, element)];
+  page.on("deleted", (ids) => ids.includes(id) && deleted().then(show, () => location.replace("#/visits")));
+  show(await load());
+  page.on("returned", () => load().then(show, () => {}));
+  return [h("h1.unseen", { tabindex: -1 }, t("Visit")), element];
 }
