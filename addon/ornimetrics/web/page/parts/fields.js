@@ -1,7 +1,6 @@
 // Form controls, each with its label.
 import { fill, h } from "../lib/dom.js";
 import { whileBusy } from "../lib/feedback.js";
-import { t } from "../lib/words.js";
 import { notice } from "./blocks.js";
 
 let hints = 0;
@@ -28,21 +27,13 @@ export function choice(label, properties, options, hint) {
 export const toggle = (label, properties, hint) =>
   h("label.toggle", h("input", { type: "checkbox", ...properties }), h("span", label, hint && h("small.muted", hint)));
 
-const RETOLD = {
-  "this is required.": (name) => t("Fill in “{name}”.", { name }),
-  "expected a time zone such as Europe/London.": (name) => t("“{name}” must be one such as Europe/London.", { name }),
-  "expected an address such as mqtt://homeassistant.local:1883, or mqtts:// for TLS.": (name) =>
-    t("“{name}” must be one such as mqtt://homeassistant.local:1883, or mqtts:// for TLS.", { name }),
-};
-
 /** The station names a setting by its path, such as place.longitude. The user knows it by its label in the form. */
 function inFormsWords(element, message) {
   const [, key, why] = message.match(/^(?:[\w[\]]+\.)*(\w+)(?:\[\d+\])?: (.*)$/s) ?? [];
   const control = element.querySelector(`.field [name="${key}"]`);
   if (!control) return message;
-  const name = control.labels[0].firstChild.textContent;
   control.focus();
-  return RETOLD[why]?.(name) ?? `${name}: ${why}`;
+  return `${control.labels[0].firstChild.textContent}: ${why}`;
 }
 
 /** `submit(data, button)` may return what to show under the fields. What it throws is shown there too. */

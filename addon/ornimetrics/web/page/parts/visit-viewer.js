@@ -7,6 +7,23 @@ import { Page } from "../lib/page.js";
 import { t } from "../lib/words.js";
 import { visitDetail } from "./visit-detail.js";
 
+const [SWIPE, PLAYER_CONTROLS] = [60, 64]; // pixels
+
+/** `side` is 0 for the newer visit, and 1 for the older. Seeking and zooming are no swipes. */
+function onSwipe(element, swiped) {
+  let from;
+  element.addEventListener("touchstart", ({ touches }) => (from = touches.length === 1 && touches[0]), {
+    passive: true,
+  });
+  element.addEventListener("touchend", ({ changedTouches: [to], target }) => {
+    const [across, down] = [to.clientX - from.clientX, to.clientY - from.clientY];
+    const seeks =
+      target.matches("audio, video") && from.clientY > target.getBoundingClientRect().bottom - PLAYER_CONTROLS;
+    if (Math.abs(across) > Math.max(SWIPE, 2 * Math.abs(down)) && !seeks && visualViewport.scale < 1.05)
+      swiped(Number(across < 0));
+  });
+}
+
 /** `list` is a VisitList, or only `{ visits }`. In the queue to review, settling one visit brings up the next. */
 export function openVisit(first, list) {
   // Those that leave the list keep their place here, so that "3 of 30" counts on, and an undo can return to one.
@@ -77,6 +94,7 @@ export function openVisit(first, list) {
     const side = { ArrowLeft: 0, ArrowRight: 1 }[key];
     if (!target.matches("video, audio")) arrows[side]?.click();
   };
+  onSwipe(element.firstChild, (side) => arrows[side].click());
   dialog.addEventListener("close", () => {
     life.close();
     if (history.state?.overList) history.back();

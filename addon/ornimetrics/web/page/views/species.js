@@ -3,7 +3,7 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { addDays, date, dayOf } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
-import { t } from "../lib/words.js";
+import { locale, t } from "../lib/words.js";
 import { badge, empty, heading, photo } from "../parts/blocks.js";
 import { choice } from "../parts/fields.js";
 import { lifeList } from "../parts/life-list.js";
@@ -13,7 +13,7 @@ const ORDERS = {
   visits: [t("Most visits"), (one, other) => other.visits + other.heard - one.visits - one.heard],
   last: [t("Latest visit"), (one, other) => other.last.localeCompare(one.last)],
   first: [t("Newest species"), (one, other) => other.first.localeCompare(one.first)],
-  name: [t("Name"), (one, other) => one.common_name.localeCompare(other.common_name)],
+  name: [t("Name"), (one, other) => one.local_name.localeCompare(other.local_name, locale)],
 };
 
 function tile(bird) {
@@ -25,10 +25,10 @@ function tile(bird) {
   return h(
     "a.tile",
     { href: `#/species/${encodeURIComponent(bird.species)}` },
-    photo(bird.picture, icon(bird.visits ? "bird" : "sound")),
+    photo(bird.picture ?? bird.spectrogram, icon(bird.visits ? "bird" : "sound")),
     h(
       "span.caption",
-      h("strong", bird.common_name),
+      h("strong", bird.local_name),
       h("small.muted", tally.filter(Boolean).join(" · ")),
       h("small.muted", t("First {date}", { date: date(bird.first) })),
       h("small.muted", t("Last {date}", { date: date(bird.last) })),
@@ -37,8 +37,7 @@ function tile(bird) {
   );
 }
 
-export default async function species(page) {
-  const [birds, activity] = await Promise.all([lifeList(), get("activity", { year: page.query.year })]);
+function draw(page, [birds, activity]) {
   if (!birds.length) {
     const text = t("A species joins the list when the station is sure of it, or when you confirm it.");
     return [heading(t("Life list")), empty("bird", t("The first bird is still to come"), text)];
@@ -55,4 +54,9 @@ export default async function species(page) {
     h("div.tiles.large", birds.sort(ORDERS[order][1]).map(tile)),
     activityCharts(page, birds.map((bird) => bird.first).sort()[0], activity, t("All birds, by hour")),
   ];
+}
+
+export default function species(page) {
+  const load = () => Promise.all([lifeList(), get("activity", { year: page.query.year })]);
+  return page.live(load, (data) => draw(page, data));
 }

@@ -3,7 +3,7 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { KINDS, kindName } from "../lib/kinds.js";
-import { t } from "../lib/words.js";
+import { locale, t } from "../lib/words.js";
 import { empty, heading, link } from "../parts/blocks.js";
 import { contactSheet } from "../parts/contact-sheet.js";
 import { choice, dayFilter } from "../parts/fields.js";
@@ -31,9 +31,9 @@ export default async function visits(page) {
       filter[name] && !options.some(([value]) => value === filter[name]) ? [[filter[name], filter[name]]] : [];
     return choice(label, control(name), [["", t("Any")], ...unlisted, ...options]);
   }
-  const birds = lifeList.species
-    .map((one) => [one.species, one.common_name])
-    .sort((one, other) => one[1].localeCompare(other[1]));
+  const birds = [...lifeList.species, ...lifeList.unconfirmed]
+    .map((one) => [one.species, one.local_name])
+    .sort((one, other) => one[1].localeCompare(other[1], locale));
   const sources = [
     ...Object.entries({ ...status.microphones, ...status.cameras }).map(([id, one]) => [id, one.name]),
     ...Object.entries(status.removed_sources).map(([id, name]) => [id, t("{name} (removed)", { name })]),
@@ -43,12 +43,19 @@ export default async function visits(page) {
     "aria-pressed": String(Boolean(favourite)),
     onclick: () => page.choose({ favourite: !favourite }),
   };
+  const unfold = ({ currentTarget: button }) => (button.ariaExpanded = String(button.ariaExpanded !== "true"));
   return [
     heading(
       t("Visits"),
       null,
       filtered && link("visits", t("Clear filters"), "plain"),
-      h("button", starred, icon("star"), t("Favourites")),
+      h("button.brief", starred, icon("star"), h("span", t("Favourites"))),
+      h(
+        "button.brief.unfolds",
+        { onclick: unfold, "aria-expanded": String(filtered) },
+        icon("sliders"),
+        h("span", t("Filters")),
+      ),
     ),
     h(
       "div.filters",
