@@ -82,6 +82,7 @@ def test_the_research_models_share_the_chip_between_threads_and_give_it_back(hai
         ("library", "needs HailoRT 4.21.0, which is not installed"),
         ("unplugged", "No Hailo was found"),
         ("architecture", "is a Hailo-8L, which cannot run a HEF for the Hailo-8"),
+        ("pages", "Put 'options hailo_pci force_desc_page_size=4096'"),
         ("garbage", "chip.hef cannot be loaded on the Hailo: Invalid HEF"),
         ("size", "expected an input of 1x416x416x3, found 1x640x640x3"),
         ("classes", "expected boxes for 80 classes, found 2 classes"),
@@ -97,12 +98,15 @@ def test_a_chip_that_cannot_be_used_says_why_and_is_not_kept(hailo, folder, monk
             monkeypatch.setitem(sys.modules, "hailo_platform", None)
         case "unplugged":
             (hailo.root / "dev/hailo0").unlink()
+        case "pages":
+            monkeypatch.setattr("mmap.PAGESIZE", 16384)
         case "garbage":
             (folder / "chip.hef").write_text("<html>")
     sent = []
     loader = Loader(Detector, sent.append)
     assert loader.fill(choose("detector", {"detector": name})) is None
     assert cause in sent[-1].problem
+    assert fault != "pages" or "Hailo-8L" not in sent[-1].problem
     assert fault == "unplugged" or hailo.is_free()
 
 

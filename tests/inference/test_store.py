@@ -8,7 +8,7 @@ import pytest
 
 from ornimetrics.errors import ModelError
 from ornimetrics.inference import loader
-from ornimetrics.inference.manifest import ModelFile, choose
+from ornimetrics.inference.manifest import ModelFile, all_models, choose
 from ornimetrics.inference.store import fetch, locate
 from ornimetrics.messages.sense import ModelStatus, WorkerConfig
 from ornimetrics.messages.sight import Encode
@@ -165,3 +165,8 @@ def test_neither_a_stalled_download_nor_an_unknown_model_holds_up_sight(host, mo
         assert not sight.stalled()
     finally:
         sight.close()
+
+
+def test_every_file_from_the_hub_is_pinned_to_a_revision():
+    files = [file for spec in all_models().values() for file in spec.files.values() if file.hub]
+    assert [file.name for file in files if len(file.revision or "") != 40] == []

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import mmap
 import os
 import threading
 import weakref
@@ -15,6 +16,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.inference import hailo_probe
 
 TIMEOUT_MS = 5000
+CHIP_PAGE_BYTES = 4096  # at most, and the driver asks for pages of the kernel's size
 NMS_BOX = 5  # top, left, bottom, right, score
 _HELD = ("HAILO_OUT_OF_PHYSICAL_DEVICES", "HAILO_DEVICE_IN_USE")
 
@@ -71,6 +73,17 @@ def _shut_down(configured: Any, _: _Device) -> None:  # noqa: ANN401 - as above
         configured.shutdown()
 
 
+def _advice(cause: str) -> str:
+    if "HAILO_INTERNAL_FAILURE" in cause and mmap.PAGESIZE > CHIP_PAGE_BYTES:
+        return (
+            " This kernel's memory pages are too large for the chip. Put 'options hailo_pci force_desc_page_size=4096' "
+            "in /etc/modprobe.d/hailo_pci.conf, and restart the machine."
+        )
+    if "HAILO_INTERNAL_FAILURE" not in cause and architecture() == "HAILO8L":
+        return " This is a Hailo-8L, which cannot run a HEF for the Hailo-8."
+    return ""
+
+
 class HailoNetwork:
     """Outputs have a batch axis, as elsewhere. A HEF that ends in NMS has one output a class, with a row a box."""
 
@@ -87,8 +100,7 @@ class HailoNetwork:
             self._close = weakref.finalize(self, _shut_down, self._configured, device)
             return
         del device  # the error below may be kept for long, and with it this frame
-        only_8l = " This is a Hailo-8L, which cannot run a HEF for the Hailo-8." if architecture() == "HAILO8L" else ""
-        raise ModelError(f"{path.name} cannot be loaded on the Hailo: {cause}.{only_8l}")
+        raise ModelError(f"{path.name} cannot be loaded on the Hailo: {cause}.{_advice(cause)}")
 
     def _configure(self, hailo: Any, model: Any) -> Any:  # noqa: ANN401 - as above
         model.set_batch_size(1)

@@ -40,12 +40,15 @@ perch:
     model: &perch
       name: perch_v2_no_dft.onnx
       hub: justinchuby/Perch-onnx
+      revision: da88bf8c37c0b3068fc706fe509f633b9fbd28c1
       size: 413350933
       sha256: 4dcf71c18a147198545944bb5149697e89e3ad2e16637fa8f0edf6d13035a017
     labels:
       name: perch_v2_labels.csv
       hub: cgeorgiaw/Perch
+      revision: c3c3c816976a6c1bb75140b8fbaef7397a6f708f
       path: assets/labels.csv
+      sha256: e4d5c0397d8fb08bf90c6b13a34810af53504faad927e472fcc567793c9de057
   contract: {family: perch, rate: 32000, samples: 160000, features: 1536}
 
 bird-finder:

@@ -6,6 +6,7 @@ A misuse is written to `misuse` too, since the station turns every error into a 
 
 import fcntl
 import json
+import mmap
 import os
 import threading
 from enum import Enum
@@ -119,6 +120,8 @@ class InferModel:
     def configure(self):
         if (self._architecture, _file("architecture").read_text()) == ("HAILO8", "HAILO8L"):
             raise HailoRTException("Invalid HEF. See hailort.log for more information")
+        if mmap.PAGESIZE > 4096:  # without the driver's option force_desc_page_size
+            raise HailoRTException("libhailort failed with error: 8 (HAILO_INTERNAL_FAILURE)")
         _require(all(stream._dtype == np.float32 for stream in self.outputs), "outputs are quantised unless FLOAT32")
         self._configured = True
         return ConfiguredInferModel(self)
