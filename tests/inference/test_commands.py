@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from scipy.io import wavfile
 
+from ornimetrics.cli.checks.capacity import check_capacity, judge
+from ornimetrics.inference.manifest import choose
 from tests.inference.fixtures import default_file, manifest, ornimetrics, write_hef, write_yolov8
 from tests.support.broker import Subscriber
 from tests.support.process import free_port
@@ -91,4 +93,30 @@ mqtt: {{url: "{broker.url}", username: birds, password: s3cret}}
     assert re.findall("FAIL  (.*?):", result.stdout) == ["Camera 'Gate'", "Microphone 'Muted'"]
     for line in ("HAILO8L, driver 4.21.0", r"yolov8s-hailo8l: \d+ ms", r"birdnet: \d+ ms", "GB free", "ok +Broker"):
         assert re.search(line, result.stdout)
+    for line in (
+        r"Decoder: .* [\d.]+% of a core at 1080p",
+        r"Capacity: About \d+ camera",
+        r"Window'.* h264, \d+ a second",
+    ):
+        assert re.search(line, result.stdout)
     assert not re.search("s3cr|admin|52.23", result.stdout)
+
+
+@pytest.mark.parametrize(
+    ("busy", "cores", "cameras", "verdict", "words"),
+    [
+        (0.6, 4, 3, "ok", "About 3 cameras"),
+        (0.6, 4, 4, "note", "It has 4, so it may skip"),
+        (0.6, 2, 0, "ok", "About 1 camera of"),
+        (0.6, 1, 0, "note", "About 0 cameras"),
+        (1.5, 4, 1, "note", "more than one camera can use"),
+    ],
+)
+def test_doctor_says_when_the_cameras_are_too_many(busy, cores, cameras, verdict, words):
+    check = judge(busy, cores, cameras)
+    assert (check.verdict, words in check.finding) == (verdict, True)
+
+
+def test_doctor_does_not_guess_the_capacity_without_the_models():
+    _, check = check_capacity({"backbone": (choose("backbone", {}), None)}, 1)
+    assert (check.verdict, check.finding) == ("note", "Unknown, until these have been timed: efficientnetv2-s.")

@@ -16,7 +16,10 @@ def doctor(
     microphone: _Sources = None,
     mqtt: Annotated[str | None, typer.Option(metavar="URL", help="Check this broker instead.")] = None,
 ) -> None:
-    """Check the chip, models, cameras, microphones, broker and disk. The report holds no secrets."""
+    """Check the chip, models, cameras, microphones, broker and disk, and say how many cameras this machine can carry.
+
+    The report holds no secrets.
+    """
     from ornimetrics.cli.checks.environment import describe_machine
     from ornimetrics.cli.checks.station import check_station
 

@@ -11,6 +11,7 @@ class Check:
     subject: str
     finding: str
     verdict: Literal["ok", "note", "FAIL"] = "ok"
+    seconds: float | None = None  # of the processor, for one run of a model
 
     @property
     def failed(self) -> bool:

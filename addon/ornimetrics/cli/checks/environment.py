@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ornimetrics import __version__, supervisor
 from ornimetrics.cli.checks import Check
+from ornimetrics.cli.checks.capacity import describe_stream
 from ornimetrics.core.deliveries.listing import list_media
 from ornimetrics.errors import MediaError
 from ornimetrics.health.machine import MachineMonitor, read_machine
@@ -48,10 +49,10 @@ def check_machine(data: Path) -> Check:
 
 def check_camera(subject: str, source: str) -> Check:
     try:
-        still = first_still(resolve(source))
+        still = first_still(source := resolve(source))
     except MediaError as error:
         return Check(subject, str(error), "FAIL")
-    return Check(subject, f"It sends pictures of {still.width} x {still.height}.")
+    return Check(subject, f"It sends pictures of {still.width} x {still.height}. {describe_stream(source)}".strip())
 
 
 def check_deliveries(subject: str, source: str, data: Path) -> Check:

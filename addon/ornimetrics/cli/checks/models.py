@@ -63,10 +63,11 @@ def check_model(spec: ModelSpec) -> Check:
         files[use] = path
     try:
         call = _call_of(spec, files)
-        finding = f"{_milliseconds(call):.0f} ms a run." if call else "It is here."
+        waited, worked = _times(call) if call else (None, None)
     except ModelError as error:
         return Check(subject, f"{error}{notes}", "FAIL")
-    return Check(subject, finding + notes, "note" if notes else "ok")
+    finding = "It is here." if waited is None else f"{waited * 1000:.0f} ms a run."
+    return Check(subject, finding + notes, "note" if notes else "ok", worked)
 
 
 def _call_of(spec: ModelSpec, files: Mapping[str, Path]) -> Callable[[], object] | None:
@@ -98,10 +99,12 @@ def _call_on_picture(spec: ModelSpec, files: Mapping[str, Path], picture: Pixels
     return partial(Embedder(spec, files).embed, picture)
 
 
-def _milliseconds(call: Callable[[], object]) -> float:
-    times = []
+def _times(call: Callable[[], object]) -> tuple[float, float]:
+    """Seconds on the clock, which other programs and a Hailo add to, and seconds of the processor."""
+    waited, worked = [], []
     for _ in range(RUNS):
-        began = time.perf_counter()
+        began, used = time.perf_counter(), time.process_time()
         call()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times) * 1000
+        waited.append(time.perf_counter() - began)
+        worked.append(time.process_time() - used)
+    return statistics.median(waited), statistics.median(worked)

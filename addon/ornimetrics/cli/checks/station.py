@@ -8,6 +8,7 @@ from pathlib import Path
 from ornimetrics import supervisor
 from ornimetrics.capture.sources import is_device
 from ornimetrics.cli.checks import Check
+from ornimetrics.cli.checks.capacity import check_capacity
 from ornimetrics.cli.checks.environment import (
     check_broker,
     check_camera,
@@ -18,7 +19,7 @@ from ornimetrics.cli.checks.environment import (
 from ornimetrics.cli.checks.models import check_hailo, check_manifests, check_model
 from ornimetrics.core.data_folder import is_locked
 from ornimetrics.errors import SettingsError
-from ornimetrics.inference.manifest import all_models, choose
+from ornimetrics.inference.manifest import ModelSpec, all_models, choose
 from ornimetrics.settings.model import Settings
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import SettingsStore
@@ -40,14 +41,20 @@ def check_station(data: Path, overrides: Document) -> Iterator[Check]:
         yield Check("Settings", f"Power is {settings.power}. The station is {'running' if running else 'stopped'}.")
     yield check_machine(data)
     yield check_hailo(settings.models)
-    for role in (spec.role for spec in all_models().values() if spec.default and spec.role not in {"sample", "names"}):
-        if (spec := choose(role, settings.models)).needs_hailo and running:
-            yield Check(f"{role.capitalize()} model {spec.id}", _HELD, "note")
-        elif spec.files:
-            yield check_model(spec)
+    yield from _check_speed(settings, running=running)
     yield from check_manifests()
     yield from _check_sources(settings, data, running=running)
     yield asyncio.run(check_broker(settings.mqtt))
+
+
+def _check_speed(settings: Settings, *, running: bool) -> Iterator[Check]:
+    runs: dict[str, tuple[ModelSpec, float | None]] = {}
+    for role in (spec.role for spec in all_models().values() if spec.default and spec.role not in {"sample", "names"}):
+        if (spec := choose(role, settings.models)).files:
+            held = spec.needs_hailo and running
+            yield (check := Check(f"{role.capitalize()} model {spec.id}", _HELD, "note") if held else check_model(spec))
+            runs[role] = spec, check.seconds
+    yield from check_capacity(runs, sum(not camera.takes_files for camera in settings.cameras))
 
 
 def _check_sources(settings: Settings, data: Path, *, running: bool) -> Iterator[Check]:
