@@ -69,9 +69,12 @@ def read_packets(
     stream: av.VideoStream,
     on_other: Callable[["av.Packet[Any]"], None] | None = None,
     rotate: int = 0,
+    video_format: VideoFormat | None = None,
 ) -> Iterator[Packet]:
-    """From the first key frame on, with `at` in seconds from the start. `on_other` gets all the other packets."""
-    video_format = None
+    """From the first key frame on, with `at` in seconds from the start. `on_other` gets all the other packets.
+
+    A `video_format` that is known already saves decoding a frame to find it out.
+    """
     start = None
     dts = 0.0
     shift = 0.0

@@ -4,11 +4,10 @@ import errno
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 import av
 
-from ornimetrics.capture.packets import Packet, read_packets, video_stream
+from ornimetrics.capture.packets import Packet, VideoFormat, read_packets, video_stream
 from ornimetrics.capture.sources import explain, open_media, source_error
 from ornimetrics.errors import MediaError
 
@@ -41,20 +40,21 @@ def poll(
     while not stop.wait(asked + seconds - time.monotonic()):
         asked = time.monotonic()
         try:
-            packet = _fetch(source, PICTURE_FORMATS[demuxer], rotate)
+            packet = _fetch(source, PICTURE_FORMATS[demuxer], rotate, video_format)
         except MediaError:
             if (failures := failures + 1) >= MAX_FAILURES:
                 raise
             continue
-        failures = 0
-        if packet.format.upright_size != video_format.upright_size:  # a new format ends the clips that are open
-            video_format = packet.format
-        yield replace(packet, format=video_format)
+        failures, video_format = 0, packet.format
+        yield packet
 
 
-def _fetch(source: str, demuxer: str, rotate: int) -> Packet:
+def _fetch(source: str, demuxer: str, rotate: int, last: VideoFormat) -> Packet:
+    """It keeps the last format while the size holds, since a new one ends the clips that are open."""
     with open_media(source, demuxer=demuxer) as container:
         try:
-            return next(pictures(read_packets(container, video_stream(container, source), rotate=rotate), source))
+            stream = video_stream(container, source)
+            same = last if (stream.width, stream.height) == (last.width, last.height) else None
+            return next(pictures(read_packets(container, stream, rotate=rotate, video_format=same), source))
         except (av.FFmpegError, OSError) as error:
             raise explain(source, error) from None
