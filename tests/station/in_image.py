@@ -30,6 +30,9 @@ with subprocess.Popen(["sh", "/app/start"]) as station:
             assert station.poll() is None, "the station has stopped"
             assert time.monotonic() < deadline, "no bird was named"
             time.sleep(1)
+        subprocess.run(["ornimetrics", "backup-step", "pre", "--data", "/config"], check=True)
+        assert Path("/config/backup-snapshot/journal.db").exists()
+        subprocess.run(["ornimetrics", "backup-step", "post", "--data", "/config"], check=True)
     finally:
         station.terminate()
 assert visits[0]["species"].startswith("Poecile"), visits
