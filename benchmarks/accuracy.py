@@ -11,23 +11,21 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import cv2
 
 from benchmarks.baselines import common, frigate, ratcatcher
+from benchmarks.bird_crops import FORMS
 from benchmarks.data import (
     FOLDS,
     WORK,
-    at_the_lens,
     bird_photos,
     fold,
     labels,
-    made_small,
     read,
     small_and_grey,
-    species_model,
     web_photos,
 )
 from benchmarks.folds import models_without, scorer_path
@@ -46,12 +44,9 @@ from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.finding import Finding
 from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.messages.sight import Clip
-from ornimetrics.settings.model import Settings, SpeciesRules
-from ornimetrics.sight.classification.classifier import Classifier
-from ornimetrics.sight.classification.prediction import BirdScores
+from ornimetrics.settings.model import Settings
 from ornimetrics.sight.files.analyzer import FileAnalyzer
 from ornimetrics.sight.scorer import TrackScorer
-from ornimetrics.sight.species.bird_classes import BirdClasses
 from tests.sight.footage import Replay
 
 SEED, HOURS = 3, 6  # seeds 1 and 2 were fitted or tuned on
@@ -88,26 +83,9 @@ def photo_scores(chosen: Sequence[Label], judge: Callable[[Label, Pixels], list[
     return score(chosen, {label.path: Seen(judge(label, read(label.path))) for label in chosen})
 
 
-def in_photo(label: Label, photo: Pixels, *, taken_out: bool = False, placed: bool = True) -> list[Finding]:
-    models, rules = models_without(fold(label)), SpeciesRules()
-    if taken_out:
-        models = replace(models, classifier=_without(label.species)(**vars(models.classifier)))
-        rules = SpeciesRules(block=frozenset({label.species}))
-    settings = Settings(place=label.place if placed else None, species=rules)
+def in_photo(label: Label, photo: Pixels, *, placed: bool = True) -> list[Finding]:
+    models, settings = models_without(fold(label)), Settings(place=label.place if placed else None)
     return FileAnalyzer(models, WorkerConfig(settings)).burst([PhotoFrame(photo)])[0].findings
-
-
-@cache
-def _without(species: str) -> type[Classifier]:
-    """Its backbone has no class for one species. Blocking takes it out of the species model."""
-    classes = BirdClasses(species_model().species)
-
-    class Without(Classifier):
-        def bird_scores(self, *arguments: object) -> BirdScores:
-            scores = super().bird_scores(*arguments)
-            return replace(scores, classes=classes.without(species, scores.classes))
-
-    return Without
 
 
 def species() -> Iterator[str]:
@@ -119,8 +97,7 @@ def species() -> Iterator[str]:
         name, confidence = common.classify(photo, frigate.NAMES)
         return [Finding("sight", Answer(Kind.BIRD, confidence, name), 0, 0)]
 
-    forms = {"224 px": partial(made_small, side=224), "66 px": partial(made_small, side=66), "At the lens": at_the_lens}
-    for form, change in forms.items():
+    for form, change in FORMS.items():
         for name, chosen, judge in (
             ("Ornimetrics", garden, lambda label, photo, change=change: in_photo(label, change(photo))),
             ("No place", few, lambda label, photo, change=change: in_photo(label, change(photo), placed=False)),
@@ -129,8 +106,6 @@ def species() -> Iterator[str]:
             scores = photo_scores(chosen, judge)
             rows.append((f"{form}, {name}", len(chosen), percent(scores.named_share), percent(scores.naming_precision)))
     yield f"{len(counts)} species.\n\n" + markdown_table(("", "Photos", "Named correctly", "Precision"), rows)
-    unknown = photo_scores(few, lambda label, photo: in_photo(label, made_small(photo, 224), taken_out=True))
-    yield f"With the true species taken out, {unknown.count(lambda case: case.is_named)} of {len(few)} get a name."
 
 
 def kinds() -> Iterator[str]:

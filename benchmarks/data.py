@@ -15,11 +15,14 @@ from ornimetrics.geometry import WHOLE
 from ornimetrics.inference.manifest import choose
 from ornimetrics.inference.store import cache_folder, fetch
 from ornimetrics.kinds import Kind
+from ornimetrics.settings.model import Place
 from ornimetrics.sight.imaging import fitted, from_jpeg, grey, resized, to_jpeg
 from ornimetrics.sight.networks.animal_detector import AnimalDetector
 from ornimetrics.sight.networks.backbone import Backbone
 from ornimetrics.sight.networks.detector import Detector
+from ornimetrics.sight.networks.siglip import Siglip
 from ornimetrics.sight.networks.species import SpeciesModel
+from ornimetrics.taxonomy.range import IN_RANGE, RangeModel
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 WORK = cache_folder().parent / "work"
@@ -117,6 +120,16 @@ def bird_photos(*, garden: bool) -> list[Label]:
     return [label for label in labels("birds") if (counts[label.species] >= GARDEN_PHOTOS) == garden]
 
 
+def half_of(species: str) -> int:
+    return zlib.crc32(species.encode()) % 2
+
+
+def local_half(place: Place, half: int) -> frozenset[str]:
+    """To strike from the models, which lack about half of Sydney's birds. One alone would give the answer away."""
+    here = ranges().occurrence(place, None)
+    return frozenset(each for each, score in here.items() if score >= IN_RANGE and half_of(each) == half)
+
+
 def made_small(photo: Pixels, side: int) -> Pixels:
     """Area-resized, then saved as a JPEG of quality 75."""
     scale = side / max(photo.shape[:2])
@@ -152,6 +165,16 @@ def detector() -> Detector:
 @cache
 def species_model() -> SpeciesModel:
     return SpeciesModel(spec := choose("species", {}), fetch(spec))
+
+
+@cache
+def second_opinion() -> Siglip:
+    return Siglip(spec := choose("second_opinion", {}), fetch(spec))
+
+
+@cache
+def ranges() -> RangeModel:
+    return RangeModel(spec := choose("range", {}), fetch(spec))
 
 
 @cache

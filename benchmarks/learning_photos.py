@@ -19,7 +19,7 @@ from ornimetrics.messages.sense import Scores, WorkerConfig
 from ornimetrics.settings.model import Settings
 from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.detection import Proposal
-from ornimetrics.sight.species.naming import Priors
+from ornimetrics.sight.species.priors import Priors
 from ornimetrics.sound.files import RecordingAnalyzer
 
 SIDE, MAX_OF_A_SPECIES = 66, 60

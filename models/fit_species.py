@@ -12,13 +12,10 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.data import WORK, backbone, bird_photos, made_small, read, species_model
-from ornimetrics.inference.manifest import choose
-from ornimetrics.inference.store import fetch
+from benchmarks.data import WORK, backbone, bird_photos, made_small, ranges, read, second_opinion, species_model
 from ornimetrics.sight.imaging import levelled
 from ornimetrics.sight.species.bird_classes import BirdClasses, bird_probabilities
 from ornimetrics.sight.species.fusion import WEIGHTS, Fusion, Opinions, padded
-from ornimetrics.taxonomy.range import RangeModel
 
 SIDES = (224, 66)
 UNKNOWN_SHARE = 0.15  # how often a feeder bird is taken to be one that no model knows
@@ -30,27 +27,31 @@ def outputs() -> dict[str, np.ndarray]:
     path = WORK / "species-outputs.npz"
     if not path.exists():
         crops = (levelled(made_small(read(label.path), side)) for label in bird_photos(garden=False) for side in SIDES)
-        rows = [(species_model().score(crop), bird_probabilities(backbone().encode(crop))) for crop in crops]
-        np.savez(path, model=[row[0] for row in rows], birds=[row[1] for row in rows])
+        rows = (
+            (species_model().score(crop), bird_probabilities(backbone().encode(crop)), second_opinion().embed(crop))
+            for crop in crops
+        )
+        np.savez(path, **dict(zip(("model", "birds", "looks"), zip(*rows, strict=True), strict=True)))
     return dict(np.load(path))
 
 
 def cases(*, with_model: bool, without_truth: bool = False) -> Iterator[Case]:
     """Each photo at each size. One in five has no place."""
     classes = BirdClasses(species_model().species if with_model else [])
-    ranges = RangeModel(spec := choose("range", {}), fetch(spec))
     stored, count = outputs(), len(classes.species)
     photos = [(label, side) for label in bird_photos(garden=False) for side in SIDES]
     for index, ((label, side), model, birds) in enumerate(zip(photos, stored["model"], stored["birds"], strict=True)):
         truth = classes.species.index(label.species) if label.species in classes.species else -1
-        occurrence = ranges.occurrence(label.place, None) if index % 10 > 1 else {}
+        occurrence = ranges().occurrence(label.place, None) if index % 10 > 1 else {}
+        known = np.arange(count) != (truth if without_truth else -1)
+        kept = birds * ~classes.own_classes(~known)
         yield (
             Opinions(
                 padded(model if with_model else model[-1:], count),
-                classes.support(classes.without(label.species, birds) if without_truth else birds),
+                classes.support(kept / kept.sum()),
                 classes.has_own,
                 np.array([occurrence.get(each, 0.03 if occurrence else 1) for each in classes.species]),
-                np.arange(count) != (truth if without_truth else -1),
+                known,
                 side,
             ),
             -1 if without_truth else truth,

@@ -136,7 +136,7 @@ class Replay:
     def __init__(self, models, main, substream=None, *, data=None, camera=None, lessons=None, **settings):
         self.messages = []
         camera = Camera("yard", "Yard", "main", substream and "substream", **(camera or {}))
-        config = WorkerConfig(Settings(place=ITHACA, **settings), data, lessons)
+        config = WorkerConfig(Settings(**{"place": ITHACA} | settings), data, lessons)
         self.pipeline = pipeline = CameraPipeline(CameraContext(camera, models, config), self.messages.append)
         streams = [[(packet, pipeline.main) for packet in packets(main)]]
         if substream:

@@ -6,11 +6,10 @@ import pytest
 
 from ornimetrics.capture.frames import PhotoFrame
 from ornimetrics.geometry import WHOLE
-from ornimetrics.kinds import Kind
 from ornimetrics.messages.sense import WorkerConfig
 from ornimetrics.settings.model import Place, Settings, SpeciesRules
 from ornimetrics.sight.detection import Proposal
-from ornimetrics.sight.species.naming import Priors
+from ornimetrics.sight.species.priors import Priors
 from tests.sight.footage import ITHACA, sample_photo
 
 BLACK_CAPPED, CAROLINA, CARDINAL = "Poecile atricapillus", "Poecile carolinensis", "Cardinalis cardinalis"
@@ -47,12 +46,6 @@ def test_a_clear_bird_out_of_range_is_kept_and_marked(models, cardinal):
         answer(models, cardinal, CAMBRIDGE, allow=frozenset({CARDINAL})),
     ):
         assert (usual.species, usual.unusual) == (CARDINAL, False)
-
-
-def test_a_blocked_species_is_never_named(models, cardinal):
-    blocked = answer(models, cardinal, ITHACA, block=frozenset({CARDINAL}))
-    assert blocked.kind is Kind.BIRD
-    assert CARDINAL not in {blocked.species, *(candidate.species for candidate in blocked.candidates)}
 
 
 def test_when_look_alikes_cannot_be_told_apart_it_says_the_group(models):

@@ -21,7 +21,7 @@ from ornimetrics.settings.model import Settings
 from ornimetrics.sight.detection import MIN_SCORE, Proposal
 from ornimetrics.sight.loading import SightModelLoader
 from ornimetrics.sight.models import Models
-from ornimetrics.sight.species.naming import Priors
+from ornimetrics.sight.species.priors import Priors
 from ornimetrics.sound.files import RecordingAnalyzer
 
 GROUP_COLUMNS = ("camera", "day", "date", "sequence", "recording")

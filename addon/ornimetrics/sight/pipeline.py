@@ -102,7 +102,7 @@ class Pipeline:
         results = self._end_tracks()
         for result in results:
             ends = visits.end_all([stay.visit for stay in self.stays.values()])
-            result.messages.extend((visit, self.stays[visit.id]) for visit in ends)
+            result.messages.extend((_told(visit, result.turn), self.stays[visit.id]) for visit in ends)
         self.stays, self._last = {}, None
         return results
 
@@ -136,7 +136,7 @@ class Pipeline:
         return Result(
             turn,
             tracker.motion,
-            [(visit, stays[visit.id]) for visit in messages],
+            [(_told(visit, turn), stays[visit.id]) for visit in messages],
             traces,
             list(self.stays.values()),
             [(ids.get(track.id, track.id), fractions(track.box)) for track in tracks.values() if track.crops],
@@ -167,7 +167,7 @@ class Pipeline:
                 why = Ending.UNMOVED
             else:
                 why = Ending.UNSURE if track.crops else Ending.NOTHING if track.steps else Ending.FAINT
-        answer = track.answer if visited else None
+        answer = turn.context.told(track.answer) if visited else None
         return Trace(
             track.born, track.seen, box, track.frames, track.priority, track.moved, tuple(track.steps), answer, why
         )
@@ -178,6 +178,10 @@ class Pipeline:
         return Observation(
             track.id, new_id, track.born, track.seen, track.box, track.answer, track.believed, settled, ended
         )
+
+
+def _told(visit: VisitState, turn: Turn) -> VisitState:
+    return replace(visit, answer=turn.context.told(visit.answer))
 
 
 def _is_lasting(track: Track, turn: Turn) -> bool:

@@ -55,6 +55,7 @@ siglip2:
   licence: Apache-2.0
   without: &no_second_opinion >-
     At night more visitors stay "an animal" and raise no alert, and more are taken for another kind.
+    Local birds that the other models lack must be taught.
   files:
     weights:
       name: siglip2-base-patch16-224.vision.bin

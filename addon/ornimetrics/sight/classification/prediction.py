@@ -55,6 +55,7 @@ class BirdScores:
     model: Floats  # the species model's logits
     classes: Floats  # the backbone's bird classes
     plumages: Floats | None = None  # the species model's logit for each of its labels, if some tell sex or age
+    second_opinion: Floats | None = None  # its log probability for each bird prompt, if it was asked for the species
 
 
 @dataclass(frozen=True, eq=False)

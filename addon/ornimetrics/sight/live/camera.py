@@ -142,7 +142,7 @@ class LiveCamera:
         if latest is None:
             return None, ()
         in_view = (stay for stay in pipeline.sight.stays.values() if latest.at - stay.visit.last_seen < 1)
-        boxes = tuple(TrackedBox(stay.box, stay.visit.answer) for stay in in_view)
+        boxes = tuple(TrackedBox(stay.box, pipeline.context.told(stay.visit.answer)) for stay in in_view)
         enough = latest.low.width >= request.max_width and request.focus is None and not self._substream
         ring = pipeline.streams.ring
         main_is_there = ring.newest > latest.at - 1 and not pipeline.main_misses_visits

@@ -3,6 +3,8 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,30 @@ from ornimetrics.sight.labels import LABELS
 from ornimetrics.sight.networks.tensors import DATA, quantised, signed_tensor
 
 GRAPH, TENSORS, PROMPTS = DATA / "siglip.onnx", DATA / "siglip_tensors.json", DATA / "siglip_prompts.npz"
+BIRD_PROMPTS = DATA / "siglip_birds.npz"
 SIDE = 224  # pixels
 MATRIX_AXES = 2
+FAINTEST = 1e-7  # of a bird's probability
 BLOCK = 128  # weights that share a scale
+
+
+@dataclass(frozen=True, eq=False)
+class BirdPrompts:
+    rows: Mapping[str, int]  # by species
+    levels: NDArray[np.int8]  # each prompt's difference from the mean one, in steps
+    step: float
+
+    def scores(self, embedding: Floats) -> Floats:
+        """A log probability for each row."""
+        logits = np.einsum("ij,j->i", self.levels, embedding) * self.step  # `@` would first copy all to floats
+        return np.asarray(np.log(softmax(logits) + FAINTEST))
+
+
+@cache
+def bird_prompts() -> BirdPrompts:
+    with np.load(BIRD_PROMPTS) as file:
+        rows = {species: row for row, species in enumerate(file["species"].tolist())}
+        return BirdPrompts(rows, file["levels"], float(file["step"]))
 
 
 class Siglip:
@@ -42,6 +65,10 @@ class Siglip:
         """A probability for each of `LABELS`."""
         logits = self._prompts @ self.embed(crop) + self._priors
         return np.bincount(self._labels, softmax(logits), len(LABELS))
+
+    def name(self, crop: Pixels) -> Floats:
+        """A log probability for each of the `bird_prompts`."""
+        return bird_prompts().scores(self.embed(crop))
 
 
 def is_matrix(name: str, shape: Sequence[int]) -> bool:

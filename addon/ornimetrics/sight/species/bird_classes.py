@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ornimetrics.arrays import Floats, softmax
 from ornimetrics.sight.networks.backbone import Encoding, class_table
@@ -69,10 +70,7 @@ class BirdClasses:
         rows, columns = self._pairs
         return np.bincount(rows, probabilities[columns], self._shape[0] * self._shape[1]).reshape(self._shape)
 
-    def without(self, species: str, probabilities: Floats) -> Floats:
-        """As if the backbone had no class for this species."""
+    def own_classes(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which classes belong to the `chosen` of `species`."""
         rows, columns = self._pairs
-        kept = probabilities.copy()
-        if species in self.species:
-            kept[columns[rows == self.species.index(species)]] = 0
-        return np.asarray(kept / kept.sum())
+        return np.isin(np.arange(len(_bird_rows())), columns[np.isin(rows, np.flatnonzero(chosen))])

@@ -1,7 +1,7 @@
 """Joins the species model, the backbone and the range prior into one calibrated score for each species."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +22,27 @@ class Opinions:
     support: Floats  # the backbone's, as `BirdClasses.support` gives it
     has_own: np.typing.NDArray[np.bool_]
     occurrence: Floats  # 0 to 1 here and now; all 1 without a range model
-    allowed: np.typing.NDArray[np.bool_]
+    known: np.typing.NDArray[np.bool_]  # all, unless some are struck out for a measurement
     pixels: float
+
+
+@dataclass(frozen=True, eq=False)
+class FirstOpinion:
+    """Of the species model and the backbone together."""
+
+    opinions: Opinions
+    posterior: Floats
+    confidence: float  # in the best
+    unplaced: Floats  # the posterior from the pictures alone
+    unplaced_confidence: float
+
+    @property
+    def best(self) -> int:
+        return int(self.posterior.argmax())
+
+
+def size_cue(pixels: float) -> float:
+    return float(np.log(np.clip(pixels, 66, 224) / 224))
 
 
 def padded(logits: Floats, count: int) -> Floats:
@@ -46,6 +65,13 @@ class Fusion:
     def load(cls, name: str, path: Path = WEIGHTS) -> "Fusion":
         return cls(**json.loads(path.read_bytes())[name])
 
+    def judge(self, opinions: Opinions) -> FirstOpinion:
+        anywhere = replace(opinions, occurrence=np.ones_like(opinions.occurrence))
+        placed, unplaced = self.posterior(opinions), self.posterior(anywhere)
+        return FirstOpinion(
+            opinions, placed, self.confidence(opinions, placed), unplaced, self.confidence(anywhere, unplaced)
+        )
+
     def backing(self, opinions: Opinions) -> Floats:
         own, group, relatives = opinions.support
         shares = np.where(opinions.has_own[:, None], self.shares[:3], self.shares[3:])
@@ -53,13 +79,13 @@ class Fusion:
 
     def posterior(self, opinions: Opinions) -> Floats:
         terms = (opinions.model, self.backing(opinions), np.log(opinions.occurrence + RANGE_FLOOR))
-        return softmax(np.where(opinions.allowed, np.dot(self.exponents, terms), -np.inf))
+        return softmax(np.where(opinions.known, np.dot(self.exponents, terms), -np.inf))
 
     def cues(self, opinions: Opinions, posterior: Floats) -> Floats:
         """What tells a right answer from the nearest of some wrong ones: the posterior alone cannot."""
         best = int(posterior.argmax())
         sure = min(float(posterior[best]), 0.99999)
-        model = softmax(np.where(opinions.allowed, opinions.model, -np.inf))
+        model = softmax(np.where(opinions.known, opinions.model, -np.inf))
         own, group, relatives = opinions.support[:, best]
         has_own = float(opinions.has_own[best])
         return np.array(
@@ -72,7 +98,7 @@ class Fusion:
                 has_own * np.log(own + 1e-3),
                 has_own * np.log(1.001 - own),
                 (1 - has_own) * np.log(group + relatives + 1e-2),
-                np.log(np.clip(opinions.pixels, 66, 224) / 224),
+                size_cue(opinions.pixels),
             ]
         )
 

@@ -40,6 +40,7 @@ class Track:
     misses: int = 0  # crops in a row that showed nothing
     recent: deque[Prediction] = field(default_factory=lambda: deque(maxlen=SCORED_CROPS))
     best: list[Prediction] = field(default_factory=list)  # best first
+    looked: list[Prediction] = field(default_factory=list)  # those with the second opinion's species
     best_frame: Frame | None = None  # that the best is from
     score: Score | None = None
     believed: float = math.inf  # when its score reached the threshold to record
@@ -65,6 +66,11 @@ class Track:
     def is_detected(self) -> bool:
         """Its last crop was of a detector's box, not of a mere blob."""
         return bool(self.recent and self.recent[-1].cues.proposal.score)
+
+    @property
+    def pictures(self) -> list[Prediction]:
+        """That its answer rests on."""
+        return list(dict.fromkeys([*self.best, *self.looked]))
 
     def has_left(self, at: float) -> bool:
         return self.seen < at or self.misses > 0
@@ -93,6 +99,8 @@ class Track:
     def add(self, prediction: Prediction, frame: Frame) -> None:
         self.crops, self.moved = self.crops + 1, bool(prediction.cues.moved)
         self.recent.append(prediction)
+        if prediction.bird and prediction.bird.second_opinion is not None:
+            self.looked.append(prediction)
         self.best = best_of([*self.best, prediction])
         if self.best[0] is prediction:
             self.best_frame = frame
@@ -103,7 +111,7 @@ class Track:
         self.recent, self.best = deque(recent, SCORED_CROPS), best_of([*self.best, *other.best])
         if self.best[0] is other.best[0]:
             self.best_frame = other.best_frame
-        self.born = min(self.born, other.born)
+        self.born, self.looked = min(self.born, other.born), self.looked + other.looked
         self.crops, self.moved = self.crops + other.crops, self.moved or other.moved
 
     def is_unchanged(self, motion: Motion) -> bool:

@@ -20,6 +20,7 @@ from ornimetrics.sight.tracking import identity
 from ornimetrics.sight.tracking.answers import answer_of, is_confirmed, score_of
 from ornimetrics.sight.tracking.association import TOUCHING, follow
 from ornimetrics.sight.tracking.scheduler import Scheduler, wants_more_crops
+from ornimetrics.sight.tracking.second_look import with_second_look
 from ornimetrics.sight.tracking.static_objects import StaticObjects
 from ornimetrics.sight.tracking.track import Track
 from ornimetrics.sight.tracking.turn import Turn
@@ -173,6 +174,7 @@ class Tracker:
         if alone.p_animal < identity.min_p_animal(track, crop):
             self._miss(track, crop, alone, turn)
             return
+        crop = with_second_look(crop, alone, track, self.tracks, turn.context)
         if identity.is_replaced(track, crop, alone, turn):
             self._end(track, Ending.REPLACED, turn)
             track = self._start(track.box, turn)
@@ -245,7 +247,7 @@ class Tracker:
         track.ending = why
         self._scheduler.charge(0 if track.is_animal or why is Ending.JOINED else track.crops)
         if track.is_animal and track.score and turn.slow:
-            track.answer = better(track.answer, answer_of(track.score, track.best, turn.context, confirmed=True))
+            track.answer = better(track.answer, answer_of(track.score, track.pictures, turn.context, confirmed=True))
         self.tracks.remove(track)
         turn.ended.append(track)
 
@@ -257,5 +259,5 @@ def _rescore(track: Track, turn: Turn) -> Score:
         track.believed, track.born = turn.at, max(track.born, turn.at - policy.CHECK_SECONDS)
     if track.is_animal:
         confirmed = is_confirmed(score, track.recent, turn.context)
-        track.answer = better(track.answer, answer_of(score, track.best, turn.context, confirmed=confirmed))
+        track.answer = better(track.answer, answer_of(score, track.pictures, turn.context, confirmed=confirmed))
     return score
