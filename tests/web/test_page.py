@@ -16,8 +16,8 @@ from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal
 
-VIEWS = """today live visits review near-misses deleted species individuals identify rodents setup settings
-    system import export""".split()  # noqa: SIM905
+VIEWS = """today live visits review near-misses deleted species expected individuals identify rodents setup
+    settings system import export""".split()  # noqa: SIM905
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

@@ -14,6 +14,7 @@ from ornimetrics.core.data_folder import IDENTITY_FILE, Identity
 from ornimetrics.core.days import Clock
 from ornimetrics.core.deliveries.intake import Intake
 from ornimetrics.core.deliveries.service import DeliveryService
+from ornimetrics.core.expected import ExpectedBirds
 from ornimetrics.core.imports import ImportService
 from ornimetrics.core.internal_errors import InternalErrors
 from ornimetrics.core.learning_service.context import LearningContext
@@ -72,6 +73,7 @@ class Core:
         self._upkeep = Upkeep(self.visit_store, self.captures, lambda: self.settings, clock)
         self.health = HealthMonitor(self.settings, data, clock)
         self.models: dict[str, ModelStatus] = {}  # by role
+        self.expected = ExpectedBirds()
         self.camera_reports: dict[str, CameraReport] = {}
         self.microphone_reports: dict[str, MicrophoneReport] = {}
         self.broker_problem: str | None = None

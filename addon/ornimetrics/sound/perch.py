@@ -14,6 +14,16 @@ from ornimetrics.sound.model import WindowPrediction, normalised
 from ornimetrics.taxonomy import names
 
 
+def species_of(files: Mapping[str, Path]) -> list[str | None]:
+    """For each output of Perch, or of Bird-finder's heads; None where it is not a bird."""
+    if "heads" in files:
+        with np.load(files["heads"]) as heads:
+            return [names.find(label) for label in heads["labels"].tolist()]
+    labels = files["labels"].read_text(encoding="utf-8", errors="replace").strip().splitlines()[1:]
+    # Its list does not say which labels are birds. One-word labels are other sounds.
+    return [names.find(label) if " " in label else None for label in labels]
+
+
 class _Encoder:
     def __init__(self, spec: ModelSpec, path: Path) -> None:
         self.id = spec.id
@@ -37,10 +47,8 @@ class _Encoder:
 class Perch(_Encoder):
     def __init__(self, spec: ModelSpec, files: Mapping[str, Path]) -> None:
         super().__init__(spec, files["model"])
-        labels = files["labels"].read_text(encoding="utf-8", errors="replace").strip().splitlines()[1:]
-        # Its list does not say which labels are birds. One-word labels are other sounds.
-        self.species: Sequence[str | None] = [names.find(label) if " " in label else None for label in labels]
-        self._logits = self._output(len(labels), f"scores, one for each label in {files['labels'].name}")
+        self.species: Sequence[str | None] = species_of(files)
+        self._logits = self._output(len(self.species), f"scores, one for each label in {files['labels'].name}")
         self._birds = np.array([species is not None for species in self.species])
 
     def predict(self, window: Floats) -> WindowPrediction:
@@ -56,7 +64,7 @@ class BirdFinder(_Encoder):
             with np.load(files["heads"]) as heads:
                 self._species_weights = heads["species_weights"]
                 self._bird_weights, self._bird_bias = heads["bird_weights"], heads["bird_bias"]
-                self.species: Sequence[str | None] = [names.find(label) for label in heads["labels"].tolist()]
+            self.species: Sequence[str | None] = species_of(files)
             self._heads(np.ones(spec.contract["features"], np.float32))
         except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
             raise ModelError(f"{files['heads'].name} was not made by models/convert_bird_finder.py.") from error

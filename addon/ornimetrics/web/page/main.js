@@ -30,7 +30,7 @@ const SECTIONS = [
   {
     name: t("Birds"),
     icon: "bird",
-    tabs: { species: t("Life list"), individuals: t("Individuals"), identify: t("Identify") },
+    tabs: { species: t("Life list"), expected: t("To expect"), individuals: t("Individuals"), identify: t("Identify") },
   },
   { name: t("Rodents"), icon: "rodent", tabs: { rodents: t("Rodents") } },
   {
