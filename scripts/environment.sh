@@ -57,11 +57,12 @@ need_servers() {
   PATH="$envs/servers/bin:$envs/servers/sbin:$PATH"
 }
 
-# For the tests: a browser, footage of people, a network namespace, PulseAudio, ALSA's device names, and a compiler for
+# For the tests: browsers, footage of people, a network namespace, PulseAudio, ALSA's device names, and a compiler for
 # two of Home Assistant's pins.
 need_system_packages() {
   local missing=() sudo=()
   command -v chromium >/dev/null || missing+=(chromium)
+  command -v firefox-esr >/dev/null || missing+=(firefox-esr)
   command -v ip >/dev/null || missing+=(iproute2)
   command -v g++ >/dev/null || missing+=(g++)
   command -v pulseaudio >/dev/null || missing+=(pulseaudio)

@@ -2,12 +2,21 @@ import asyncio
 import contextlib
 
 import aiohttp
+import pytest
 from aiohttp import web
+from playwright.async_api import expect
 
 from tests.support.process import free_port
 
 TIMEOUT = 90_000  # ms, for a busy machine
 PREFIX = "/api/hassio_ingress/abc123/"
+
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"])
+
+
+async def show(page, api, view):
+    await page.goto(f"{api.url}/?token={api.core.identity.token}#/{view}")
+    await expect(page.locator("main[aria-busy=false] h1")).to_have_count(1)
 
 
 def button(within, name):
@@ -15,9 +24,9 @@ def button(within, name):
 
 
 async def expect_refusal(page, call):
-    """Chromium logs every failed call. This takes the one that the test has asked for off the page's errors."""
+    """Takes the failed call that the test has asked for off the page's errors."""
     async with asyncio.timeout(TIMEOUT / 1000):
-        while not (found := [error for error in page.errors if "status of 4" in error and call in error]):
+        while not (found := [error for error in page.errors if error.startswith("4") and call in error]):
             await asyncio.sleep(0.05)
     page.errors.remove(found[0])
 

@@ -1,4 +1,4 @@
-"""The views in Chromium, on a station whose visits the test decides."""
+"""The views in a browser, on a station whose visits the test decides."""
 
 import re
 import time
@@ -14,16 +14,15 @@ from ornimetrics.messages.sight import CameraReport, Clip, Motionless, Phase
 from tests.history.files import bird_db
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
-from tests.web.browsing import button, expect_refusal
+from tests.web.browsing import button, expect_refusal, in_both_browsers, show
 
 VIEWS = """today live visits review near-misses deleted species expected individuals identify rodents setup
     settings system import export""".split()  # noqa: SIM905
-MARKUP = "<img src=x onerror=alert(1)>"
-
-
-async def show(page, api, view):
-    await page.goto(f"{api.url}/?token={api.core.identity.token}#/{view}")
-    await expect(page.locator("h1")).to_be_visible()
+MARKUP = "<img src=x onerror=alert(1)>" + "W" * 32
+# A label takes the taps for its box, and a link in a sentence has the sentence around it.
+SMALL_TARGETS = """[...document.querySelectorAll("button, .button, nav a, select, summary, label:has(input)")]
+    .filter((one) => one.checkVisibility() && !one.closest(".unseen"))
+    .filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44).map((one) => one.outerHTML)"""
 
 
 def enrol(api, *visits):
@@ -34,6 +33,7 @@ def enrol(api, *visits):
     return individual
 
 
+@in_both_browsers
 async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(api, page):
     async def walk(views):
         for view in views:
@@ -41,7 +41,8 @@ async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(ap
                 "view => { document.querySelector('main').ariaBusy = true; location.hash = view }", f"#/{view}"
             )
             await expect(page.locator("main[aria-busy=false] h1")).to_have_count(1)
-            assert await page.evaluate("document.documentElement.scrollWidth") == 360, view
+            assert await page.evaluate("document.documentElement.scrollWidth") <= 360, view
+            assert await page.evaluate(SMALL_TARGETS) == [], view
             assert await page.locator("img[src=x]").count() == 0
             assert not re.search("undefined|null|false|NaN|object Object", await page.inner_text("main")), view
 
@@ -163,7 +164,7 @@ async def test_settings_are_checked_and_only_changes_are_stored(api, page):
     general, species = (page.locator("form", has_text=text) for text in ("Time zone", "Never name"))
     await page.get_by_label("Time zone").fill("Middle/Earth")
     await button(general, "Save").click()
-    await expect(general).to_contain_text("“Time zone” must be one such as")
+    await expect(general).to_contain_text("Time zone: expected a time zone such as")
     await expect_refusal(page, "settings")
     await page.get_by_label("Time zone").fill("asia/tokyo")
     await button(general, "Save").click()
