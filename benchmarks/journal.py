@@ -91,13 +91,19 @@ def calls(birds: list[str], visit: str) -> dict[str, list[str]]:
         f"species={birds[0]}&source=garden&sense=sight",
     )
     return {
-        "Today": ["info", "status", "today", "activity?days=1", "welfare", f"visits?day={today}&limit=15"],
+        "Today": [
+            *("info", "status", "today", "activity?days=1", "welfare", "visits/count?review=true"),
+            *(f"{path}?day={today}&animals=true" for path in ("visits", "visits/count", "highlights/species")),
+        ],
         "Live": ["settings", "cameras/feeder/framing"],
         "Visits": [f"visits?limit=60&{one}" for one in filters],
+        "Their total": [f"visits/count?{one}" for one in filters],
         "A visit": [f"visits/{visit}", "names", "names?q=sp"],
         "Review": ["visits?review=true&limit=60"],
         "Life list": ["species", "activity"],
-        "A species": [f"activity?species={birds[0]}", f"activity?species={birds[-1]}"],
+        "A species": [
+            f"{path}?species={bird}" for path in ("activity", "highlights") for bird in (birds[0], birds[-1])
+        ],
         "Individuals": ["individuals", "individuals/1", "visits?individual=1&limit=60"],
         "Rodents": ["rodents", f"rodents?nights=365&around={long_ago}", "rodents?nights=365&source=floor"],
         "Station": ["devices", "usage", "models", "captures", "today.png?bits=1"],

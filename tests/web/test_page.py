@@ -3,6 +3,7 @@
 import re
 import time
 
+import pytest
 from playwright.async_api import expect
 
 from ornimetrics.inference import hailo_probe
@@ -14,7 +15,7 @@ from ornimetrics.messages.sight import CameraReport, Clip, Motionless, Phase
 from tests.history.files import bird_db
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
-from tests.web.browsing import button, expect_refusal, in_both_browsers, show
+from tests.web.browsing import button, expect_refusal, show
 
 VIEWS = """today live visits review near-misses deleted species expected individuals identify rodents setup
     settings system import export""".split()  # noqa: SIM905
@@ -33,8 +34,8 @@ def enrol(api, *visits):
     return individual
 
 
-@in_both_browsers
-async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(api, page):
+@pytest.mark.parametrize(("browser", "language"), [("chromium", "en"), ("firefox", "de")])
+async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(api, page, language):
     async def walk(views):
         for view in views:
             await page.evaluate(
@@ -47,6 +48,7 @@ async def test_every_view_fits_a_phone_empty_and_full_and_shows_names_as_text(ap
             assert not re.search("undefined|null|false|NaN|object Object", await page.inner_text("main")), view
 
     await page.set_viewport_size({"width": 360, "height": 740})
+    await api.api("PATCH", "settings", {"language": language})
     await show(page, api, "export")
     await walk(VIEWS)
     await api.api("PATCH", "settings", {"cameras": [{"id": "feeder", "name": MARKUP, "source": "rtsp://127.0.0.1:9"}]})

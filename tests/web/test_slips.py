@@ -45,7 +45,6 @@ async def test_in_review_a_double_click_settles_one_and_each_change_is_undone_fr
     await button(viewer, "Delete").click()
     await expect(viewer).to_contain_text("3 of 4")
     await expect(button(viewer, "Confirm")).to_have_count(0)
-    await expect(button(page.locator("#toasts"), "Undo")).to_have_count(2)
     await look()
     await viewer.get_by_role("button", name="Coal Tit").click()
     await expect(viewer).to_contain_text("4 of 4")
@@ -80,7 +79,13 @@ async def test_all_means_all_favourites_are_spared_and_the_deleted_come_back(api
     await api.api("POST", "visits/favourite", {"visits": [visits[-1].id]})
     await show(page, api, "visits")
     await expect(page.locator(".total")).to_have_text("70 visits")
-    await page.get_by_role("checkbox").first.click()
+    for index in (0, 1):
+        await page.get_by_role("checkbox").nth(index).click()
+    for starred in (2, 0):
+        await button(page, "Favourite").press("Enter")
+        await expect(page.locator(".starred")).to_have_count(starred)
+        await expect(button(page, "Favourite")).to_have_attribute("aria-pressed", "true" if starred else "false")
+    await expect(button(page, "Undo")).to_have_count(2)
     await button(page, "All 70").click()
     await expect(page.get_by_role("toolbar")).to_contain_text("70 chosen")
     await button(page, "Delete").click()

@@ -21,6 +21,12 @@ def test_every_text_is_written_out_where_it_can_be_found():
     assert {"de", "fr", "nl"} <= {file.stem for file in FILES}
 
 
+def test_no_text_is_left_outside_t():
+    code = re.sub(r'^\s*(//|/?\*).*|\bt\(\s*"(?:[^"\\]|\\.)*"| // .*', "", CODE, flags=re.MULTILINE)
+    left = set(re.findall(r'["`]([A-Z][a-z]+(?: [^"`]*)?)["`]', code))
+    assert left <= {"Camtrap DP", "Enter", "Escape", "Ornimetrics", "Ornimetrics ${station.info.version}"}
+
+
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_a_language_has_every_text_with_its_values_and_plurals(file):
     words = json.loads(file.read_text())

@@ -64,7 +64,7 @@ async function show(hash, { moved }) {
   if (!section) return location.replace("#/today");
   current?.close();
   closeDialogs();
-  [shown, failed] = [hash, false];
+  shown = hash;
   const page = (current = new Page(query, () => page.closed || show(hash, { moved: false })));
   links.forEach((link, index) => (link.ariaCurrent = SECTIONS[index] === section ? "page" : null));
   main.ariaBusy = "true";
@@ -73,7 +73,7 @@ async function show(hash, { moved }) {
     const view = await import(`./views/${(id && DETAILS[path]) || path}.js`);
     content = await view.default(page, id && decodeURIComponent(id));
   } catch (error) {
-    failed = !page.closed;
+    failed = true;
     const why = offline.hidden ? error.message : t("The station cannot be reached.");
     content = empty("alert", t("This cannot be shown"), why, action("button", t("Try again"), tryAgain));
   }

@@ -28,7 +28,8 @@ export function settingForm(content, read, agreed = () => true, outcome = () => 
       : ((await outcome(now)) ?? notice("good", t("Saved.")));
   });
   let saved = read(new FormData(element));
-  return guard(element, () => Object.keys(changesTo({}, saved, read(new FormData(element)))).length > 0);
+  const isChanged = () => Object.keys(changesTo({}, saved, read(new FormData(element)))).length > 0;
+  return guard(element, () => !element.querySelector("[aria-busy]") && isChanged());
 }
 
 export function placeForm(place) {

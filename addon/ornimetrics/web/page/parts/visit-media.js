@@ -67,8 +67,8 @@ async function share(visit, role) {
   if (navigator.canShare) {
     const blob = await (await request(visit.media[role])).blob();
     const data = { text, files: [new File([blob], fileName(visit, role), { type: blob.type })] };
-    const outcome = await navigator.share(data).catch((error) => error.name);
-    if (!outcome || outcome === "AbortError") return;
+    const refusal = navigator.canShare(data) ? await navigator.share(data).catch((error) => error.name) : "no files";
+    if (!refusal || refusal === "AbortError") return;
   }
   // Browsers share files only over HTTPS, which few stations have. Their own menu on a picture always does.
   const picture = visit.picture && [

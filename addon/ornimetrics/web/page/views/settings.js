@@ -156,7 +156,13 @@ async function brokerOutcome({ mqtt }) {
   for (let tries = 0; tries < BROKER_TRIES; tries++) {
     const { broker_connected, problems } = await get("status");
     if (broker_connected) return notice("good", t("Saved, and connected to the broker."));
-    if (problems.broker) return notice("danger", t("Saved, but not connected. {reason}", { reason: problems.broker }));
+    if (problems.broker)
+      return notice(
+        "danger",
+        t("Saved, but not connected. {reason}", {
+          reason: problems.broker.replace("mqtt.ca_file", `“${t("Certificate file")}”`),
+        }),
+      );
     await new Promise((resolve) => setTimeout(resolve, BROKER_PAUSE));
   }
   return notice("warning", t("Saved, but the broker has not answered yet. Check its address and port."));
