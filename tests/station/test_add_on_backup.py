@@ -180,6 +180,17 @@ async def test_a_snapshot_that_a_crash_has_left_costs_no_later_visit(live, tar, 
             assert not hold.is_held(folder)
 
 
+async def test_a_journal_that_was_archived_later_than_the_pictures_gives_way_to_the_snapshot(live, tar):
+    async with scripted_station(live) as station:
+        protected, plain = await fill(station)
+        await asyncio.to_thread(hot_backup.begin, live)
+        await station.emit(later := sighting())
+        exclusions = {"backup_exclude": [*supervisor.CONFIG["backup_exclude"], f"{later.id}*"]}
+        await asyncio.to_thread(supervisor.archive, live, tar, exclusions)
+    async with scripted_station(supervisor.restore(tar, live), None) as restored:
+        await assert_whole(restored, protected, [plain])
+
+
 async def test_a_backup_that_never_ends_is_given_up(live, monkeypatch):
     async with scripted_station(live):
         await asyncio.to_thread(hot_backup.begin, live)

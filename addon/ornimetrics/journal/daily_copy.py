@@ -41,9 +41,14 @@ def write(journal: Journal, path: Path, changes: str = "") -> None:
         journal.database.execute("VACUUM INTO ?", (str(partial),))
         with contextlib.closing(sqlite3.connect(partial)) as copy:
             copy.executescript(f"PRAGMA journal_mode = OFF; PRAGMA secure_delete = ON; {changes}")
-            if (finding := copy.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            if finding := damage_in(copy):
                 raise DamageError(finding)
         sync(partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def damage_in(database: sqlite3.Connection) -> str | None:
+    (finding,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+    return None if finding == "ok" else str(finding)

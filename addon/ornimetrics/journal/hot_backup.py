@@ -12,7 +12,6 @@ import shutil
 import sqlite3
 import time
 from pathlib import Path
-from typing import Any
 
 from ornimetrics.journal import daily_copy, hold, kept_clips
 from ornimetrics.journal.captures import Captures
@@ -76,13 +75,8 @@ def settle(data: Path) -> None:
 
 
 def _restore(data: Path) -> None:
-    """The archived journal may be torn, though seldom: during a hold the station only adds to the end of its log.
-
-    It is used if there is no snapshot, or if it is whole and has later visits. That is so when an add-on crashes during
-    one backup, and is still stopped at the next.
-    """
-    in_snapshot = _next_visit(data / FOLDER)
-    if in_snapshot and not (_next_visit(data) > in_snapshot and _ask(data, "PRAGMA integrity_check(1)") == "ok"):
+    """Without a snapshot the archived journal serves. It is seldom torn: during a hold, only its log grows."""
+    if (data / FOLDER / FILE).exists() and not _has_outlived_snapshot(data):
         for ending in ("-wal", "-shm"):
             (data / f"{FILE}{ending}").unlink(missing_ok=True)
         (data / FOLDER / FILE).replace(data / FILE)
@@ -97,14 +91,17 @@ def _restore(data: Path) -> None:
     _LOGGER.info("The station has been restored from a backup.")
 
 
-def _next_visit(folder: Path) -> int:
-    return int(_ask(folder, "SELECT number FROM next_visit") or 0)
+def _has_outlived_snapshot(data: Path) -> bool:
+    """Whether the archived journal is whole, and has later visits with their pictures.
 
-
-def _ask(folder: Path, query: str) -> Any:  # noqa: ANN401 - whatever the query gives
-    """None, if the folder has no journal that can answer."""
+    That is so when an add-on crashes during one backup, and is still stopped at the next.
+    """
     try:
-        with contextlib.closing(ReadOnlyJournal(folder)) as journal:
-            return journal.database.execute(query).fetchone()[0]
+        with contextlib.closing(ReadOnlyJournal(data / FOLDER)) as snapshot:
+            (number,) = snapshot.database.execute("SELECT number FROM next_visit").fetchone()
+        with contextlib.closing(ReadOnlyJournal(data)) as journal:
+            later = journal.database.execute("SELECT path FROM media WHERE visit >= ? AND NOT bulky", (number,))
+            there = [(journal.media.folder / name).exists() for (name,) in later]
+            return any(there) and all(there) and daily_copy.damage_in(journal.database) is None
     except (sqlite3.Error, UnicodeDecodeError, NoJournalError):
-        return None
+        return False
