@@ -73,6 +73,7 @@ def test_home_assistant_accepts_every_entity(broker, home_assistant, station):
     senses = psutil.Process(station.process.pid).children()
     station.process.kill()
     until(lambda: home.state("binary_sensor.gate_rodent") == "unavailable")
+    assert home.state("event.ornimetrics_intruder_alert") != "unavailable"  # its return would show as an alert
     until(lambda: all(not sense.is_running() or sense.status() == psutil.STATUS_ZOMBIE for sense in senses))
     assert "s3cr" not in station.log + str(states)
     assert [line for line in home.log.splitlines() if "components.mqtt" in line] == []

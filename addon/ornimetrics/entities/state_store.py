@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any, TypeAlias
 
+from ornimetrics.core import days
 from ornimetrics.core.core import Core
 from ornimetrics.core.describe import details
 from ornimetrics.core.signals import Event, Signal
@@ -30,6 +31,7 @@ class StateStore:
         self._views: dict[Device, DeviceView] = {}
         self._stale: dict[Device, list[Entity]] = {}  # not yet computed from the device's present view
         self._changed_at: dict[str, float] = {}
+        self._today = days.today(core.clock(), core.settings.time_zone)
         core.refreshed.listen(lambda _: self._refresh())
         core.events.listen(self._fire)
         core.visits.updated.listen(lambda visit: self._send("visit", visit=details(visit, core.settings)))
@@ -53,6 +55,10 @@ class StateStore:
             self._follow_settings()
         for device in self.catalogue.devices:
             self._refresh_device(device)
+        # Midnight changes no state on a day that only a cat has had, and yet it changes what is listed as today's.
+        if (today := days.today(self._core.clock(), self._settings.time_zone)) != self._today:
+            self._today = today
+            self._send("day")
 
     def _follow_settings(self) -> None:
         self._settings, before = self._core.settings, self.catalogue

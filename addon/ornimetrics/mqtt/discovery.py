@@ -32,7 +32,6 @@ def device_config(catalogue: Catalogue, device: Device) -> dict[str, Any]:
     return {
         "device": about | ({"via_device": catalogue.identifier(STATION)} if device.source else {}),
         "origin": {"name": "Ornimetrics", "sw_version": __version__},
-        "availability_topic": station_topic(catalogue.station, "status"),
         "components": {
             entity.description.key: _component(catalogue, entity) for entity in catalogue.entities_of(device)
         },
@@ -48,6 +47,8 @@ def _component(catalogue: Catalogue, entity: Entity) -> dict[str, Any]:
         config |= {"name": name, "default_entity_id": f"{description.platform}.{entity.device.name} {description.name}"}
     config["image_topic" if description.platform == "image" else "state_topic"] = entity_topic(station, entity, "state")
     if description.state:
+        # Not for an event: one that became available again would show in Activity as its last event once more.
+        config["availability_topic"] = station_topic(station, "status")
         config["json_attributes_topic"] = entity_topic(station, entity, "attributes")
     if description.setting:
         config["command_topic"] = entity_topic(station, entity, "set")

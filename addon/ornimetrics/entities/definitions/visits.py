@@ -47,10 +47,14 @@ def _last_species(sense: str, view: DeviceView) -> State:
 
 def _last_picture(view: DeviceView) -> State:
     stored = view.journal.latest_seen(view.source) or []
+    in_view = {visit.id for visit in view.in_view}
     shown = [
         visit
         for visit in (*view.journal.unsaved, *stored)
-        if "picture" in visit.shown_media(view.settings.privacy) and visit.kind != NOTHING and view.covers(visit.source)
+        if "picture" in visit.shown_media(view.settings.privacy)
+        and visit.kind != NOTHING
+        and view.covers(visit.source)
+        and (not visit.test or visit.id in in_view)  # long enough to try an automation that sends this picture
     ]
     if not shown:
         return State(None)
