@@ -19,21 +19,6 @@ CONFIGURATION = "history:\nlogbook:\nmedia_source:\nsun:\nautomation: !include a
 OPEN_TO_THIS_MACHINE = [{"type": "trusted_networks", "trusted_networks": ["127.0.0.1"], "allow_bypass_login": True}]
 
 
-def dashboard(home: HomeAssistant) -> str:
-    rows = [row for row in home.ws("config/entity_registry/list") if row["platform"] == "ornimetrics"]
-    entity = {row["unique_id"].partition("_")[2]: row["entity_id"] for row in rows}
-    camera = next(row["entity_id"] for row in rows if row["entity_id"].startswith("camera."))
-    source = next(row["unique_id"].rpartition(":")[2] for row in rows if row["entity_id"] == camera)
-    keys = (f"{source}_last_species", f"{source}_visits_today", "station_intruder", "station_rodent_visits_tonight")
-    tiles = [{"type": "tile", "entity": entity[key], "name": {"type": "entity"}} for key in keys]
-    test = {"action": "perform-action", "perform_action": "ornimetrics.send_test_visit", "data": {"kind": "rodent"}}
-    button = {"type": "button", "name": "Send a test rodent", "show_icon": False, "tap_action": test}
-    return home.add_dashboard(
-        [{"type": "custom:ornimetrics-card"}, button | {"grid_options": {"columns": 12, "rows": 1}}],
-        [{"type": "picture-entity", "entity": camera, "camera_view": "live", "show_state": False}, *tiles],
-    )
-
-
 def run(camera: str, latitude: float, longitude: float) -> None:
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ornimetrics-demo-")))
@@ -49,7 +34,8 @@ def run(camera: str, latitude: float, longitude: float) -> None:
         home.start(CONFIGURATION, [INTEGRATION], broker, {"name": "Demo", "auth_providers": providers} | place)
         home.ws("repairs/ignore_issue", domain="homeassistant", issue_id="country_not_configured", ignore=True)
         home.connect(station)
-        sys.stdout.write(f"Dashboard: {dashboard(home)}\nStation:   {station.url}/?token={station.token}\n")
+        dashboard = home.add_dashboard({"strategy": {"type": "custom:ornimetrics"}})
+        sys.stdout.write(f"Dashboard: {dashboard}\nStation:   {station.url}/?token={station.token}\n")
         sys.stdout.flush()
         sys.stderr.write("Press Ctrl-C to stop.\n")
         home.process.wait()

@@ -28,11 +28,13 @@ def generated() -> dict[Path, str]:
     """The text of both files. Only what comes from the catalogue is replaced."""
     strings, icons = (json.loads(path.read_bytes()) for path in (STRINGS, ICONS))
     strings["selector"]["kind"] = {"options": _words(tuple(Kind)) | _KIND_CHOICES}
-    # The one entity with a name that the catalogue does not have.
-    strings["entity"] = {"sensor": {"species": {"name": "{species}", "unit_of_measurement": "visits"}}}
+    # The one sensor that the catalogue does not have. The station gives its name.
+    strings["entity"] = {"sensor": {"species": {"unit_of_measurement": "visits"}}}
     icons["entity"] = {"sensor": {"species": {"default": "mdi:bird"}}}
     for entity in ENTITIES:
         text: dict[str, Any] = {"name": entity.name}
+        if entity.unit_of_measurement:
+            text["unit_of_measurement"] = entity.unit_of_measurement
         if entity.options:
             text["state"] = _words(entity.options)
         if entity.event_types:
@@ -41,7 +43,8 @@ def generated() -> dict[Path, str]:
         if entity.icon:
             icons["entity"].setdefault(entity.platform, {})[entity.key] = {"default": entity.icon}
     return {
-        path: json.dumps(data, indent=2, sort_keys=True) + "\n" for path, data in ((STRINGS, strings), (ICONS, icons))
+        path: json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
+        for path, data in ((STRINGS, strings), (ICONS, icons))
     }
 
 

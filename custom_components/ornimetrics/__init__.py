@@ -7,9 +7,10 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.typing import ConfigType
 
-from . import card, handover, issues, sending, services, statistics
+from . import automations, card, feeds, handover, issues, sending, services, statistics
 from .client import StationClient, StationError, TokenError
 from .const import API_VERSION, DOMAIN
+from .notifications.notifier import NOTIFIER, Notifier
 from .station import Station, StationEntry
 from .views import VisitFileView
 
@@ -18,7 +19,11 @@ PLATFORMS = [Platform.BINARY_SENSOR, Platform.CAMERA, Platform.EVENT, Platform.I
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
+    hass.data[NOTIFIER] = Notifier(hass)
+    await hass.data[NOTIFIER].start()
     services.register(hass)
+    automations.register(hass)
+    feeds.register(hass)
     hass.http.register_view(VisitFileView)
     await card.register(hass)
     return True
@@ -49,6 +54,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: StationEntry) -> bool:
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     entry.async_create_background_task(hass, station.run(), f"{DOMAIN} updates")
     entry.async_on_unload(hass.bus.async_listen(EVENT_CORE_CONFIG_UPDATE, station.send_home))
+    hass.data[NOTIFIER].follow(station)
+    automations.follow(station)
     issues.follow(station)
     sending.follow(station)
     statistics.follow(station)
@@ -61,6 +68,9 @@ async def async_unload_entry(hass: HomeAssistant, entry: StationEntry) -> bool:
 
 async def async_remove_entry(hass: HomeAssistant, entry: StationEntry) -> None:
     issues.clear(hass, entry)
+    await automations.warn_of_removal(hass, entry)
+    if notifier := hass.data.get(NOTIFIER):  # a disabled entry may be removed with the integration never set up
+        await notifier.forget(str(entry.unique_id))
     await handover.give_back(hass, entry, _client(hass, entry))
 
 

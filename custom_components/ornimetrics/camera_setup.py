@@ -1,5 +1,7 @@
 """Gives a station a camera or an image that Home Assistant already has."""
 
+import re
+from ipaddress import ip_address
 from typing import Any
 
 import probatio
@@ -17,6 +19,9 @@ from .sending import MAX_NAME_LENGTH, ensure_camera
 CAMERA, MOTION = "camera", "motion"
 TRY_TIMEOUT = 90.0  # the station opens the stream before it answers
 _DOMAINS = ["camera", "image"]
+_OWN_HOST = re.compile(
+    r"\A(\w+://(?:[^/]*@)?)(?:localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])(?=(?::\d+)?(?:[/?]|\Z))", re.IGNORECASE
+)
 
 
 def other_cameras(hass: HomeAssistant) -> list[str]:
@@ -48,14 +53,25 @@ async def add_camera(hass: HomeAssistant, client: StationClient, choice: Data) -
     """Returns the key of an error and its reason, unless the station now has that camera."""
     if (state := hass.states.get(choice[CAMERA])) is None:
         return "no_stream", ""
+    refusal = "camera_refused"
     try:
         if triggers_of(choice):
             await ensure_camera(client, state)
         elif source := await async_get_stream_source(hass, state.entity_id):
-            added = {"name": state.name[:MAX_NAME_LENGTH], "source": source}
+            added = {"name": state.name[:MAX_NAME_LENGTH], "source": await _as_station_sees(client, source)}
+            if added["source"] != source:
+                refusal = "local_stream_refused"
             await client.call("POST", "cameras", added, timeout=TRY_TIMEOUT)
         else:
             return "no_stream", ""
     except HomeAssistantError as error:
-        return "camera_refused", error.reason if isinstance(error, StationError) else str(error)
+        return refusal, error.reason if isinstance(error, StationError) else str(error)
     return None
+
+
+async def _as_station_sees(client: StationClient, source: str) -> str:
+    """Home Assistant's own machine is not 127.0.0.1 to an add-on, which has a container, or to a station elsewhere."""
+    if not _OWN_HOST.match(source) or (own := ip_address(await client.own_address())).is_loopback:
+        return source
+    host = f"[{own}]" if ":" in str(own) else str(own)
+    return _OWN_HOST.sub(lambda found: found[1] + host, source)

@@ -28,6 +28,10 @@ class StationError(HomeAssistantError):
         self.reason, self.status = reason, status
 
 
+class NotAStationError(StationError):
+    key = "not_a_station"
+
+
 class TokenError(StationError):
     key = "invalid_auth"
 
@@ -71,7 +75,7 @@ class StationClient:
                     raise await _failure(reply)
                 yield reply
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise StationError(str(error) or "It does not answer.") from error
+            raise StationError(str(error) or type(error).__name__) from error
 
     async def call(
         self, method: str, path: str, body: Data | None = None, *, query: Data | None = None, timeout: float = TIMEOUT
@@ -90,8 +94,7 @@ class StationClient:
         try:
             return Info.parse(await self.get("info"))
         except (RefusedError, TypeError, ValueError) as error:
-            reason = "What answers there is not an Ornimetrics station of a version that this integration knows."
-            raise StationError(reason) from error
+            raise NotAStationError(type(error).__name__) from error
 
     async def species(self) -> list[Species]:
         return [Species.parse(one) for one in (await self.get("species"))["species"]]
@@ -99,19 +102,25 @@ class StationClient:
     async def hand_over(self, owner: str) -> None:
         await self.call("PUT", "handover", {"owner": owner})
 
-    async def connect(self) -> tuple[aiohttp.ClientWebSocketResponse, Data]:
+    async def own_address(self) -> str:
+        """Home Assistant's, on the way to the station. Unlike a plain request, a WebSocket keeps its connection."""
+        socket, _ = await self.connect("setup")
+        async with socket:
+            return str(socket.get_extra_info("sockname")[0])
+
+    async def connect(self, client: str = "integration") -> tuple[aiohttp.ClientWebSocketResponse, Data]:
         """The WebSocket, and its first message."""
         socket = None
         try:
             socket = await self._session.ws_connect(
-                f"{self._base}ws?client=integration", headers=self._login, heartbeat=HEARTBEAT
+                f"{self._base}ws?client={client}", headers=self._login, heartbeat=HEARTBEAT
             )
             return socket, await socket.receive_json(timeout=TIMEOUT)
         except (aiohttp.ClientError, TimeoutError, TypeError) as error:
             if socket:
                 await socket.close()
             # Not the error's own text, which may hold the request's headers.
-            raise StationError(f"Its WebSocket cannot be opened ({type(error).__name__}).") from None
+            raise StationError(f"WebSocket: {type(error).__name__}.") from None
 
 
 async def _failure(reply: aiohttp.ClientResponse) -> StationError:

@@ -30,6 +30,7 @@ from .const import API_VERSION, DOMAIN, TRIGGERS
 from .models import Data
 
 DEFAULT_PORT = 8099
+EXAMPLE = f"http://feeder.local:{DEFAULT_PORT}"  # hassfest allows no address in a translation
 _LOGIN = probatio.Schema(
     {
         probatio.Required(CONF_URL): TextSelector(),
@@ -175,4 +176,8 @@ class CameraFlow(OptionsFlowWithReload):
 
 
 def _explained(failure: tuple[str, str] | None) -> Data:
-    return {"errors": {"base": failure[0]}, "description_placeholders": {"reason": failure[1]}} if failure else {}
+    error, reason = failure or ("", "")
+    return {
+        "errors": {"base": error} if error else None,
+        "description_placeholders": {"reason": reason, "example": EXAMPLE},
+    }

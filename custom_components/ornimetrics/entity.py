@@ -40,6 +40,16 @@ class CatalogueEntity(StationEntity):
         super().__init__(station, spec.unique_id, spec.device)
         self.spec = spec
 
+    @property
+    @override
+    def suggested_object_id(self) -> str:
+        """Always from the English name. Home Assistant would take the translated one, in many languages."""
+        return self.in_english("name") or self.spec.key
+
+    def in_english(self, part: str) -> str | None:
+        key = f"component.{DOMAIN}.entity.{self.spec.platform}.{self.spec.key}.{part}"
+        return self.platform_data.default_language_platform_translations.get(key)
+
     def described(self) -> dict[str, Any]:
         """The fields of any platform's description. The name serves where a newer station's key has no translation."""
         spec = self.spec

@@ -2,8 +2,8 @@
 
 from typing import override
 
-from homeassistant.components.event import EventEntity, EventEntityDescription
-from homeassistant.const import Platform
+from homeassistant.components.event import EventEntity, EventEntityDescription, EventExtraStoredData
+from homeassistant.const import STATE_UNAVAILABLE, Platform
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
@@ -24,6 +24,18 @@ class StationEvent(CatalogueEntity, EventEntity):
     def __init__(self, station: Station, spec: EntitySpec) -> None:
         super().__init__(station, spec)
         self.entity_description = EventEntityDescription(**self.described(), event_types=spec.event_types)
+
+    @property
+    @override
+    def available(self) -> bool:
+        """Also in an outage. Coming back to the last event's time would show in Activity as that event again."""
+        return True
+
+    @override
+    async def async_get_last_event_data(self) -> EventExtraStoredData | None:
+        """For the same reason, none after a reload, in which Home Assistant itself makes the entity unavailable."""
+        reloaded = self.hass.states.is_state(self.entity_id, STATE_UNAVAILABLE)
+        return None if reloaded else await super().async_get_last_event_data()
 
     @override
     async def async_added_to_hass(self) -> None:

@@ -24,9 +24,10 @@ from .const import DOMAIN
 from .models import Data
 from .station import Station, loaded_stations
 from .urls import FILES, media_url, with_urls
+from .words import Words, load_words
 
 PAGE, DAYS = 100, 31
-GROUPS = {"day": "By day", "species": "By species", "kind": "By kind"}
+GROUPS = ("day", "species", "kind")
 _CLASSES = {"clip": MediaClass.VIDEO, "recording": MediaClass.MUSIC, "picture": MediaClass.IMAGE}  # the best first
 
 
@@ -54,14 +55,16 @@ class VisitSource(MediaSource):
         if not parts and len(stations) != 1:
             return _folder([], self.name, [_folder([key], one.entry.title) for key, one in stations.items()])
         key, *rest = parts or list(stations)
+        words = await load_words(self._hass)
         try:
             match stations.get(key), rest:
                 case Station() as station, []:
-                    return _folder([key], station.entry.title, [_folder([key, one], GROUPS[one]) for one in GROUPS])
+                    groups = [_folder([key, one], words(f"media_by_{one}")) for one in GROUPS]
+                    return _folder([key], station.entry.title, groups)
                 case Station() as station, [group] if group in GROUPS:
-                    return _folder(parts, GROUPS[group], await _choices(station, group))
+                    return _folder(parts, words(f"media_by_{group}"), await _choices(station, words, group))
                 case Station() as station, [group, value, *cursor] if group in GROUPS:
-                    return await _visits(station, group, value, cursor)
+                    return await _visits(station, words, group, value, cursor)
         except StationError as error:
             raise BrowseError(str(error)) from error
         raise BrowseError(translation_domain=DOMAIN, translation_key="no_such_media")
@@ -95,30 +98,28 @@ def _folder(
     )
 
 
-async def _choices(station: Station, group: str) -> list[BrowseMediaSource]:
+async def _choices(station: Station, words: Words, group: str) -> list[BrowseMediaSource]:
     key = station.info.id
     if group == "day":
         days = (dt_util.now().date() - timedelta(back) for back in range(DAYS))
         return [_folder([key, group, day.isoformat()], day.isoformat()) for day in days]
     if group == "species":
         return [
-            _folder(
-                [key, group, one.species], one.common_name, None, with_urls(key, {"picture": one.picture})["picture"]
-            )
-            for one in sorted(await station.client.species(), key=lambda one: one.common_name)
+            _folder([key, group, one.species], one.name, None, with_urls(key, {"picture": one.picture})["picture"])
+            for one in sorted(await station.client.species(), key=lambda one: one.name)
         ]
     kinds = next(spec.event_types for spec in station.catalogue.entities if spec.key == "intruder_alert")
-    return [_folder([key, group, kind], kind.capitalize()) for kind in kinds or ()]
+    return [_folder([key, group, kind], words.kind(kind)) for kind in kinds or ()]
 
 
-async def _visits(station: Station, group: str, value: str, cursor: list[str]) -> BrowseMediaSource:
+async def _visits(station: Station, words: Words, group: str, value: str, cursor: list[str]) -> BrowseMediaSource:
     key, query = station.info.id, {group: value} | ({"before": cursor[0]} if cursor else {})
     page = await station.client.get("visits", **query, counted="true", limit=PAGE)
     when = "%H:%M" if group == "day" else "%Y-%m-%d %H:%M"
     children = [child for visit in page["visits"] if (child := _visit(key, with_urls(key, visit), when))]
     if page["next"]:
-        children.append(_folder([key, group, value, page["next"]], "Older"))
-    title = page["visits"][0]["label"] if group == "species" and page["visits"] else value.capitalize()
+        children.append(_folder([key, group, value, page["next"]], words("media_older")))
+    title = page["visits"][0]["label"] if group == "species" and page["visits"] else words.kind(value)
     folder = _folder([key, group, value, *cursor], title, children)
     folder.children_media_class = MediaClass.VIDEO  # a grid of pictures
     return folder

@@ -81,3 +81,8 @@ class Species(_Payload):
     last_seen: str | None
     last_heard: str | None
     picture: str | None
+    local_name: str | None = None  # a station of the first release gives none
+
+    @property
+    def name(self) -> str:
+        return self.local_name or self.common_name

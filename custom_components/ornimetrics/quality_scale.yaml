@@ -26,7 +26,7 @@ rules:
   config-entry-unloading: done
   docs-configuration-parameters: done
   docs-installation-parameters: done
-  entity-unavailable: done
+  entity-unavailable: {status: done, comment: "But for event entities, whose return would show as an event."}
   integration-owner: {status: todo, comment: The manifest names no code owner yet.}
   log-when-unavailable: done
   parallel-updates: done

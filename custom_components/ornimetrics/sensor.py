@@ -27,9 +27,14 @@ class StationSensor(StatefulEntity, SensorEntity):
         self.entity_description = SensorEntityDescription(
             **self.described(),
             state_class=SensorStateClass(spec.state_class) if spec.state_class else None,
-            native_unit_of_measurement=spec.unit_of_measurement,
             options=spec.options,
         )
+
+    @property
+    @override
+    def native_unit_of_measurement(self) -> str | None:
+        """Home Assistant takes a unit that has a translation from there, and allows no second one."""
+        return None if self.in_english("unit_of_measurement") else self.spec.unit_of_measurement
 
     @property
     @override

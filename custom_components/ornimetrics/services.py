@@ -13,11 +13,14 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.service import async_get_config_entry
 from homeassistant.util import dt as dt_util
 
-from . import sending
+from . import automations, sending
 from .const import DOMAIN
 from .models import Data
+from .notifications import phone, wording
+from .notifications.notifier import NOTIFIER
 from .station import Station
 from .urls import with_urls
+from .words import load_words
 
 type Action = Callable[[Station, Data], Awaitable[Data]]
 
@@ -41,6 +44,14 @@ async def _correct_visit(station: Station, data: Data) -> Data:
     # A form sends a switch that is off, too.
     answer = {key: value for key, value in data.items() if key != "visit" and value is not False}
     return await station.client.call("POST", "corrections", {"visits": data["visit"], **answer})
+
+
+async def _undo_correction(station: Station, data: Data) -> Data:
+    return await station.client.call("DELETE", f"corrections/{data.pop('correction')}", query=data)
+
+
+async def _reopen_welfare_flag(station: Station, data: Data) -> Data:
+    return await station.client.call("POST", "welfare/reopen", data)
 
 
 async def _dismiss_welfare_flag(station: Station, data: Data) -> Data:
@@ -67,6 +78,36 @@ async def _send_media(station: Station, data: Data) -> Data:
     return reply | {"visits": [with_urls(station.info.id, visit) for visit in reply["visits"]]}
 
 
+async def _notify(station: Station, data: Data) -> Data:
+    return {"sent": await station.hass.data[NOTIFIER].send(station, data)}
+
+
+async def _notify_summary(station: Station, data: Data) -> Data:
+    visitors, words = (await get_visitors(station, {}))["visitors"], await load_words(station.hass)
+    await phone.push(station.hass, wording.summary(words, station.info.id, data["phone"], visitors))
+    return {"sent": True}
+
+
+async def _end_snooze(station: Station, data: Data) -> Data:
+    notifier = station.hass.data[NOTIFIER]
+    ended = [
+        one
+        for one in notifier.memory.snoozes
+        if (one.station, one.phone, one.kind)
+        == (station.info.id, data.get("phone", one.phone), data.get("kind", one.kind))
+    ]
+    for snooze in ended:
+        await notifier.buttons.end_snooze(snooze)
+    return {"ended": len(ended)}
+
+
+def _station_event(value: object) -> Data:
+    if not (isinstance(value, dict) and value.keys() >= wording.EVENT_FIELDS):
+        raise probatio.Invalid("expected the attributes of one of the station's events")
+    return value
+
+
+_PHONE = {probatio.Required("phone"): cv.string}
 _FILTERS = {
     "day": probatio.All(cv.date, lambda day: day.isoformat()),
     "since": _utc_time,
@@ -81,6 +122,25 @@ _ACTIONS: dict[str, tuple[Action, dict[Any, object]]] = {
     "correct_visit": (
         _correct_visit,
         {probatio.Required("visit"): probatio.All(cv.ensure_list, [cv.string]), "not_an_animal": cv.boolean, **_ANSWER},
+    ),
+    "undo_correction": (_undo_correction, {probatio.Required("correction"): cv.positive_int, "visit": cv.string}),
+    "reopen_welfare_flag": (_reopen_welfare_flag, {probatio.Required("visit"): cv.string}),
+    "notify": (
+        _notify,
+        {
+            **_PHONE,
+            probatio.Required("event"): _station_event,
+            probatio.Optional("cool_down", default=0): cv.positive_time_period,
+            probatio.Optional("snooze", default={"hours": 8}): cv.positive_time_period,
+            probatio.Optional("clip", default=True): cv.boolean,
+            probatio.Optional("advice", default=""): cv.string,
+        },
+    ),
+    "notify_summary": (_notify_summary, {**_PHONE}),
+    "end_snooze": (_end_snooze, {"phone": cv.string, "kind": cv.string}),
+    "find_species": (
+        automations.find_species,
+        {probatio.Required("names"): probatio.All(cv.ensure_list, [cv.string]), "automation": cv.entity_id},
     ),
     "dismiss_welfare_flag": (_dismiss_welfare_flag, {"visit": cv.string}),
     "name_individual": (

@@ -56,9 +56,71 @@ correct_visit:
         boolean:
     config_entry_id: *station
 
+undo_correction:
+  fields:
+    correction:
+      required: true
+      selector:
+        number: {min: 1, mode: box}
+    visit: *text
+    config_entry_id: *station
+
+find_species:
+  fields:
+    names:
+      required: true
+      example: Blue Tit
+      selector:
+        text: {multiple: true}
+    automation:
+      selector:
+        entity: {domain: automation}
+    config_entry_id: *station
+
+notify:
+  fields:
+    phone: &required_phone
+      required: true
+      selector: &phone
+        device: {filter: {integration: mobile_app}}
+    event:
+      required: true
+      example: "{{ trigger.to_state.attributes }}"
+      selector:
+        object:
+    cool_down: &duration
+      selector:
+        duration:
+    snooze: *duration
+    clip:
+      default: true
+      selector:
+        boolean:
+    advice:
+      selector:
+        text: {multiline: true}
+    config_entry_id: *station
+
+notify_summary:
+  fields:
+    phone: *required_phone
+    config_entry_id: *station
+
+end_snooze:
+  fields:
+    phone:
+      selector: *phone
+    kind: *kind
+    config_entry_id: *station
+
 dismiss_welfare_flag:
   fields:
     visit: *text
+    config_entry_id: *station
+
+reopen_welfare_flag:
+  fields:
+    visit: *required_text
     config_entry_id: *station
 
 name_individual:

@@ -47,6 +47,8 @@ def follow_species(station: Station, add: AddConfigEntryEntitiesCallback) -> Non
         listed.update(now)
         for key, species in now.items():
             if species != before.get(key):
+                if entity_id := registry.async_get_entity_id(Platform.SENSOR, DOMAIN, key):
+                    registry.async_update_entity(entity_id, original_name=species.name)  # it follows the language
                 station.notify(key)
                 if species.visits and (entity_id := must_enable(key)):
                     registry.async_update_entity(entity_id, disabled_by=None)
@@ -65,13 +67,23 @@ class SpeciesSensor(StationEntity, SensorEntity):
         super().__init__(station, unique_id, STATION)
         self._listed, self._last = listed, listed[unique_id]
         self._signed: dict[str, str] = {}
-        self._attr_translation_placeholders = {"species": self._last.common_name}
         self._attr_entity_registry_enabled_default = self._last.visits > 0
 
     @property
     def _species(self) -> Species:
         self._last = self._listed.get(self._topic, self._last)
         return self._last
+
+    @property
+    @override
+    def name(self) -> str:
+        return self._species.name
+
+    @property
+    @override
+    def suggested_object_id(self) -> str:
+        """In English, whatever the station's language."""
+        return self._species.common_name
 
     @property
     @override

@@ -23,6 +23,8 @@ RECONNECT_AFTER = 3.0
 
 # What can be listened to, besides an entity's unique id.
 CONNECTION, CATALOGUE, JOURNAL, HEALTH = "connection", "catalogue", "journal", "health"
+VISIT = "visit"  # with the visit that was added or changed
+ANSWERS = "answers"  # one from a phone waits to be passed on
 
 
 class Station:
@@ -54,20 +56,20 @@ class Station:
                 await work()
 
         refresher = Refresher(work_if_connected, min_interval)
-        for cause in (topic, CONNECTION):
+        for cause in dict.fromkeys((topic, CONNECTION)):
             self.entry.async_on_unload(self.listen(cause, refresher.request))
         self.entry.async_create_background_task(self.hass, refresher.run(), f"{DOMAIN} {topic}")
         return refresher
 
     async def send_home(self, *_: object) -> None:
         config = self.hass.config
-        home: Data = {"time_zone": config.time_zone}
+        home: Data = {"time_zone": config.time_zone, "language": config.language, "country": config.country}
         if config.latitude or config.longitude:  # 0, 0 is a home that was never placed
             home["place"] = {"latitude": config.latitude, "longitude": config.longitude}
         try:
             await self.client.call("PUT", "home", home)
         except StationError as error:
-            LOGGER.warning("%s has not taken the place and time zone: %s", self.entry.title, error.reason)
+            LOGGER.warning("%s has not taken the place, time zone and language: %s", self.entry.title, error.reason)
 
     async def connect(self) -> None:
         await self.send_home()
@@ -113,18 +115,20 @@ class Station:
         match message["type"]:
             case "catalogue":
                 self._set_catalogue(message["catalogue"])
+                self.notify(JOURNAL)  # its names may be in another language now
             case "state":
                 key = message["entity"]
                 self.states[key] = self._parse_state(message)
                 self.notify(key)
                 if key.endswith("problem"):
                     self.notify(HEALTH)
-                elif key.endswith("_today"):  # midnight changes the counts with no visit
-                    self.notify(JOURNAL)
             case "event":
                 data = with_urls(self.info.id, message["data"])
                 self.notify(f"{message['entity']}_event", message["event_type"], data)
-            case "visit" | "deleted" | "imported":
+            case "visit":
+                self.notify(VISIT, message["visit"])
+                self.notify(JOURNAL)
+            case "deleted" | "imported" | "day":
                 self.notify(JOURNAL)
         async_dispatcher_send(self.hass, ANY_CHANGE)
 

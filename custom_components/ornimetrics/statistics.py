@@ -18,6 +18,7 @@ from homeassistant.util import slugify
 from .const import DOMAIN
 from .models import Data
 from .station import JOURNAL, Station
+from .words import load_words
 
 MIN_INTERVAL = 300.0
 
@@ -69,10 +70,11 @@ class _Importer:
             total += visits
             if stored.get(hour) != (visits, total):
                 rows.append(StatisticData(start=dt_util.utc_from_timestamp(hour), state=visits, sum=total))
+        words = await load_words(self._hass)
         about = StatisticMetaData(
             statistic_id=statistic,
             source=DOMAIN,
-            name=f"{self._station.entry.title} {series['name']} visits",
+            name=words("statistic", station=self._station.entry.title, name=series["name"]),
             has_sum=True,
             mean_type=StatisticMeanType.NONE,
             unit_class=None,

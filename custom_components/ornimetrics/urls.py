@@ -1,4 +1,4 @@
-"""Where Home Assistant serves the files of visits."""
+"""Where Home Assistant serves visits and their files."""
 
 import re
 from typing import Any
@@ -7,6 +7,7 @@ from urllib.parse import quote
 from .const import DOMAIN
 from .models import Data
 
+PANEL = f"{DOMAIN}-visit"
 FILES = {
     "picture": "picture.jpg",
     "frame": "frame.jpg",
@@ -19,9 +20,14 @@ FILES = {
 _STATION_PATH = re.compile(r"api/v\d+/visits/(?P<visit>[^/]+)/[a-z]+")
 
 
-def visit_path(visit: str, role: str) -> str:
+def visit_path(visit: str, role: str = "") -> str:
     """In the station's API."""
-    return f"visits/{quote(visit, safe='')}/{role}"
+    return f"visits/{quote(visit, safe='')}/{role}".removesuffix("/")
+
+
+def visit_page(station: str, visit: str = "") -> str:
+    """In Home Assistant's frontend. Without a visit, it shows the station's day."""
+    return f"/{PANEL}/{station}/{visit}".removesuffix("/")
 
 
 def media_url(station: str, visit: str, role: str) -> str:

@@ -1,7 +1,9 @@
 """Each blueprint, in one real Home Assistant, from an event to its action."""
 
 import re
+import shutil
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +29,11 @@ def home(tmp_path_factory):
     server = HomeAssistant(tmp_path_factory.mktemp("home-assistant"))
     (server.folder / "automations.yaml").write_text("[]")
     try:
-        yield server.start(CONFIGURATION, [INTEGRATION])
+        server.start(CONFIGURATION, [INTEGRATION])
+        shutil.copytree(
+            Path(__file__).with_name("first-release"), server.folder / "blueprints/automation/first-release"
+        )
+        yield server
     finally:
         server.stop()
 
@@ -41,26 +47,28 @@ def phone(home):
 @pytest.fixture
 def station(home, station_server, tmp_path):
     with FakeStation(tmp_path / "station", station_server) as fake:
-        entry = home.connect(fake)
+        fake.entry = home.connect(fake)
         yield fake
-        home.api("DELETE", f"/api/config/config_entries/entry/{entry}")
+        home.request("DELETE", f"/api/config/config_entries/entry/{fake.entry}")
 
 
 @pytest.fixture
 def use(home, phone, station):
     """Makes an automation from a blueprint, as the editor does. An input of `...` is the device of that name."""
     devices = {one["model"].lower(): one["id"] for one in home.ws("config/device_registry/list")}
-    logged = len(home.log)
+    logged, made = len(home.log), set()
 
-    def make(blueprint, **inputs):
+    def make(blueprint, folder="ornimetrics", **inputs):
         inputs = {key: devices[key] if value is ... else value for key, value in inputs.items()}
-        config = {"alias": blueprint, "use_blueprint": {"path": f"ornimetrics/{blueprint}.yaml", "input": inputs}}
+        config = {"alias": blueprint, "use_blueprint": {"path": f"{folder}/{blueprint}.yaml", "input": inputs}}
         home.api("POST", f"/api/config/automation/config/{blueprint}", config)
         home.call("automation.reload")
-        until(lambda: automation(home)["state"] == "on")
+        made.add(blueprint)
+        until(lambda: home.state(f"automation.{blueprint}") == "on")
 
     yield make
-    home.api("DELETE", f"/api/config/automation/config/{automation(home)['attributes']['id']}")
+    for blueprint in made:
+        home.api("DELETE", f"/api/config/automation/config/{blueprint}")
     home.call("automation.reload")
     assert [line for line in home.log[logged:].splitlines() if FAULT.search(line)] == []
 
@@ -90,24 +98,62 @@ def assert_nothing_was_sent(station, phone):
 
 
 def test_rodent_alert(home, station, phone, use):
-    use("rodent_alert", station=..., phone=...)
+    use("rodent_alert", station=..., phone=..., kinds=["rodent", "cat"])
     station.do("see", kind="squirrel")
     station.do("see", kind="rodent", sample=True)
+    station.do("see", kind="cat")
+    assert phone.next()["title"] == "Cat at the feeder"
     visit = see_rodent(home, station)
     alert = phone.next()
     see_rodent(home, station)  # in the cool-down
     assert alert["title"] == "Rodent at the feeder"
     assert phone.picture(alert) == f"picture of {visit}".encode()
+    assert alert["data"]["url"] == alert["data"]["clickAction"] == f"/ornimetrics-visit/a1b2c3d4/{visit}"
+    station.do("clip", visit=visit)
+    with_clip = phone.next()["data"]
+    assert with_clip["tag"] == alert["data"]["tag"]
+    assert home.request("GET", with_clip["video"]).content.endswith(visit.encode())
 
     phone.press(alert, "Not an animal")
-    until(lambda: station.get(f"visits/{visit}")["kind"] == "nothing" and not running(home))
-    assert_nothing_was_sent(station, phone)
-    until(lambda: not running(home))
-
+    until(lambda: station.get(f"visits/{visit}")["kind"] == "nothing")
     phone.press(alert, "Snooze")
-    until(lambda: running(home))
+    confirmation = phone.next()
     see_rodent(home, station)
     assert_nothing_was_sent(station, phone)
+    phone.press(confirmation, "End snooze")
+    assert phone.next()["message"] == "clear_notification"
+    assert see_rodent(home, station) in phone.next()["data"]["image"]
+
+
+def test_removing_the_integration_stops_its_notifications_and_says_so(home, station, phone, use):
+    use("rodent_alert", station=..., phone=...)
+    home.api("DELETE", f"/api/config/config_entries/entry/{station.entry}")
+    (notice,) = home.ws("persistent_notification/get")
+    assert "rodent_alert" in notice["message"]
+    use("daily_summary", station="gone", phone=...)
+    home.call("automation.trigger", entity_id="automation.daily_summary", skip_condition=False)
+    assert home.states()["automation.daily_summary"]["attributes"]["last_triggered"] is None
+
+
+def test_automations_of_the_first_release_go_on(home, station, phone, use):
+    """With that release's own blueprints, which nobody has to import again."""
+    folder, sensor = "first-release", "binary_sensor.ornimetrics_welfare"
+    use("rodent_alert", folder, station=..., phone=...)
+    visit = see_rodent(home, station)
+    phone.press(phone.next(), "Not an animal")
+    until(lambda: station.get(f"visits/{visit}")["kind"] == "nothing")
+
+    use("species", folder, station=..., phone=..., first_records=False, chosen=["Eurasian Blue Tit"])
+    use("welfare", folder, station=..., phone=..., sensor=sensor)
+    visit = station.do("see", species=TIT, phases=["arrived", "identified"])
+    assert phone.picture(phone.next()) == f"picture of {visit}".encode()
+    station.do("freeze", visit=visit)
+    phone.press(phone.next(), "Looks fine")
+    until(lambda: home.state(sensor) == "off")
+
+    use("daily_summary", folder, station=..., phone=...)
+    home.call("automation.trigger", entity_id="automation.daily_summary")
+    assert phone.next()["title"] == "Today at the feeder: 1 bird visit"
 
 
 @pytest.mark.parametrize(("begin", "end", "quiet"), [(-1, 1, True), (1, -1, False), (2, 1, True)])
@@ -122,7 +168,7 @@ def test_quiet_hours(home, station, phone, use, begin, end, quiet):
 
 def test_welfare(home, station, phone, use):
     sensor = "binary_sensor.ornimetrics_welfare"
-    use("welfare", station=..., phone=..., sensor=sensor)
+    use("welfare", station=..., phone=..., sensor=sensor)  # an input that only the first release had
     visit = station.do("see", species=TIT, phases=["arrived", "identified"])
     station.do("freeze", visit=visit)
     flag = phone.next()
@@ -143,7 +189,9 @@ def test_new_and_chosen_species(home, station, phone, use):
     station.do("see", species=ROBIN)
     station.do("see", species=TIT)
     until(lambda: "Blue Tit" in str(home.states()["event.ornimetrics_first_ever_species"]))
-    use("species", station=..., phone=..., chosen=["european robin"])
+    use("species", station=..., phone=..., chosen=["european robins", "Gruffalo"])
+    (repair,) = until(lambda: [one for one in home.ws("repairs/list_issues")["issues"] if "species" in one["issue_id"]])
+    assert repair["translation_placeholders"]["names"] == "- `Gruffalo`"
     station.do("see", species=TIT)
     visit = station.do("see", species=ROBIN)
     chosen = phone.next()
@@ -151,13 +199,14 @@ def test_new_and_chosen_species(home, station, phone, use):
     station.do("see", species=ROBIN)  # in the cool-down
     station.do("hear", species=WREN)
     new = phone.next()
-    assert (new["title"], new["message"]) == ("New species: Eurasian Wren", "Heard by Feeder.")
+    assert new["title"] == "New species: Eurasian Wren"
+    assert new["message"].startswith("Heard by Feeder at ")
 
 
 def test_a_revision_brings_a_species_once(home, station, phone, use):
     station.do("see", species=ROBIN)
     until(lambda: "Robin" in str(home.states()["event.ornimetrics_first_ever_species"]))
-    use("species", station=..., phone=..., chosen=[ROBIN, TIT], cool_down={"seconds": 0})
+    use("species", station=..., phone=..., chosen=[ROBIN, "Blue Tit"], cool_down={"seconds": 0})
     visit = station.do("see", phases=["arrived", "identified"])
     for species in (ROBIN, ROBIN, None, ROBIN, TIT, ROBIN, TIT, WREN):
         station.do("revise", visit=visit, species=species)
@@ -198,8 +247,9 @@ def test_a_squirrel_that_proves_to_be_a_rat_is_not_held_back_by_its_own_cool_dow
     assert phone.next()["title"] == "Squirrel at the feeder"
     station.do("revise", visit=visit, kind="rodent")
     assert phone.next()["title"] == "Rodent at the feeder"
-    later = station.do("see", kind="squirrel", phases=["arrived", "identified"])  # in the cool-down
-    station.do("revise", visit=later, kind="rodent")
+    later = station.do("see", kind="squirrel", phases=["arrived", "identified"])  # the first was none
+    assert phone.next()["title"] == "Squirrel at the feeder"
+    station.do("revise", visit=later, kind="rodent")  # in the cool-down
     assert_nothing_was_sent(station, phone)
 
 

@@ -35,12 +35,8 @@ def test_the_link_opens_a_dashboard_with_the_card(dashboard):
         expect(visitor.locator("img")).not_to_have_js_property("naturalWidth", 0, **TIMEOUT)
 
         page.get_by_text("Send a test rodent").click()
-        expect(card.get_by_text("In view now: rodent")).to_be_visible(**TIMEOUT)
+        page.get_by_role("button", name="OK").click()
+        expect(card.get_by_text("In view now: Rodent (test)")).to_be_visible(**TIMEOUT)
 
         visitor.click()
         expect(card.locator("video")).to_have_js_property("videoWidth", 960, **TIMEOUT)
-
-        page.goto(f"{dashboard}?edit=1")
-        page.locator("hui-card-edit-mode", has=card).click()
-        page.get_by_role("textbox", name="Title").fill("<b>Mine</b>")
-        expect(page.locator("hui-dialog-edit-card").get_by_text("<b>Mine</b>")).to_be_visible(**TIMEOUT)

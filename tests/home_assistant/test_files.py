@@ -10,7 +10,7 @@ from tests.support.process import ROOT
 
 
 def test_strings_and_icons_are_current():
-    stale = [path.name for path, content in generated().items() if path.read_text() != content]
+    stale = [path.name for path, content in generated().items() if path.read_text("utf-8") != content]
     assert not stale, "run: scripts/dev python -m scripts.integration_strings"
 
 

@@ -8,7 +8,8 @@ KEPT = ("id", "entity_id", "name", "area_id", "device_id", "disabled_by")
 def test_entities_go_to_the_integration_and_back_with_all_that_was_set(broker, home_assistant, station):
     cameras = [{"name": "Gate", "source": f"rtsp://127.0.0.1:{free_port()}/main"}]
     station.start("--mqtt", broker.url, settings={"cameras": cameras, "language": "de"})  # ids stay English
-    home = home_assistant.start("history:\n", [INTEGRATION], broker)
+    (home_assistant.folder / "automations.yaml").write_text("[]")
+    home = home_assistant.start("history:\nautomation: !include automations.yaml\n", [INTEGRATION], broker)
     catalogue = {entity["unique_id"] for entity in station.get("catalogue")["entities"]}
 
     def registry():
@@ -59,6 +60,12 @@ def test_entities_go_to_the_integration_and_back_with_all_that_was_set(broker, h
     assert until(lambda: home.request("GET", picture)).content.startswith(b"\xff\xd8")
 
     home.api("DELETE", f"/api/config/config_entries/entry/{entry}")
+    # A blueprint's automation hears MQTT's events too, and could send them only with dead pictures.
+    (main,) = [one["id"] for one in home.ws("config/device_registry/list") if one["model"] == "Station"]
+    use = {"path": "ornimetrics/rodent_alert.yaml", "input": {"station": main, "phone": "any"}}
+    home.api("POST", "/api/config/automation/config/rats", {"alias": "Rats", "use_blueprint": use})
+    until(lambda: home.state("automation.rats") == "on")
     works_through("mqtt")
+    assert home.states()["automation.rats"]["attributes"]["last_triggered"] is None
     assert home.state("camera.gate") is None
     assert [line for line in home.log.splitlines() if " ERROR " in line and "ffmpeg" not in line] == []

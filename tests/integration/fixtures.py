@@ -3,17 +3,19 @@ import pytest_socket
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 from pytest_homeassistant_custom_component.syrupy import HomeAssistantSnapshotExtension
 
-from custom_components.ornimetrics import card, handover, issues, refresher, species, statistics
+from custom_components.ornimetrics import automations, feeds, handover, issues, refresher, species, statistics
 from custom_components.ornimetrics import station as station_module
+from custom_components.ornimetrics.notifications import clips, notifier
 from tests.integration.helpers import DOMAIN, NOON, login, set_up
 from tests.support.fake_station import FakeStation, FakeStationServer
 
 
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
-    for module in (card, issues, species, statistics):
+    for module in (automations, feeds, issues, notifier, species, statistics):
         monkeypatch.setattr(module, "MIN_INTERVAL", 0.02)
     monkeypatch.setattr(station_module, "RECONNECT_AFTER", 0.05)
+    monkeypatch.setattr(clips, "PAUSE", 0.02)
     monkeypatch.setattr(refresher, "RETRY", 0.05)
     monkeypatch.setattr(handover, "UNLOAD_TIMEOUT", 0.2)
 

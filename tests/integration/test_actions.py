@@ -17,9 +17,11 @@ async def test_query_and_correct(hass, station, entry):
 
     with pytest.raises(ServiceValidationError, match="Give one of"):
         await act(hass, "correct_visit", visit=leaf, not_an_animal=False)
-    await act(hass, "correct_visit", visit=leaf, not_an_animal=True)
+    made = await act(hass, "correct_visit", visit=leaf, not_an_animal=True)
     await becomes(hass, "sensor.ornimetrics_rodent_visits_tonight", "0")
     assert [(one["label"], one["visits"]) for one in (await act(hass, "get_visitors"))["visitors"]] == [("Rodent", 1)]
+    await act(hass, "undo_correction", correction=made["id"], visit=leaf)
+    await becomes(hass, "sensor.ornimetrics_rodent_visits_tonight", "1")
 
 
 async def test_dismiss_and_name(hass, station, entry):
@@ -29,6 +31,8 @@ async def test_dismiss_and_name(hass, station, entry):
     assert flag.attributes["clip"].endswith(f"/{visit}/clip.mp4")
     await act(hass, "dismiss_welfare_flag", visit=visit)
     await becomes(hass, "binary_sensor.ornimetrics_welfare", "off")
+    await act(hass, "reopen_welfare_flag", visit=visit)
+    await becomes(hass, "binary_sensor.ornimetrics_welfare", "on")
 
     bird = station.do("enrol", visit=visit)
     await act(hass, "name_individual", individual=bird, name="Stumpy")

@@ -1,4 +1,5 @@
 import json
+from ipaddress import IPv4Address
 
 import pytest
 from homeassistant.components.camera import DATA_COMPONENT, Camera
@@ -7,7 +8,8 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 from homeassistant.helpers.service_info.mqtt import MqttServiceInfo
 from homeassistant.setup import async_setup_component
 
-from custom_components.ornimetrics import config_flow
+from custom_components.ornimetrics import camera_setup, config_flow
+from custom_components.ornimetrics.client import StationClient
 from tests.integration.helpers import DOMAIN, becomes, login
 from tests.support.fake_station import FakeStation
 from tests.support.process import eventually, free_port
@@ -58,7 +60,7 @@ async def test_by_address_after_each_mistake(hass, station, station_server):
     for given, error in (
         ({"url": "ftp://127.0.0.1"}, "invalid_url"),
         ({"url": f"127.0.0.1:{free_port()}"}, "cannot_connect"),
-        ({"url": f"127.0.0.1:{station_server.port}"}, "cannot_connect"),
+        ({"url": f"127.0.0.1:{station_server.port}"}, "not_a_station"),
         ({"url": station.url, "token": "wrong"}, "invalid_auth"),
     ):
         assert (await answer(hass, flow, **given))["errors"] == {"base": error}
@@ -134,3 +136,37 @@ async def test_a_camera_is_added_later(hass, station, entry):
     await becomes(hass, "sensor.yard_bird_visits_today", "0")
     await hass.config_entries.async_unload(entry.entry_id)
     assert (await options.async_init(entry.entry_id))["reason"] == "not_loaded"
+
+
+async def test_a_stream_on_home_assistants_own_machine_gets_an_address_that_the_station_can_use(
+    hass, station, entry, monkeypatch
+):
+    client = entry.runtime_data.client
+    assert await client.own_address() == "127.0.0.1"
+
+    async def elsewhere(_):
+        return "192.0.2.1"  # reserved for documentation, and only ever text here
+
+    monkeypatch.setattr(StationClient, "own_address", elsewhere)
+    for given, wanted in {
+        "rtsp://127.0.0.1:8554/127.0.0.1": "rtsp://192.0.2.1:8554/127.0.0.1",
+        "rtsp://me:p@#w@LocalHost/a": "rtsp://me:p@#w@192.0.2.1/a",
+        "http://[::1]:1984?src=a": "http://192.0.2.1:1984?src=a",
+        "rtsp://localhost:1234@camera.example/a": None,
+        "rtsp://127.0.0.1.example/a": None,
+        "rtsp://camera.example/a@localhost": None,
+    }.items():
+        assert await camera_setup._as_station_sees(client, given) == (wanted or given)
+
+    async def next_door(_):
+        return "127.0.0.2"
+
+    # The station is given only addresses on loopback, so here another of those stands for Home Assistant's.
+    monkeypatch.setattr(StationClient, "own_address", next_door)
+    monkeypatch.setattr(IPv4Address, "is_loopback", property(lambda address: str(address) == "127.0.0.1"))
+    await add_cameras(hass)
+    options = hass.config_entries.options
+    flow = (await options.async_init(entry.entry_id))["flow_id"]
+    assert (await options.async_configure(flow, {"camera": "camera.bad"}))["errors"] == {"base": "local_stream_refused"}
+    await options.async_configure(flow, {"camera": "camera.yard"})
+    assert "rtsp://me:pw@127.0.0.2:9/yard" in (station.data / "settings.yaml").read_text()

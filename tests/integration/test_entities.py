@@ -61,19 +61,21 @@ async def test_an_outage_makes_entities_unavailable_and_replays_nothing(hass, st
     visit = station.do("see", kind="rodent")
     alert = "event.ornimetrics_intruder_alert"
     await eventually(lambda: hass.states.get(alert).attributes.get("visit") == visit)
-    fired = hass.states.get(alert).state
+    changes = async_capture_events(hass, "state_changed")
     station.stop()
-    await becomes(hass, alert, "unavailable")
-    assert {state.state for state in hass.states.async_all()} == {"unavailable"}
+    await becomes(hass, "select.ornimetrics_power", "unavailable")
+    assert {state.state for state in hass.states.async_all() if state.domain != "event"} == {"unavailable"}
     with pytest.raises(HomeAssistantError, match="cannot answer"):
         await act(hass, "get_visits")
 
-    changes = async_capture_events(hass, "state_changed")
     station.start()
     await becomes(hass, "sensor.ornimetrics_rodent_visits_tonight", "1")
     await hass.async_block_till_done()
-    assert [change.data["new_state"].state for change in changes if change.data["entity_id"] == alert] == [fired]
     assert caplog.text.count("Ornimetrics is unavailable") == 1
+    # Activity shows each change to a time as an event. The only changes are those of the reload.
+    await hass.config_entries.async_reload(entry.entry_id)
+    states = [change.data["new_state"].state for change in changes if change.data["entity_id"] == alert]
+    assert states == ["unavailable", "unknown"]
 
 
 async def test_cameras_are_added_and_removed_without_a_reload(hass, station, entry):
@@ -105,3 +107,24 @@ async def test_pictures_live_view_and_power(hass, station, entry, hass_client):
     power = {"entity_id": "select.ornimetrics_power", "option": "saver"}
     await hass.services.async_call("select", "select_option", power, blocking=True)
     await becomes(hass, "select.ornimetrics_power", "saver")
+
+
+async def test_names_follow_the_language_and_ids_do_not(hass, station, new_entry):
+    await hass.config.async_update(language="de", country="DE")
+    station.api("PATCH", "settings", {"language": "de"})
+    station.do("see", species=TIT)
+    await set_up(hass, new_entry)
+    await eventually(lambda: "Ornimetrics Blaumeise" in str(hass.states.get(TIT_SENSOR)))
+    visits = hass.states.get("sensor.ornimetrics_bird_visits_today")
+    assert (visits.name, visits.attributes["unit_of_measurement"]) == ("Ornimetrics Vogelbesuche heute", "visits")
+    assert hass.states.get("event.ornimetrics_intruder_alert").name == "Ornimetrics Eindringlingsalarm"
+
+    station.api("PATCH", "settings", {"language": "nl"})
+    await eventually(lambda: hass.states.get(TIT_SENSOR).name == "Ornimetrics Pimpelmees")
+
+
+async def test_a_test_visit_does_not_stay_as_the_last_picture(hass, station, entry):
+    real = station.do("see", ago=60)
+    test = (await act(hass, "send_test_visit", kind="rodent", seconds=1))["visit"]
+    for visit in (test, real):
+        await eventually(lambda visit=visit: visit in str(hass.states.get("image.feeder_last_visit").attributes))

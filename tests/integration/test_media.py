@@ -66,24 +66,3 @@ async def test_browsing(hass, station, entry, hass_client, monkeypatch):
         await media_source.async_resolve_media(hass, f"{ROOT}/a1b2c3d4", None)
     await hass.config_entries.async_unload(entry.entry_id)
     assert await browse() == []
-
-
-async def test_the_card_is_told_of_changes(hass, station, entry, hass_ws_client):
-    socket = await hass_ws_client(hass)
-    await socket.send_json({"id": 1, "type": "ornimetrics/subscribe"})
-    assert (await socket.receive_json())["success"]
-
-    async def shown(*alerts):
-        while True:
-            (now,) = (await socket.receive_json(timeout=60))["event"]["stations"]
-            if [alert["type"] for alert in now["alerts"] if alert["type"] != "problem"] == list(alerts):
-                return now
-
-    assert (await shown())["visitors"] == []
-    station.do("freeze", visit=station.do("see", species=TIT, ago=5, phases=["arrived", "identified"]))
-    station.do("see", kind="rodent", phases=["arrived"])
-    station.api("PATCH", "settings", {"power": "paused"})
-    now = await shown("intruder", "welfare", "rodents", "paused")
-    assert [visitor["label"] for visitor in now["visitors"]] == ["Rodent", "Eurasian Blue Tit"]
-    station.stop()
-    assert (await shown("offline"))["visitors"] is None

@@ -21,6 +21,13 @@ async def test_the_station_gets_the_place_and_time_zone(hass, station, entry):
     await eventually(lambda: station.get("info")["time_zone"] == "Europe/Paris")
 
 
+async def test_a_new_station_gets_the_language_and_country(hass, station, new_entry):
+    station.restart(takes_language=True)
+    await hass.config.async_update(language="en", country="GB")
+    await set_up(hass, new_entry)
+    assert station.get("info")["language"] == "en_uk"
+
+
 async def test_a_station_that_is_away_is_tried_again(hass, station, new_entry):
     station.stop()
     assert (await set_up(hass, new_entry)).state is ConfigEntryState.SETUP_RETRY

@@ -18,14 +18,18 @@ from tests.support.scripted import Emit, bout, sighting
 SENSES = dict.fromkeys(("sight", "sound"), "tests.support.scripted:ScriptedSense")
 
 
+async def _read(path):
+    return path and await asyncio.to_thread(Path(path).read_bytes)
+
+
 class Controls:
     """Each method is a command that a test can give."""
 
     async def start(self, data, port, now=None):
-        started, self._stop = asyncio.Event(), asyncio.Event()
+        started, self._stop, self._now = asyncio.Event(), asyncio.Event(), now
 
         async def run():
-            options, clock = Options(Path(data), "127.0.0.1", port), time.time if now is None else lambda: now
+            options, clock = Options(Path(data), "127.0.0.1", port), time.time if now is None else lambda: self._now
             async with run_station(options, SENSES, clock) as self.core:
                 started.set()
                 await self._stop.wait()
@@ -37,15 +41,19 @@ class Controls:
         self._stop.set()
         await self._running
 
+    async def set_clock(self, now):
+        self._now = now
+
     async def _emit(self, *messages):
         await self.core.sight.ask(Emit(messages))
 
-    async def see(self, kind="bird", species=None, ago=0, phases=("arrived", "identified", "ended"), **fields):
-        """Its picture is "picture of ID"."""
+    async def see(
+        self, kind="bird", species=None, ago=0, phases=("arrived", "identified", "ended"), photo=None, **fields
+    ):
+        """Its picture is the file `photo`, or "picture of ID"."""
         one = sighting(Kind(kind), species, at=self.core.clock() - ago, **{"strong": True} | fields)
-        await self._emit(
-            *(replace(one, phase=Phase(phase), picture=f"picture of {one.id}".encode()) for phase in phases)
-        )
+        picture = await _read(photo) or f"picture of {one.id}".encode()
+        await self._emit(*(replace(one, phase=Phase(phase), picture=picture) for phase in phases))
         return one.id
 
     async def revise(self, visit, kind="bird", species=None, strong=True):
@@ -56,8 +64,11 @@ class Controls:
     async def hear(self, species):
         await self._emit(bout(species, self.core.clock()))
 
-    async def clip(self, visit):
-        await self._emit(Clip(visit, b"stsd\0\0\0\0\0\0\0\x01....avc1 " + visit.encode()))
+    async def clip(self, visit, file=None):
+        await self._emit(Clip(visit, await _read(file) or b"stsd\0\0\0\0\0\0\0\x01....avc1 " + visit.encode()))
+
+    async def withhold_clip(self, visit, why):
+        await self._emit(Clip(visit, None, why))
 
     async def freeze(self, visit):
         await self._emit(Motionless(visit, "feeder", self.core.clock(), 3600))

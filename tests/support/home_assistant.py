@@ -102,11 +102,10 @@ class HomeAssistant(Server):
         """Sets the integration up, and returns its entry's id."""
         return self.flow("ornimetrics", {"url": station.url, "token": station.token})
 
-    def add_dashboard(self, *sections):
-        """Each section is a list of cards. Returns the address."""
+    def add_dashboard(self, config):
+        """Returns the address."""
         self.ws("lovelace/dashboards/create", url_path="bird-feeder", title="Bird feeder", icon="mdi:bird")
-        view = {"title": "Bird feeder", "type": "sections", "sections": [{"cards": cards} for cards in sections]}
-        self.ws("lovelace/config/save", url_path="bird-feeder", config={"views": [view]})
+        self.ws("lovelace/config/save", url_path="bird-feeder", config=config)
         return f"{self.url}/bird-feeder/0"
 
     def states(self):

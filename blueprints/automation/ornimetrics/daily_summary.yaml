@@ -19,32 +19,18 @@ blueprint:
 
 variables:
   station: !input station
+  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
 
 triggers:
   - trigger: time
     at: !input at
 
+conditions:
+  # Without the integration, the station's device is MQTT's or is gone.
+  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+
 actions:
-  - action: ornimetrics.get_visitors
+  - action: ornimetrics.notify_summary
     data:
-      config_entry_id: "{{ device_entities(station) | first | config_entry_id }}"
-    response_variable: today
-  - variables:
-      visitors: "{{ today.visitors | rejectattr('sample') | sort(attribute='visits', reverse=true) }}"
-      birds: "{{ visitors | selectattr('kind', 'eq', 'bird') | list }}"
-      others: "{{ visitors | rejectattr('kind', 'eq', 'bird') | list }}"
-      named: "{{ birds | selectattr('species') | list }}"
-      visits: "{{ birds | sum(attribute='visits') }}"
-  - domain: mobile_app
-    type: notify
-    device_id: !input phone
-    title: "Today at the feeder: {{ visits }} bird visit{{ '' if visits == 1 else 's' }}"
-    message: >-
-      {% for one in named[:5] + others -%}
-        {{ one.label }} {{ one.visits }}{{ '.' if loop.last else ', ' }}
-      {%- else -%}
-        No visitor was named today.
-      {%- endfor %}
-      {{- ' And %d more species.' % (named | count - 5) if named | count > 5 else '' }}
-    data:
-      image: "{{ named | map(attribute='picture') | select | first | default('') }}"
+      config_entry_id: "{{ entry }}"
+      phone: !input phone

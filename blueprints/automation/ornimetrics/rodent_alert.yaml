@@ -2,7 +2,7 @@ blueprint:
   name: "Ornimetrics: rodent alert"
   description: >-
     Sends the visit's picture to a phone when a rat or mouse comes, with "Snooze" and "Not an animal" buttons.
-    A test visit is always sent, and starts no cool-down.
+    A test visit is always sent, and silences nothing.
   domain: automation
   homeassistant: {min_version: 2026.10.0}
   input:
@@ -26,11 +26,12 @@ blueprint:
              dog, cat, poultry, deer, bear]
     cool_down:
       name: Cool-down
-      description: No other visit's alert is sent for this long.
+      description: No other alert for the same kind of animal is sent for this long.
       default: {minutes: 10}
       selector: {duration: {}}
     snooze:
       name: Snooze
+      description: How long the button silences that kind of animal, on this phone.
       default: {hours: 8}
       selector: {duration: {}}
     quiet_from:
@@ -42,68 +43,40 @@ blueprint:
       name: Quiet until
       default: "00:00:00"
       selector: {time: {}}
+    clip:
+      name: Add the clip
+      description: It takes the picture's place, without a sound, when the visit is over.
+      default: true
+      selector: {boolean: {}}
 
-# A run lasts as long as the cool-down or the snooze, so no helper entity is needed.
-mode: restart
+mode: parallel
 
 variables:
   station: !input station
+  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
   quiet_from: !input quiet_from
   quiet_until: !input quiet_until
-  button: "{{ this.entity_id }}:"
 
 triggers:
-  - id: visit
-    trigger: event.received
+  - trigger: event.received
     target: {device_id: !input station}
     options: {event_type: !input kinds}
-  - id: button
-    trigger: event
-    event_type: mobile_app_notification_action
 
 conditions:
+  # Without the integration, the station's device is MQTT's or is gone.
+  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
   - >-
-    {% if trigger.id == 'button' %}
-      {{ trigger.event.data.get('action', '').startswith(button) }}
-    {% else %}
-      {% set visit = trigger.to_state.attributes %}
-      {% set begin, end = today_at(quiet_from), today_at(quiet_until) %}
-      {% set quiet = begin <= now() < end if begin <= end else not end <= now() < begin %}
-      {# The visitor that has just been announced as another kind has proved to be a rodent. #}
-      {% set last, before = this.attributes.last_triggered, trigger.from_state.attributes %}
-      {% set again = before.get('visit') == visit.visit and last is not none and last >= as_datetime(visit.started) %}
-      {{ visit.test or not (visit.sample or quiet or (this.attributes.current and not again)) }}
-    {% endif %}
+    {% set visit = trigger.to_state.attributes %}
+    {% set begin, end = today_at(quiet_from), today_at(quiet_until) %}
+    {% set quiet = begin <= now() < end if begin <= end else not end <= now() < begin %}
+    {{ visit.test or not (visit.sample or quiet) }}
 
 actions:
-  - if: "{{ trigger.id == 'button' }}"
-    then:
-      - if: "{{ trigger.event.data.action == button ~ 'snooze' }}"
-        then:
-          - delay: !input snooze
-        else:
-          - action: ornimetrics.correct_visit
-            data:
-              config_entry_id: "{{ device_entities(station) | first | config_entry_id }}"
-              visit: "{{ [trigger.event.data.action.split(':') | last] }}"
-              not_an_animal: true
-      - stop: The button has been dealt with.
-  - variables:
-      visit: "{{ trigger.to_state.attributes }}"
-  - domain: mobile_app
-    type: notify
-    device_id: !input phone
-    title: "{{ visit.label }} at the feeder{{ ' (test)' if visit.test else '' }}"
-    message: "Seen by {{ visit.source_name }} at {{ as_local(as_datetime(visit.started)).strftime('%H:%M') }}."
+  - action: ornimetrics.notify
     data:
-      image: "{{ visit.picture or '' }}"
-      tag: "ornimetrics-{{ visit.visit }}"
-      # Without these, a sleeping phone holds the alert back.
-      ttl: 0
-      priority: high
-      push: {interruption-level: time-sensitive}
-      actions:
-        - {title: Snooze, action: "{{ button }}snooze"}
-        - {title: Not an animal, action: "{{ button }}not_an_animal:{{ visit.visit }}"}
-  - condition: "{{ not visit.test }}"
-  - delay: !input cool_down
+      config_entry_id: "{{ entry }}"
+      phone: !input phone
+      event: "{{ trigger.to_state.attributes }}"
+      cool_down: !input cool_down
+      snooze: !input snooze
+      clip: !input clip

@@ -30,7 +30,9 @@ blueprint:
       selector: {boolean: {}}
     chosen:
       name: Chosen species
-      description: Common or scientific names, as the station shows them.
+      description: >-
+        Any name that the station knows, such as Blue Tit, Blaumeise or Cyanistes caeruleus. One that it does not know
+        shows under Settings > Repairs as soon as you save.
       default: []
       selector:
         text: {multiple: true}
@@ -40,56 +42,80 @@ blueprint:
       selector: {boolean: {}}
     cool_down:
       name: Cool-down
-      description: After a notification, no chosen species or named bird is announced for this long. The others are.
+      description: The same chosen species or named bird is not announced again for this long.
       default: {minutes: 30}
       selector: {duration: {}}
+    clip:
+      name: Add the clip
+      description: It takes the picture's place, without a sound, when the visit is over.
+      default: true
+      selector: {boolean: {}}
 
 mode: queued
 max: 50
 
 variables:
+  station: !input station
+  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
   first_records: !input first_records
   first_this_year: !input first_this_year
   back: !input back
   named_birds: !input named_birds
   chosen: !input chosen
   heard: !input heard
-  cool_down: !input cool_down
-  visit: "{{ trigger.to_state.attributes }}"
   wanted: >-
-    {{ ['first_species'] * first_records + ['first_this_year'] * first_this_year + ['back'] * back }}
-  occasion: "{{ 'first_species' if visit.event == 'first_species' else visit.event_type }}"
+    {{ ['first_species'] * first_records + ['first_this_year'] * first_this_year + ['back'] * back
+       + ['returned'] * named_birds }}
 
 triggers:
-  - trigger: event.received
+  - id: bird
+    trigger: event.received
     target: {device_id: !input station}
     options: {event_type: [identified, revised, seen, heard, first_this_year, back, returned]}
+  # These two only have the names checked.
+  - trigger: event
+    event_type: automation_reloaded
+  - trigger: event
+    event_type: ornimetrics_connected
+    event_data: {device_id: !input station}
 
 conditions:
-  - "{{ visit.species is not none and not visit.sample and (heard or visit.sense == 'sight') }}"
-  # A visit is announced once for each species: not again if its name comes back, nor just before its milestone.
-  - "{{ visit.event_type != 'revised' or visit.newly_named }}"
-  - "{{ not wanted | select('in', visit.get('milestones', [])) | list }}"
-  - "{{ not (occasion == 'first_this_year' and back and visit.back_after_days) }}"
+  # Without the integration, the station's device is MQTT's or is gone.
+  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  # A station that is away cannot check names, and will when it is back.
   - >-
-    {% set names = chosen | map('trim') | map('lower') | list %}
-    {% set last = this.attributes.last_triggered %}
-    {% set rested = visit.test or last is none or now() - last >= timedelta(**cool_down) %}
-    {% set is_chosen = visit.species | lower in names or visit.common_name | lower in names %}
-    {% if occasion in ['first_species', 'first_this_year', 'back'] %}{{ occasion in wanted }}
-    {% else %}{{ rested and (named_birds if occasion == 'returned' else is_chosen) }}{% endif %}
+    {{ trigger.id == 'bird'
+       or device_entities(station) | select('match', 'sensor') | select('has_value') | list | count > 0 }}
 
 actions:
-  - domain: mobile_app
-    type: notify
-    device_id: !input phone
-    title: >-
-      {% if occasion == 'first_species' %}New species:
-      {% elif occasion == 'first_this_year' %}First this year:
-      {% elif occasion == 'back' %}Back after {{ visit.back_after_days }} days:
-      {% elif visit.get('individual_name') %}{{ visit.individual_name }} the
-      {% endif %}{{ visit.label }}{{ ' (test)' if visit.test else '' }}
-    message: "{{ 'Seen' if visit.sense == 'sight' else 'Heard' }} by {{ visit.source_name }}."
+  - if: "{{ trigger.id != 'bird' }}"
+    then:
+      - &find_species
+        action: ornimetrics.find_species
+        data:
+          config_entry_id: "{{ entry }}"
+          names: !input chosen
+          automation: "{{ this.entity_id }}"
+        response_variable: found
+      - stop: The names have been checked.
+  - variables:
+      visit: "{{ trigger.to_state.attributes }}"
+      occasion: "{{ 'first_species' if visit.event == 'first_species' else visit.event_type }}"
+  - condition: "{{ visit.species is not none and not visit.sample and (heard or visit.sense == 'sight') }}"
+  # A visit is announced once for each species: not again if its name comes back, nor just before its milestone.
+  - condition: "{{ visit.event_type != 'revised' or visit.newly_named }}"
+  - condition: "{{ not wanted | select('in', visit.get('milestones', [])) | list }}"
+  - condition: "{{ not (occasion == 'first_this_year' and back and visit.back_after_days) }}"
+  - variables:
+      may_be_chosen: "{{ occasion in ['identified', 'revised', 'heard'] and chosen | count > 0 }}"
+  - if: "{{ may_be_chosen }}"
+    then:
+      - *find_species
+  - condition: "{{ occasion in wanted or (may_be_chosen and visit.species in found.species) }}"
+  - action: ornimetrics.notify
     data:
-      image: "{{ visit.picture or '' }}"
-      tag: "ornimetrics-{{ visit.visit }}"
+      config_entry_id: "{{ entry }}"
+      phone: !input phone
+      event: "{{ visit }}"
+      cool_down: !input cool_down
+      clip: !input clip

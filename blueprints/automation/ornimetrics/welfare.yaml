@@ -10,29 +10,27 @@ blueprint:
       name: Station
       selector:
         device: {filter: {integration: ornimetrics, model: Station}}
-    sensor:
-      name: Welfare sensor
-      description: The station's sensor that is named "Welfare".
-      selector:
-        entity: {filter: {integration: ornimetrics, domain: binary_sensor}}
     phone:
       name: Phone
       selector:
         device: {filter: {integration: mobile_app}}
     advice:
       name: What to do next
-      default: >-
-        This is not a diagnosis. Watch from a distance. If it looks ill or hurt, keep pets away, call a wildlife
-        rescue before you touch it, and take the feeder down and clean it.
+      description: If this is empty, the usual advice is given, in Home Assistant's language.
+      default: ""
       selector:
         text: {multiline: true}
+    clip:
+      name: Add the clip
+      description: It takes the picture's place, without a sound, when the visit is over.
+      default: true
+      selector: {boolean: {}}
 
 mode: queued
 
 variables:
-  sensor: !input sensor
-  advice: !input advice
-  button: "{{ this.entity_id }}:looks_fine:"
+  station: !input station
+  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
 
 triggers:
   - id: flag
@@ -40,39 +38,20 @@ triggers:
     target: {device_id: !input station}
     options: {event_type: [motionless, appearance]}
   - id: still_open
-    trigger: state
-    entity_id: !input sensor
-    not_from: ["on", "off"]
-    to: "on"
-  - id: still_open
-    trigger: homeassistant
-    event: start
-  - id: button
     trigger: event
-    event_type: mobile_app_notification_action
+    event_type: ornimetrics_connected
+    event_data: {device_id: !input station}
 
 conditions:
-  - "{{ trigger.id != 'button' or trigger.event.data.get('action', '').startswith(button) }}"
-  - "{{ trigger.id != 'still_open' or is_state(sensor, 'on') }}"
+  # Without the integration, the station's device is MQTT's or is gone.
+  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  - "{{ trigger.id == 'flag' or trigger.event.data.flag is not none }}"
 
 actions:
-  - if: "{{ trigger.id == 'button' }}"
-    then:
-      - action: ornimetrics.dismiss_welfare_flag
-        data:
-          config_entry_id: "{{ config_entry_id(sensor) }}"
-          visit: "{{ trigger.event.data.action.split(':') | last }}"
-      - stop: The flag has been dismissed.
-  - variables:
-      flag: "{{ (trigger.to_state if trigger.id == 'flag' else states[sensor]).attributes }}"
-  - domain: mobile_app
-    type: notify
-    device_id: !input phone
-    title: "Have a look: {{ flag.individual_name ~ ' the ' if flag.get('individual_name') else '' }}{{ flag.label }}"
-    message: "{{ flag.reason }} {{ advice }}"
+  - action: ornimetrics.notify
     data:
-      image: "{{ flag.picture or '' }}"
-      tag: "ornimetrics-welfare-{{ flag.visit }}"
-      alert_once: true
-      actions:
-        - {title: Looks fine, action: "{{ button }}{{ flag.visit }}"}
+      config_entry_id: "{{ entry }}"
+      phone: !input phone
+      event: "{{ trigger.to_state.attributes if trigger.id == 'flag' else trigger.event.data.flag }}"
+      advice: !input advice
+      clip: !input clip
