@@ -24,7 +24,7 @@ from ornimetrics.inference.runtimes import open_network
 from ornimetrics.inference.store import fetch
 from ornimetrics.messages.finding import Finding
 from ornimetrics.messages.sense import WorkerConfig
-from ornimetrics.settings.model import Privacy
+from ornimetrics.settings.model import Privacy, SpeciesRules
 from ornimetrics.sound.files import RecordingAnalyzer
 from ornimetrics.sound.model import sigmoid
 from ornimetrics.sound.recordings import make_bout
@@ -74,10 +74,10 @@ class Ours:
                 make_bout("benchmark", bout, answer, detector.classifier.model, Privacy())
         return [Finding("sound", answer, bout.start, bout.end) for bout, answer in ended]
 
-    def named(self, samples: Floats, rate: int = RATE) -> list[str]:
+    def named(self, samples: Floats, rate: int = RATE, least: float = 0) -> list[str]:
         """Likeliest first."""
         answers = sorted((each.answer for each in self.findings(samples, rate)), key=lambda answer: -answer.confidence)
-        return [answer.species for answer in answers if answer.species]
+        return [answer.species for answer in answers if answer.species and answer.confidence >= least]
 
 
 def accuracy(title: str, birds: list[Recording], stock: Stock, ours: Ours) -> None:
@@ -85,6 +85,7 @@ def accuracy(title: str, birds: list[Recording], stock: Stock, ours: Ours) -> No
     theirs = [[stock.labels[i] for i in np.argsort(-scores)[:3]] for scores in best]
     mine = [best_guesses(ours.findings(bird.samples, bird.rate)) for bird in birds]
     named = [ours.named(bird.samples, bird.rate) for bird in birds]
+    records = [ours.named(bird.samples, bird.rate, SpeciesRules().min_confidence) for bird in birds]
 
     def right(guesses: list[list[str]], top: int) -> int:
         return sum(bird.species in guess[:top] for bird, guess in zip(birds, guesses, strict=True))
@@ -92,7 +93,7 @@ def accuracy(title: str, birds: list[Recording], stock: Stock, ours: Ours) -> No
     print(
         f"{title}, {len(birds)} recordings: stock top-1 {right(theirs, 1)}, top-3 {right(theirs, 3)}; "
         f"ours top-1 {right(mine, 1)}, top-3 {right(mine, 3)}, named {sum(map(bool, named))}, "
-        f"of which right {right(named, 1)}"
+        f"of which right {right(named, 1)}; records {sum(map(bool, records))}, of which right {right(records, 1)}"
     )
 
 
@@ -116,9 +117,11 @@ def false_species(recordings: list[Recording], stock: Stock, ours: Ours) -> None
     streams = [np.concatenate([others[i] for i in random.permutation(len(others))]) for _ in range(SHUFFLES)]
     theirs = sum(int((stock.scores(stream).max(axis=0) >= threshold).sum()) for stream in streams)
     mine = sum(len(set(ours.named(stream))) for stream in streams)
+    records = sum(len(set(ours.named(stream, least=SpeciesRules().min_confidence))) for stream in streams)
     print(
         f"False species in {SHUFFLES} shuffles of {len(others)} other sounds ({sum(map(len, streams)) / RATE / 60:.0f} "
-        f"minutes), both finding {found} of {len(birds)} birds: stock at {threshold:.2f} {theirs}, ours {mine}"
+        f"minutes), both finding {found} of {len(birds)} birds: stock at {threshold:.2f} {theirs}, ours {mine}, "
+        f"of which records {records}"
     )
     steady = {"white noise": noise(random, 120), "hum": hum(120), "silence": np.zeros(120 * RATE, np.float32)}
     for name, samples in steady.items():

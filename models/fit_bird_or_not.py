@@ -1,16 +1,20 @@
 """Fits the head that tells a bird from other sounds on BirdNET's features. It sees only the tuning half.
 
-python -m models.fit_bird_or_not SOUNDS_FOLDER
+python -m models.fit_bird_or_not SOUNDS_FOLDER /usr/share
+
+It needs the sounds of Debian's minetest-data and lmms-common.
 """
 
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
+from benchmarks.knock_data import TUNING, drip, drumming, hooting, knock, recorded, repeated
 from benchmarks.sound_data import RATE, Recording, hum, noise, read_recordings
 from ornimetrics.arrays import Floats
 from ornimetrics.capture.audio import Resampler
@@ -84,13 +88,35 @@ def examples(recordings: list[Recording]) -> Iterator[tuple[Floats, bool, str]]:
         yield np.where(burst, steady, 0), False, "noise"
 
 
+def strokes(share: Path) -> Iterator[tuple[Floats, bool, str]]:
+    """Knocking and dripping, and the drumming and hooting that must not be lost with them."""
+    for name, stroke in recorded(share, TUNING).items():
+        for _ in range(5):
+            yield repeated(RANDOM, stroke, 3), False, name.partition(".")[0].rstrip("0123456789")
+    for turn in range(250):
+        yield repeated(RANDOM, knock(RANDOM), 3), False, f"knock {turn}"
+        yield repeated(RANDOM, drip(RANDOM), 3), False, f"drip {turn}"
+    for turn in range(80):
+        yield drumming(RANDOM, 3), True, f"drumming {turn}"
+    for turn in range(120):
+        yield hooting(RANDOM, 3), True, f"hooting {turn}"
+
+
+def distant(recordings: list[Recording]) -> Iterator[tuple[Floats, bool, str]]:
+    """Birds and other sounds alike, under a louder hiss."""
+    for recording in recordings:
+        for _ in range(2 if recording.species else 5):
+            window = loudest(recording.samples)
+            hiss = noise(RANDOM, 3, RANDOM.uniform(0.3, 1), float(window.std()) * 10 ** RANDOM.uniform(0, 0.6))
+            yield window + hiss, bool(recording.species), recording.name
+
+
 def main() -> None:
     spec = choose("sound", {})
     model = BirdNet(spec, fetch(spec))
     tuning = [recording for recording in read_recordings(Path(sys.argv[1])) if recording.tuning]
-    rows = [
-        (normalised(model.encode(window.astype(np.float32))), bird, group) for window, bird, group in examples(tuning)
-    ]
+    windows = chain(examples(tuning), strokes(Path(sys.argv[2])), distant(tuning))
+    rows = [(normalised(model.encode(window.astype(np.float32))), bird, group) for window, bird, group in windows]
     features, birds, groups = map(np.array, zip(*rows, strict=True))
     head = LogisticRegression(C=30, class_weight="balanced", max_iter=500)
     said = cross_val_predict(head, features, birds, groups=groups, cv=GroupKFold(6))

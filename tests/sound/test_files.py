@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pytest
 
+from benchmarks.knock_data import drip, drumming, knock, repeated
 from benchmarks.sound import Stock
 from benchmarks.sound_data import hum, noise
 from ornimetrics.errors import MediaError
@@ -69,6 +70,16 @@ def test_the_kinds_of_noise_that_the_head_was_fitted_on_are_no_bird(analyze, spe
     bursts = white * (np.arange(len(white)) // 50_000 % 2)
     for samples in (white, bursts, hum(20), hum(20, 60), np.zeros(20 * RATE), speech, white[:100]):
         assert analyze(write(tmp_path / "a.wav", samples)) == []
+
+
+def test_knocks_and_drips_are_no_bird_but_drumming_is(analyze, tmp_path):
+    random = np.random.default_rng(7)
+
+    def heard(samples):
+        return [name for name in species(analyze(write(tmp_path / "a.wav", samples))) if name]
+
+    assert [heard(repeated(random, make(random), 6)) for make in (knock, drip) for _ in range(6)] == [[]] * 12
+    assert sum(bool(heard(drumming(random, 6))) for _ in range(6)) >= 3
 
 
 def test_range_season_and_rules(analyze, recordings):

@@ -17,6 +17,7 @@ from ornimetrics.sound.model import WindowPrediction, normalised, sigmoid
 from ornimetrics.taxonomy.names import is_bird, read_birdnet_labels
 
 LARGE_LAYER = 50_000  # weights
+SURELY_NO_BIRD = 0.03
 BIRD_HEAD = Path(__file__).parent / "bird_or_not.npy"  # weights, then a bias: models/fit_bird_or_not.py
 
 
@@ -55,7 +56,9 @@ class BirdNet:
         scores = sigmoid(self._weights @ features + self._bias)
         p_bird = float(sigmoid(normalised(features) @ self._bird_head[:-1] + self._bird_head[-1]))
         # BirdNET names birds for noise, but seldom surely. So doubt costs a weak score much and a sure one little.
-        return WindowPrediction(scores * (p_bird + (1 - p_bird) * scores**2), p_bird, features)
+        # Only a head that is sure in its turn, as it is of knocks and drips, overrules a sure score.
+        benefit = (1 - p_bird) * min(p_bird / SURELY_NO_BIRD, 1)
+        return WindowPrediction(scores * (p_bird + benefit * scores**2), p_bird, features)
 
     def encode(self, window: Floats) -> Floats:
         scaled = (window - window.min()) * np.float32(2 / (np.ptp(window) + 1e-6)) - 1
