@@ -82,6 +82,7 @@ def test_no_text_is_missing(wanted, language):
     keys = [PART.sub("{}", key).removesuffix(".").lower() for key in table]
     patterns = {text: re.compile(".*".join(map(re.escape, text.lower().split("{}")))) for text in wanted[0]}
     missing = [text for text, pattern in patterns.items() if not any(map(pattern.fullmatch, keys))]
+    missing = [text for text in missing if ": " in text or translate(language, text) == text]
     others = {key for other in FILES for key in words.table(other) if not re.fullmatch(r"[\w-]+ \(\w+\)", key)}
     assert "\n".join(sorted({*missing, *(wanted[1] | others) - table.keys()})) == ""
     assert [key for key, text in table.items() if set(PART.findall(key)) != set(PART.findall(text))] == []

@@ -17,7 +17,7 @@ from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
 from tests.web.browsing import button, expect_refusal, show
 
-VIEWS = """today live visits review near-misses deleted species expected individuals identify rodents setup
+VIEWS = """today live visits review guesses near-misses deleted species expected individuals identify rodents setup
     settings system import export""".split()  # noqa: SIM905
 MARKUP = "<img src=x onerror=alert(1)>" + "W" * 32
 # A label takes the taps for its box, and a link in a sentence has the sentence around it.

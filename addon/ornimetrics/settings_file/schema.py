@@ -95,7 +95,7 @@ def _scientific_names(document: Document) -> Document:
     for key in rules.keys() & {"allow", "block"}:
         rules[key] = [species_of(name, key, index) for index, name in enumerate(rules[key])]
     for key in rules.keys() & {"min_confidence_for"}:
-        rules[key] = {species_of(name, key, name): least for name, least in rules[key].items()}
+        rules[key] = {species_of(name, key, name): least for name, least in rules[key].items() if least is not None}
     return document | {"species": rules} if rules else document
 
 
@@ -179,7 +179,8 @@ _SOURCE = {
 _ROTATION = vol.All(vol.Coerce(int), vol.In((0, 90, 180, 270)), msg="expected 0, 90, 180 or 270")
 _SPECIES = _list(_text(MAX_NAME), 7000)
 _CONFIDENCES = vol.All(
-    vol.All(dict, msg="expected entries such as 'Wild Turkey: 0.9'"), {_text(MAX_NAME): _number(0, 1)}
+    vol.All(dict, msg="expected entries such as 'Wild Turkey: 0.9'"),
+    {_text(MAX_NAME): vol.Maybe(_number(0, 1), msg="expected a number from 0 to 1")},
 )
 _KINDS = _list(_one_of([kind.value for kind in Kind]), 100)
 

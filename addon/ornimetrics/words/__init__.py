@@ -54,7 +54,8 @@ def _clause(language: str, english: str) -> str | None:
     for pattern, translation in patterns:
         if match := pattern.fullmatch(english):
             return translation.format(*(_clause(language, part) or part for part in match.groups()))
-    return None
+    subject, _, rest = english.partition(": ")  # a file or a setting, whose name stays
+    return f"{subject}: {found}" if rest and (found := _clause(language, rest)) else None
 
 
 @cache

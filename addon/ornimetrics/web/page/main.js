@@ -25,7 +25,13 @@ const SECTIONS = [
   {
     name: t("Visits"),
     icon: "grid",
-    tabs: { visits: t("All"), review: t("To review"), "near-misses": t("Near misses"), deleted: t("Deleted") },
+    tabs: {
+      visits: t("All"),
+      review: t("To review"),
+      guesses: t("Guesses"),
+      "near-misses": t("Near misses"),
+      deleted: t("Deleted"),
+    },
   },
   {
     name: t("Birds"),

@@ -26,7 +26,7 @@ async def species_filter(request: web.Request) -> str | None:
     if name in names.birds():
         return name
     resolver = await request.app[CORE].bird_names.resolver()
-    return name if name in resolver.visits else resolver.species(NAME(name)) or name
+    return name if name in resolver.visits else await asyncio.to_thread(resolver.species, NAME(name)) or name
 
 
 async def read_name(core: Core, name: str, *, new: bool = False) -> Visitor:

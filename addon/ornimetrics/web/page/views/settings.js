@@ -6,6 +6,7 @@ import { bytes } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { t } from "../lib/words.js";
 import { card, heading, notice } from "../parts/blocks.js";
+import { confidenceForm } from "../parts/confidence-form.js";
 import { choice, field, toggle } from "../parts/fields.js";
 import { intruderOptions } from "../parts/intruders.js";
 import { nameSearch } from "../parts/name-search.js";
@@ -19,7 +20,7 @@ const POWER = [
 ];
 const texts = (data, ...names) => Object.fromEntries(names.map((name) => [name, data.get(name).trim() || null]));
 
-function general({ name, time_zone, power }) {
+function general({ name, time_zone, language, power }, languages) {
   const zones = h(
     "datalist",
     { id: "zones" },
@@ -30,9 +31,15 @@ function general({ name, time_zone, power }) {
       field(t("Name"), { name: "name", value: name, maxlength: 80 }),
       field(t("Time zone"), { name: "time_zone", value: time_zone, list: "zones" }, t("It says when “today” starts.")),
       zones,
+      choice(
+        t("Language"),
+        { name: "language", value: language },
+        Object.entries(languages).sort((one, other) => one[1].localeCompare(other[1])),
+        t("For bird names. Other words are in English, or model-translated into German, French or Dutch."),
+      ),
       choice(t("Power"), { name: "power", value: power }, POWER),
     ],
-    (data) => texts(data, "name", "time_zone", "power"),
+    (data) => texts(data, "name", "time_zone", "language", "power"),
   );
 }
 
@@ -51,9 +58,9 @@ function intruders({ intruders: chosen, cameras }) {
   );
 }
 
-function species({ species: rules }, commonNames) {
+function species({ species: rules }, localNames) {
   function birds(label, name) {
-    const chip = (value, text = commonNames[value] ?? value) => {
+    const chip = (value, text = localNames[value] ?? value) => {
       const remove = h(
         "button.chip",
         { type: "button", "aria-label": t("Remove {name}", { name: text }), onclick: () => holder.remove() },
@@ -67,7 +74,7 @@ function species({ species: rules }, commonNames) {
       "div.row.tight",
       rules[name].map((value) => chip(value)),
     );
-    return [nameSearch(label, (bird) => chips.append(chip(bird.species, bird.common_name))), chips];
+    return [nameSearch(label, (bird) => chips.append(chip(bird.species, bird.local_name))), chips];
   }
   const range = toggle(
     t("Favour species that live here"),
@@ -202,7 +209,7 @@ function broker(stored = {}, inUse) {
 }
 
 export default async function settings() {
-  const { settings: stored, effective, defaults, common_names, problem } = await get("settings");
+  const { settings: stored, effective, defaults, local_names, languages, problem } = await get("settings");
   const now = { ...defaults, ...effective };
   for (const section of ["species", "privacy", "storage"])
     now[section] = { ...defaults[section], ...effective[section] };
@@ -211,11 +218,12 @@ export default async function settings() {
     problem && notice("danger", problem),
     h(
       "div.pair",
-      card(t("Station"), general(now)),
+      card(t("Station"), general(now, languages)),
       card(t("Intruders"), intruders(now)),
       card(t("Place"), placeForm(now.place)),
       card(t("Storage"), storage(now)),
-      card(t("Species"), species(now, common_names)),
+      card(t("Species"), species(now, local_names)),
+      card(t("Confidence"), confidenceForm(now.species, local_names)),
       card(t("MQTT broker"), broker(stored.mqtt, effective.mqtt)),
       card(t("Privacy"), privacy(now)),
     ),

@@ -7,6 +7,7 @@ import { locale, t } from "../lib/words.js";
 import { badge, empty, heading, photo } from "../parts/blocks.js";
 import { choice } from "../parts/fields.js";
 import { lifeList } from "../parts/life-list.js";
+import { unlistedOffers, unlistedSpecies } from "../parts/unlisted.js";
 import { activityCharts } from "../parts/years.js";
 
 const ORDERS = {
@@ -37,7 +38,7 @@ function tile(bird) {
   );
 }
 
-function draw(page, [birds, activity]) {
+function draw(page, [birds, activity, unlisted]) {
   if (!birds.length) {
     const text = t("A species joins the list when the station is sure of it, or when you confirm it.");
     return [heading(t("Life list")), empty("bird", t("The first bird is still to come"), text)];
@@ -51,12 +52,13 @@ function draw(page, [birds, activity]) {
       t("{count} species at this feeder", { count: birds.length }),
       choice(t("Order"), sorting, options),
     ),
+    unlistedOffers(unlisted),
     h("div.tiles.large", birds.sort(ORDERS[order][1]).map(tile)),
     activityCharts(page, birds.map((bird) => bird.first).sort()[0], activity, t("All birds, by hour")),
   ];
 }
 
 export default function species(page) {
-  const load = () => Promise.all([lifeList(), get("activity", { year: page.query.year })]);
+  const load = () => Promise.all([lifeList(), get("activity", { year: page.query.year }), unlistedSpecies()]);
   return page.live(load, (data) => draw(page, data));
 }

@@ -1,6 +1,7 @@
 // The contact sheet, with its filters.
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { percent } from "../lib/format.js";
 import { icon } from "../lib/icons.js";
 import { KINDS, kindName } from "../lib/kinds.js";
 import { locale, t } from "../lib/words.js";
@@ -8,15 +9,25 @@ import { empty, heading, link } from "../parts/blocks.js";
 import { contactSheet } from "../parts/contact-sheet.js";
 import { choice, dayFilter } from "../parts/fields.js";
 
+const atLeast = (least) => [t("{percent} or more", { percent: percent(least) }), { min_confidence: least }];
+const atMost = (most) => [t("{percent} or less", { percent: percent(most) }), { max_confidence: most }];
+const CONFIDENCES = {
+  from90: atLeast(0.9),
+  from80: atLeast(0.8),
+  from70: atLeast(0.7),
+  to80: atMost(0.8),
+  to60: atMost(0.6),
+};
+
 export default async function visits(page) {
-  const { day, species, kind, source, sense, favourite } = page.query;
-  const filter = { day, species, kind, source, sense, favourite };
+  const { day, species, kind, source, sense, confidence, favourite } = page.query;
+  const filter = { day, species, kind, source, sense, confidence, favourite };
   const filtered = Object.values(filter).some(Boolean);
   const nothing = filtered
     ? empty("grid", t("No visit fits"), t("Try another day, or fewer filters."), link("visits", t("Show all")))
     : empty("grid", t("No visits yet"), t("Every animal that is seen or heard gets a place here."));
   const [sheet, lifeList, status] = await Promise.all([
-    contactSheet(page, filter, nothing),
+    contactSheet(page, { ...filter, confidence: null, ...CONFIDENCES[confidence]?.[1] }, nothing),
     get("species"),
     get("status"),
   ]);
@@ -68,6 +79,11 @@ export default async function visits(page) {
         ["sight", t("Seen")],
         ["sound", t("Heard")],
       ]),
+      select(
+        t("Confidence"),
+        "confidence",
+        Object.entries(CONFIDENCES).map(([key, [text]]) => [key, text]),
+      ),
     ),
     sheet,
   ];
