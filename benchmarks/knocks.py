@@ -15,7 +15,7 @@ from ornimetrics.arrays import Floats
 from ornimetrics.settings.model import SpeciesRules
 from ornimetrics.taxonomy.names import group_of
 
-SECONDS, GENERATED = 12, 20
+SECONDS, GENERATED = 12, 100
 WOODPECKERS = {"woodpecker", "sapsucker", "flicker"}
 
 
