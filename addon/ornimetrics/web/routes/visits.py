@@ -87,6 +87,17 @@ async def _listed(request: web.Request) -> tuple[reading.VisitFilter, int]:
     return replace(wanted, guesses=False) if wanted.guesses is None and not wanted.favourite else wanted, limit
 
 
+async def _find(core: Core, wanted: reading.VisitFilter, limit: int) -> list[Visit]:
+    if wanted.min_confidence is None and wanted.max_confidence is None:
+        return core.visit_store.find(wanted, limit)
+    # No index has the confidence, so a rare one may take a read of every visit.
+    readable_journal(core)
+    query, found = partial(reading.find, wanted=wanted, limit=limit), []
+    for journal in core.visit_store.journals:
+        found += [replace(visit, sample=journal.sample) for visit in await read_in_thread(journal.folder, query)]
+    return sorted(found, key=lambda visit: (visit.started, visit.id), reverse=True)[:limit]
+
+
 def requested_visit(request: web.Request) -> Visit:
     if visit := request.app[CORE].visit_store.get(request.match_info["visit"]):
         return visit
@@ -97,7 +108,7 @@ def requested_visit(request: web.Request) -> Visit:
 async def page(request: web.Request) -> web.StreamResponse:
     core = request.app[CORE]
     wanted, limit = await _listed(request)
-    found = core.visit_store.find(wanted, limit + 1)
+    found = await _find(core, wanted, limit + 1)
     following = f"{found[limit - 1].started!r}_{found[limit - 1].id}" if len(found) > limit else None
     return web.json_response({"visits": [details(visit, core.settings) for visit in found[:limit]], "next": following})
 

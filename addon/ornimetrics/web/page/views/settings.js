@@ -223,7 +223,7 @@ export default async function settings() {
       card(t("Place"), placeForm(now.place)),
       card(t("Storage"), storage(now)),
       card(t("Species"), species(now, local_names)),
-      card(t("Confidence"), confidenceForm(now.species, local_names)),
+      card(t("Records and guesses"), confidenceForm(now.species, local_names)),
       card(t("MQTT broker"), broker(stored.mqtt, effective.mqtt)),
       card(t("Privacy"), privacy(now)),
     ),
