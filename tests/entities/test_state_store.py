@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -101,7 +102,7 @@ async def test_a_write_that_nobody_announces_still_shows(tmp_path):
 async def test_names_follow_a_list_that_is_downloaded_later(tmp_path, monkeypatch):
     async with scripted_station(tmp_path) as station:
         with monkeypatch.context() as patch:
-            patch.setattr(names, "birds", dict)
+            patch.setattr(names, "birds", cache(dict))
             await station.emit(ModelStatus("species", "any", "downloading"), sighting(species=TIT, crops=()))
             assert await station.value("station", "last_species") == TIT
         await station.emit(ModelStatus("species", "any", "ready"))
