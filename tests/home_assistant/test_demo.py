@@ -35,7 +35,7 @@ def test_the_link_opens_a_dashboard_with_the_card(dashboard):
         expect(visitor.locator("img")).not_to_have_js_property("naturalWidth", 0, **TIMEOUT)
 
         page.get_by_text("Send a test rodent").click()
-        page.get_by_role("button", name="OK").click()
+        page.locator("dialog-box").get_by_role("button", name="OK").click()
         expect(card.get_by_text("In view now: Rodent (test)")).to_be_visible(**TIMEOUT)
 
         visitor.click()

@@ -188,7 +188,7 @@ export class Card extends HTMLElement {
     );
     return [
       named && element("h2", {}, name),
-      show_counts && figures.length > 0 && element("div", { className: "counts" }, ...figures),
+      show_counts && Object.values(counts).some(Boolean) && element("div", { className: "counts" }, ...figures),
       ...alerts.filter(({ type }) => show_problems || type !== "problem").map((one) => this.#alert(station, one)),
       this.#lastPress?.entry === station.entry && this.#alert(station, this.#lastPress),
       tiles?.length > 0 && element("div", { className: "grid" }, ...tiles),
