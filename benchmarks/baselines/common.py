@@ -1,6 +1,6 @@
 """What both baselines need."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,13 +16,11 @@ from ornimetrics.geometry import Box
 from ornimetrics.sight.networks.detector import Detection
 
 
-def frames(path: Path, rate: float, wait_for: Callable[[float], None] | None = None) -> Iterator[Timed]:
+def frames(path: Path, rate: float) -> Iterator[Timed]:
     """Every frame is decoded, and at most `rate` a second are kept."""
     decoder, due = None, 0.0
     with open_media(str(path)) as container:
         for packet in read_packets(container, video_stream(container, str(path))):
-            if wait_for:
-                wait_for(packet.at)
             decoder = decoder or Decoder(packet.format)
             for at, frame in decoder.decode(packet):
                 if at >= due - 0.01:

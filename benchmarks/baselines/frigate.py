@@ -5,10 +5,8 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import cv2
-import numpy as np
-
 from benchmarks.baselines.common import classify, detect, square_crop
+from benchmarks.baselines.frigate_motion import Motion, regions
 from ornimetrics.capture.decoding import Timed
 from ornimetrics.capture.frames import Frame
 from ornimetrics.geometry import Box
@@ -17,65 +15,55 @@ from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.finding import Finding
 from ornimetrics.sight.networks.detector import Detection
 
-RATE = 5
-MOTION_HEIGHT, MOTION_LEVEL, MOTION_AREA, LEARNING = 100, 30, 10, 0.01
-MIN_REGION, MIN_SCORE, COUNTS, NAMES = 320, 0.5, 0.7, 0.9
-STATIONARY, GONE = 10.0, 5.0
+RATE, MAX_HEIGHT = 5, 720
+MIN_SCORE, COUNTS, NAMES = 0.5, 0.7, 0.9
+STATIONARY_FRAMES, MAX_HITS, MIN_HITS = 10 * RATE, 5 * RATE, 2
+MAX_GAP, MOVED = 2.5, 0.6  # lengths; IoU
+NAMING_SECONDS = 1.0  # between the updates of a bird that reach the classifier
 
 
 @dataclass(eq=False)
 class Tracked:
     kind: Kind
     box: Box
+    position: Box  # where it last came to rest
     start: float
     seen: float
-    moved: float
-    scores: deque[float] = field(default_factory=lambda: deque([0.0, 0.0], maxlen=10))
+    hits: int = 0  # one more for each frame that shows it, and one less for each that does not
+    established: bool = False
+    still_frames: int = 0
+    scores: deque[float] = field(default_factory=lambda: deque(maxlen=10))
     counts: bool = False
+    classified: float = -NAMING_SECONDS
     species: str | None = None
 
 
-class Motion:
-    def __init__(self) -> None:
-        self._mean = None
-
-    def boxes(self, frame: Frame) -> list[Box]:
-        scale = frame.height / MOTION_HEIGHT
-        small = cv2.resize(frame.luma, (round(frame.width / scale), MOTION_HEIGHT), interpolation=cv2.INTER_NEAREST)
-        low, high = np.percentile(small, (4, 96))
-        gain = 255 / max(high - low, 1)
-        small = cv2.GaussianBlur(cv2.addWeighted(small, gain, small, 0, -low * gain), (0, 0), 1)
-        if self._mean is None:
-            self._mean = small.astype(np.float32)
-        moving = cv2.dilate(
-            cv2.compare(cv2.absdiff(small, cv2.convertScaleAbs(self._mean)), MOTION_LEVEL, cv2.CMP_GT), None
-        )
-        cv2.accumulateWeighted(small, self._mean, LEARNING)
-        outlines = cv2.findContours(moving, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        rectangles = (cv2.boundingRect(each) for each in outlines if cv2.contourArea(each) > MOTION_AREA)
-        return [Box(x, y, x + width, y + height).scaled(scale, scale) for x, y, width, height in rectangles]
-
-
-def run(frames: Iterable[Timed]) -> list[Finding]:
-    motion, tracked, everyone = Motion(), [], []
-    for at, frame in frames:
+def run(frames: Iterable[Timed], calls: list[float] | None = None) -> list[Finding]:
+    """`calls` gets the time of each call of the detector."""
+    motion, tracked, everyone, before = Motion(), [], [], 0.0
+    for number, (at, frame) in enumerate(frames, 1):
         moving = motion.boxes(frame)
-        awake = [
+        moving = [] if motion.calibrating else moving
+        resting = [
             each
             for each in tracked
-            if at - each.moved < STATIONARY or at - each.seen >= STATIONARY or any(each.box.iou(box) for box in moving)
+            if number % STATIONARY_FRAMES
+            and each.still_frames >= STATIONARY_FRAMES
+            and each.seen == before
+            and not any(each.box.iou(box) for box in moving)
         ]
-        regions: list[Box] = []
-        wanted = [(each.box, 1.35) for each in awake] + [(box, 2) for box in sorted(moving, key=lambda box: -box.area)]
-        for box, factor in wanted:
-            if not any(box.inside(region) > 0.9 for region in regions):
-                regions.append(box.window(max(box.size * factor, MIN_REGION), frame.width, frame.height))
-        found = [each for region in regions for each in detect(frame, region, MIN_SCORE)]
+        followed = [each for each in tracked if each not in resting and (each.established or each.seen == before)]
+        windows = regions(frame, [each.box for each in followed], moving)
+        if calls is not None:
+            calls += [at] * len(windows)
+        found = [each for window in windows for each in detect(frame, window, MIN_SCORE)]
+        found += [Detection(each.box, each.kind, each.scores[-1]) for each in resting]
         everyone += _update(tracked, found, frame, at)
-        for each in awake:
+        for each in tracked:
             if each.seen < at:
-                each.scores.append(0)
-        tracked = [each for each in tracked if each not in awake or at - each.seen < GONE]
+                each.hits -= 1
+                each.scores.extend([0] * each.established)
+        tracked, before = [each for each in tracked if each.hits >= 0], at
     return [
         Finding("sight", Answer(each.kind, max(each.scores), each.species), each.start, each.seen)
         for each in everyone
@@ -89,15 +77,19 @@ def _update(tracked: list[Tracked], found: list[Detection], frame: Frame, at: fl
         same = [other for other in tracked if other.kind is each.kind]
         if any(other.seen == at and each.box.inside(other.box) > 0.5 for other in same):
             continue
-        near = (other for other in same if other.seen < at and other.box.gap(each.box) < 2.5)
+        near = (other for other in same if other.seen < at and other.box.gap(each.box) < MAX_GAP)
         match = min(near, key=lambda other: other.box.gap(each.box), default=None)
         if match is None:
-            tracked.append(match := Tracked(each.kind, each.box, at, at, at))
+            tracked.append(match := Tracked(each.kind, each.box, each.box, at, at))
             new.append(match)
-        match.moved = at if match.box.iou(each.box) < 0.8 else match.moved
-        match.box, match.seen = each.box, at
+        if match.position.iou(each.box) < MOVED:
+            match.position, match.still_frames = each.box, 0
+        match.box, match.seen, match.still_frames = each.box, at, match.still_frames + 1
+        match.hits = min(match.hits + 1, MAX_HITS)
+        match.established |= match.hits > MIN_HITS
         match.scores.append(each.score)
-        match.counts |= statistics.median(match.scores) >= COUNTS
-        if match.counts and match.kind is Kind.BIRD:
+        match.counts |= match.established and statistics.median(match.scores) >= COUNTS
+        if match.counts and match.kind is Kind.BIRD and at - match.classified >= NAMING_SECONDS:
+            match.classified = at
             match.species = classify(square_crop(frame, each.box), NAMES)[0] or match.species
     return new

@@ -14,13 +14,11 @@ from benchmarks.footage.weather import Size
 from ornimetrics.kinds import Kind
 
 FULL_HD, SUBSTREAM, UHD, TWELVE_MEGAPIXELS = (1920, 1080), (640, 360), (3840, 2160), (4056, 3040)
-RATE, SECONDS = 15, 40
+RATE, SECONDS, ULTRA_SECONDS = 15, 40, 14
 STAY, PAUSE = 8.0, 5.0  # a perch is empty for long enough to end a visit, and the other is taken meanwhile
 _X264 = {"preset": "superfast", "tune": "zerolatency", "profile": "high"}
-BIT_RATES = {
-    "constant": _X264 | {"b": "4M", "minrate": "4M", "maxrate": "4M", "bufsize": "4M", "nal-hrd": "cbr"},
-    "variable": _X264 | {"crf": "25", "maxrate": "6M", "bufsize": "12M"},
-}
+_MAIN = _X264 | {"b": "4M", "minrate": "4M", "maxrate": "4M", "bufsize": "4M", "nal-hrd": "cbr"}
+_SUB = _X264 | {"b": "512k", "maxrate": "512k", "bufsize": "1M"}
 
 
 def scene(name: str, size: Size, seconds: float, seed: int) -> Scene:
@@ -39,26 +37,19 @@ def scene(name: str, size: Size, seconds: float, seed: int) -> Scene:
 
 
 def full_hd(name: str, seed: int) -> dict[str, Path]:
-    """By bit rate, and `sub` for the substream."""
-    paths = {form: WORK / "streams" / f"{name}-{seed}-{form}.mp4" for form in (*BIT_RATES, "sub")}
+    paths = {form: WORK / "streams" / f"{name}-{seed}-{form}.mp4" for form in ("main", "sub")}
     if not all(path.exists() for path in paths.values()):
-        encodings = [Encoding(paths[form], FULL_HD, options=options) for form, options in BIT_RATES.items()]
-        small = Encoding(paths["sub"], SUBSTREAM, options=_X264 | {"b": "512k", "maxrate": "512k", "bufsize": "1M"})
-        film(scene(name, FULL_HD, SECONDS, seed), RATE, [*encodings, small])
+        encodings = [Encoding(paths["main"], FULL_HD, options=_MAIN), Encoding(paths["sub"], SUBSTREAM, options=_SUB)]
+        film(scene(name, FULL_HD, SECONDS, seed), RATE, encodings)
     return paths
 
 
-def ultra_hd(name: str, seed: int) -> dict[str, Path]:
-    paths = {form: WORK / "streams" / f"{name}-{seed}-4k-{form}.mp4" for form in ("main", "sub")}
-    if not all(path.exists() for path in paths.values()):
-        x265 = {"preset": "ultrafast", "b": "8M", "x265-params": "log-level=none:open-gop=0:pools=1"}
-        small = Encoding(paths["sub"], SUBSTREAM, options=_X264 | {"b": "512k"})
-        film(
-            scene(name, UHD, 14 if name == "birds" else 4, seed),
-            RATE,
-            [Encoding(paths["main"], UHD, "libx265", x265), small],
-        )
-    return paths
+def ultra_hd(seed: int) -> dict[str, Path]:
+    path = WORK / "streams" / f"birds-{seed}-4k.mp4"
+    if not path.exists():
+        x265 = {"preset": "ultrafast", "b": "8M", "x265-params": "log-level=none:open-gop=0:pools=1:bframes=0"}
+        film(scene("birds", UHD, ULTRA_SECONDS, seed), RATE, [Encoding(path, UHD, "libx265", x265)])
+    return {"main": path}
 
 
 def looped(path: Path, seconds: float) -> Path:

@@ -5,7 +5,9 @@ import cv2
 from benchmarks.speed import cameras, commands, latency, replays
 
 PARTS = (
-    cameras.cpu,
+    cameras.substream,
+    cameras.main_stream,
+    cameras.saver,
     cameras.ultra,
     cameras.four,
     cameras.memory,

@@ -1,4 +1,7 @@
-"""CPU time and memory of every process of a running station, beside Frigate's steps on the same streams."""
+"""CPU time and memory of every process of a running station, beside Frigate's steps on the same streams.
+
+The first pass through a stream is not counted.
+"""
 
 import json
 import subprocess
@@ -10,20 +13,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
 import psutil
 
 from benchmarks.data import DATA
-from benchmarks.footage.streams import BIT_RATES, FULL_HD, SECONDS, full_hd, looped, scene, ultra_hd
+from benchmarks.footage.streams import FULL_HD, SECONDS, ULTRA_SECONDS, full_hd, scene, ultra_hd
+from benchmarks.speed.rtsp_camera import rtsp_camera
 from ornimetrics.evaluation.report import markdown_table
 from tests.support.process import until
 from tests.support.station import RunningStation
 
-SEED = 1  # seed 100 was tuned on
-WARM_UP = SECONDS  # the first pass through a stream is not counted
-LENGTH = WARM_UP + SECONDS + 4
+SEED = 7  # that Frigate's own code was measured on; seed 100 was tuned on
+LAST_VISIT = 4.0  # seconds that a visit which starts at the very end is given to be found and named
+COLUMNS = ("Ornimetrics", "Frigate's steps", "Ratio", "Our visits, named", "Theirs", "Their detector calls a second")
 DAY = {"quiet": 0.85, "wind": 0.10, "birds": 0.05}
 
 
@@ -58,87 +61,90 @@ def running(cameras: Sequence[dict[str, str]], **settings: object) -> Iterator[R
             station.stop()
 
 
-def camera(main: Path, substream: Path | None = None, seconds: float = LENGTH) -> dict[str, str]:
-    return {"source": str(looped(main, seconds))} | (
-        {"substream": str(looped(substream, seconds))} if substream else {}
-    )
+def camera(main: str, substream: str | None = None) -> dict[str, str]:
+    return {"source": main} | ({"substream": substream} if substream else {})
 
 
-def station_cost(*cameras: dict[str, str], power: str = "normal") -> Cost:
+def station_cost(*cameras: dict[str, str], power: str = "normal", seconds: float = SECONDS) -> Cost:
     with running(cameras, power=power) as station:
-        time.sleep(WARM_UP - 1)
-        began, cpu = time.time(), cpu_over(station.process.pid, SECONDS)
+        time.sleep(seconds)
+        began, cpu = time.time(), cpu_over(station.process.pid, seconds)
+        time.sleep(LAST_VISIT)
         rates = [f"{each['analysed_rate'] or 0:.1f}" for each in station.get("status")["cameras"].values()]
         visits = station.get("visits?limit=500")["visits"]
-    visits = [
-        visit for visit in visits if began <= datetime.fromisoformat(visit["started"]).timestamp() < began + SECONDS
-    ]
+    visits = [visit for visit in visits if 0 <= datetime.fromisoformat(visit["started"]).timestamp() - began < seconds]
     return Cost(cpu, len(visits), sum(bool(visit["species"]) for visit in visits), ", ".join(rates))
 
 
-def frigate_cost(path: Path) -> Cost:
-    command = [sys.executable, "-m", "benchmarks.speed.paced", looped(path, LENGTH)]
+def frigate_cost(*urls: str, seconds: float = SECONDS) -> Cost:
+    command = [sys.executable, "-m", "benchmarks.speed.frigate_camera", str(2 * seconds + LAST_VISIT), *urls]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:  # noqa: S603
         process.stdout.readline()
-        time.sleep(WARM_UP)
-        cpu = cpu_over(process.pid, SECONDS)
-        found = [species for start, species in json.load(process.stdout) if WARM_UP <= start < WARM_UP + SECONDS]
-    return Cost(cpu, len(found), sum(map(bool, found)))
+        time.sleep(seconds)
+        began, cpu = time.time(), cpu_over(process.pid, seconds)
+        result = json.load(process.stdout)
+    found = [species for start, species in result["found"] if 0 <= start - began < seconds]
+    calls = sum(0 <= at - began < seconds for at in result["calls"])
+    return Cost(cpu, len(found), sum(map(bool, found)), f"{calls / seconds:.1f}")
 
 
-def side_by_side(main: Path, substream: Path) -> dict[str, Cost]:
-    jobs = {
-        "Frigate's steps": partial(frigate_cost, main),
-        "With a substream": partial(station_cost, camera(main, substream)),
-        "Main stream only": partial(station_cost, camera(main)),
-        "Main stream, saver": partial(station_cost, camera(main), power="saver"),
-        "Frigate's steps, substream alone": partial(frigate_cost, substream),
-    }
-    with ThreadPoolExecutor(len(jobs)) as pool:
-        return dict(zip(jobs, pool.map(lambda job: job(), jobs.values()), strict=True))
+def side_by_side(paths: dict[str, Path], *, with_substream: bool, seconds: float = SECONDS) -> tuple[Cost, Cost]:
+    """Ours, and theirs. Both run at once, so whatever else the machine does weighs on both."""
+    with rtsp_camera(*list(paths.values())[: 1 + with_substream]) as urls, ThreadPoolExecutor() as pool:
+        theirs = pool.submit(frigate_cost, *urls, seconds=seconds)
+        return station_cost(camera(*urls), seconds=seconds), theirs.result()
 
 
-def _cells(costs: dict[str, Cost], *, visits: bool = True) -> list[str]:
-    base = next(iter(costs.values())).cpu
-    return [
-        f"{cost.cpu:.0f} ms, {cost.cpu / base:.2f}" + f" ({cost.visits}, {cost.named})" * visits
-        for cost in costs.values()
-    ]
+def _row(name: str, ours: Cost, theirs: Cost) -> tuple[str, ...]:
+    found = (f"{cost.visits}, {cost.named}" for cost in (ours, theirs))
+    return name, f"{ours.cpu:.0f} ms", f"{theirs.cpu:.0f} ms", f"{ours.cpu / theirs.cpu:.2f}", *found, theirs.note
 
 
-def cpu() -> Iterator[str]:
-    yield (
-        "CPU a second, its ratio to Frigate's steps, and (visits, species named). "
-        f"{len(scene('birds', FULL_HD, SECONDS, SEED).stays)} birds come."
-    )
-    streams = {name: full_hd(name, SEED) for name in DAY}
-    for form in BIT_RATES:
-        costs = {name: side_by_side(paths[form], paths["sub"]) for name, paths in streams.items()}
-        day = {
-            way: Cost(sum(share * costs[name][way].cpu for name, share in DAY.items()), 0, 0) for way in costs["quiet"]
-        }
-        rows = [*((name, *_cells(each)) for name, each in costs.items()), ("a day", *_cells(day, visits=False))]
-        yield markdown_table((f"1080p15, {form} bit rate", *day), rows)
+def _days(*, with_substream: bool) -> Iterator[str]:
+    costs = {name: side_by_side(full_hd(name, SEED), with_substream=with_substream) for name in DAY}
+    day = (Cost(sum(share * costs[name][side].cpu for name, share in DAY.items()), 0, 0) for side in (0, 1))
+    rows = [*(_row(name, *pair) for name, pair in costs.items()), (*_row("a day", *day)[:4], "", "", "")]
+    yield markdown_table((f"1080p15, {len(scene('birds', FULL_HD, SECONDS, SEED).stays)} birds", *COLUMNS), rows)
+
+
+def substream() -> Iterator[str]:
+    return _days(with_substream=True)
+
+
+def main_stream() -> Iterator[str]:
+    return _days(with_substream=False)
+
+
+def saver() -> Iterator[str]:
+    rows = []
+    for name in DAY:
+        with rtsp_camera(full_hd(name, SEED)["main"]) as urls:
+            cost = station_cost(camera(*urls), power="saver")
+        rows.append((name, f"{cost.cpu:.0f} ms", f"{cost.visits}, {cost.named}"))
+    yield markdown_table(("1080p15, main stream only", "CPU a second", "Visits, named"), rows)
 
 
 def ultra() -> Iterator[str]:
-    costs = {name: side_by_side(*ultra_hd(name, SEED).values()) for name in ("quiet", "birds")}
-    yield markdown_table(("4K H.265", *costs["quiet"]), ((name, *_cells(each)) for name, each in costs.items()))
+    pair = side_by_side(ultra_hd(SEED), with_substream=False, seconds=2 * ULTRA_SECONDS)
+    yield markdown_table(("4K H.265, main stream only", *COLUMNS), [_row("birds", *pair)])
 
 
 def four() -> Iterator[str]:
-    paths, rows = full_hd("birds", SEED), []
+    paths, rows = list(full_hd("birds", SEED).values()), []
     for count in (1, 4):
-        # Files of different lengths, because a station refuses one source twice.
-        cost = station_cost(*(camera(paths["constant"], paths["sub"], LENGTH + extra) for extra in range(count)))
+        with rtsp_camera(*paths * count) as urls:
+            cost = station_cost(*map(camera, urls[::2], urls[1::2]))
         rows.append((count, f"{cost.cpu:.0f} ms", cost.visits, cost.note))
     yield markdown_table(("Cameras", "CPU a second", "Visits", "Frames analysed a second"), rows)
 
 
 def memory() -> Iterator[str]:
-    streams = (full_hd(name, SEED) for name in ("birds", "wind"))
-    cameras = [camera(paths["constant"], paths["sub"], 130) for paths in streams]
-    with running(cameras, microphones=[{"source": str(DATA / "sounds" / "soundscape.mp3")}]) as station:
+    paths = [path for name in ("birds", "wind") for path in full_hd(name, SEED).values()]
+    microphones = [{"source": str(DATA / "sounds" / "soundscape.mp3")}]
+    with (
+        rtsp_camera(*paths) as urls,
+        running(list(map(camera, urls[::2], urls[1::2])), microphones=microphones) as station,
+    ):
         rows = []
         for half_minutes in range(1, 5):
             time.sleep(29)

@@ -46,7 +46,7 @@ def commands() -> Iterator[str]:
     }
     rows = [(name, *timed(*arguments)) for name, arguments in work.items()]
     hour.unlink()
-    source, began = camera(quiet["constant"], quiet["sub"]), time.monotonic()
+    source, began = camera(quiet["main"], quiet["sub"]), time.monotonic()
     with running([source]) as station:
         rows.append(("`serve`, to the first analysed frame", f"{time.monotonic() - began:.2f} s", ""))
         time.sleep(5)

@@ -56,7 +56,7 @@ def frames() -> Iterator[str]:
 
 def day() -> Iterator[str]:
     """One camera's pipeline over a day of quiet, wind and birds."""
-    streams = {name: [packets(full_hd(name, SEED)[form]) for form in ("constant", "sub")] for name in DAY}
+    streams = {name: [packets(path) for path in full_hd(name, SEED).values()] for name in DAY}
     formats, ended = [stream[0].format for stream in streams["quiet"]], Counter()
     context = CameraContext(Camera("yard", "Yard", "main", "sub"), shipped())
     pipeline = CameraPipeline(context, lambda message: ended.update([getattr(message, "phase", None)]))
