@@ -42,6 +42,9 @@ def test_any_password_after_the_host_is_hidden_and_leads_to_no_other_host(passwo
     [
         ("rtsps://nvr:7441/aB3dE5gH?enableSrtp", "rtsps://nvr:7441/***"),
         ("rtsp://me:x@nvr/live/0123456789abcdef0123", "rtsp://me:***@nvr/live/***"),
+        ("rtsp://me:x@nvr/live/aB3_dE5gH_0123456789", "rtsp://me:***@nvr/live/***"),
+        ("rtsp://me:x@cam/h264Preview_01_main", "rtsp://me:***@cam/h264Preview_01_main"),
+        ("rtsp://me:a@b?c=d@cam/main", "rtsp://***/***"),
         ("rtsp://aToken@[fe80::1]:554/", "rtsp://***@[fe80::1]:554/"),
         ("rtsp://me@mail.org:x@cam/realmonitor?channel=1", "rtsp://me@mail.org:***@cam/realmonitor?channel=1"),
         ("http://cam/video?loginuse=me&loginpas=a&b", "http://cam/***"),
@@ -58,20 +61,26 @@ def test_what_an_address_shows(address, shown):
     assert redact(f"Opening '{address}': it failed.") == f"Opening '{shown}': it failed."
 
 
-@pytest.mark.parametrize("password", ["ab@cd", "ab#cd", "a b:c/d?e"])
+def test_an_address_whose_host_is_unclear_is_refused():
+    with pytest.raises(MediaError, match="write the others as %40"):
+        open_media("http://me:a@127.0.0.1:1?c=d@127.0.0.1:1/main")
+
+
+@pytest.mark.parametrize("password", ["ab@cd", "ab#cd", "a b:c/d?e", "ab&cd"])
 def test_a_password_in_the_query_reaches_the_camera_whole_and_no_message(password):
     asked = []
 
     class Camera(BaseHTTPRequestHandler):
         def do_GET(self):
             asked.append(parse_qs(urlsplit(self.path).query))
-            self.send_error(404)
+            self.send_error(404 if asked[-1]["password"] == [password] else 401)
 
     with HTTPServer(("127.0.0.1", 0), Camera) as server:
-        threading.Thread(target=server.handle_request, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         with pytest.raises(MediaError, match=r"^There is no stream at that path\.$"):
             open_media(f"http://127.0.0.1:{server.server_port}/flv?user=admin&password={password}&channel=1")
-    assert asked == [{"user": ["admin"], "password": [password], "channel": ["1"]}]
+        server.shutdown()
+    assert asked[-1] == {"user": ["admin"], "password": [password], "channel": ["1"]}
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,11 @@ HIDDEN = "***"
 _HOST = re.compile(r"(\[[^\]]+\]|[\w.-]+)(:\d*)?(?=[/?]|\Z)")
 _TELLING_NAME = r"[?&;/_][a-z_]{0,20}(?:pas|pw|psw|token|key|secret|auth|sig)[a-z]{0,10}="
 _FIELD = re.compile(rf"(?i)(?:[?&]\w+|/user\w*)=|{_TELLING_NAME}")
+_LOGIN_FIELD = re.compile(rf"(?i)[?&/]\w*(?:use?r?|login|name|mail|account)\w*=|{_TELLING_NAME}")
 _MISTYPED = re.compile(rf"(?i)(?:rtsp|http)s?(?::|//)|(?![./]|(?:pulse|alsa|hw|plughw):).*(?::.*@|{_TELLING_NAME})")
 _SECRET_FIELD = re.compile(rf"(?i)({_TELLING_NAME})(.*?)(?=&\w+=|\Z)")
-_SECRET_STARTS = re.compile(rf"(?i){_TELLING_NAME}|[/=](?=[a-z0-9-]{{16}})")
+# Reolink's `h264Preview_01_main` is as long as a key, and is none.
+_SECRET_STARTS = re.compile(rf"(?i){_TELLING_NAME}|[/=](?!\w{{0,4}}preview_)(?=[\w+%~-]{{16}})")
 _SECRET_IN_TEXT = re.compile(rf"(?i)({_TELLING_NAME})(?!\*\*\*)[^\s'\"]*")
 # A plainly typed password may hold spaces. A bare https address is a model's, which a user may need to fetch by hand.
 _ADDRESS_IN_TEXT = re.compile(
@@ -46,11 +48,20 @@ def is_mistyped(source: str) -> bool:
     return "://" not in source and bool(_MISTYPED.match(source))
 
 
+def is_ambiguous(url: str) -> bool:
+    """Whether an @ may end a password as well as be part of the query, so that the host cannot be known."""
+    address = _split(url)
+    may_have_login = address.login is not None or ":" in address.host
+    return may_have_login and "@" in _LOGIN_FIELD.split(address.rest)[0] and "?" in address.rest
+
+
 def hide_address(source: str) -> str:
     """A camera that needs no login may have its key anywhere in the path, so then none of that is shown."""
     if "://" not in source:
         return HIDDEN if is_mistyped(source) else source
     address = _split(source)
+    if is_ambiguous(source):
+        return f"{address.scheme}://{HIDDEN}/{HIDDEN}"
     user, colon, _ = (address.login or "").partition(":")
     rest = address.rest
     if not colon or "@" in rest:
@@ -74,7 +85,7 @@ def redact(text: str) -> str:
 def encode_secrets(url: str, *, as_typed: bool = False) -> str:
     """Percent-encodes what would cut a password short, whether it was typed plainly or is encoded already.
 
-    `as_typed` takes a login such as `Bird%2024` letter for letter.
+    `as_typed` takes a login such as `Bird%2024` letter for letter, and an & after a query's password as part of it.
     """
     if "://" not in url:
         return url
@@ -84,5 +95,6 @@ def encode_secrets(url: str, *, as_typed: bool = False) -> str:
         for part in address.login.split(":", 1)
     )
     # Some cameras do not decode their query, so nothing else in it is touched.
-    rest = _SECRET_FIELD.sub(lambda field: field[1] + field[2].replace("#", "%23").replace(" ", "%20"), address.rest)
+    escapes = str.maketrans({sign: quote(sign) for sign in ("# &" if as_typed else "# ")})
+    rest = _SECRET_FIELD.sub(lambda field: field[1] + field[2].translate(escapes), address.rest)
     return str(address._replace(login=login, rest=rest))
