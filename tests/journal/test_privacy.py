@@ -88,3 +88,20 @@ async def test_no_correction_lets_a_person_outlast_the_setting(tmp_path):
         await station.api("POST", f"near-misses/{beside.sighting.id}/visit", {"kind": "dog"}, 201)
         await station.api("PATCH", "settings", {"privacy": None})
         await eventually(lambda: not list(tmp_path.rglob("*.jpg")))
+
+
+async def test_what_a_recovery_set_aside_goes_only_if_people_were_kept_then(tmp_path):
+    def set_aside(name):
+        (folder := tmp_path / "media" / name).mkdir(parents=True)
+        (folder / "lost-picture.jpg").touch()
+        return folder
+
+    before = set_aside("damaged-1")
+    async with scripted_station(tmp_path, {}) as station:
+        await eventually((before / "may-hold.txt").exists)
+        during = set_aside("damaged-2")
+        await station.api("PATCH", "settings", {"privacy": {"keep_people": True}})
+        await eventually((during / "may-hold.txt").exists)
+        await station.api("PATCH", "settings", {"privacy": None})
+        await eventually(lambda: not list(during.glob("*.jpg")))
+    assert list(before.glob("*.jpg"))

@@ -64,6 +64,7 @@ class Upkeep:
         allowed = self._settings().privacy
         for each in self._store.journals:
             trash.expire(each, self._clock(), allowed)
+        privacy.clear_set_aside(journal.folder, allowed)
         numbers = privacy.unchecked_visits(journal, allowed)
         for start in range(0, len(numbers), CLEARED_AT_ONCE):
             if self._settings().privacy != allowed:
