@@ -65,7 +65,7 @@ class Restamper:
                 self._shift += waited - step
         self._last = packet.dts, now
         self._window = self._window or self._last
-        return replace(packet, pts=packet.pts + self._shift, dts=packet.dts + self._shift)
+        return replace(packet, pts=packet.pts + self._shift, dts=packet.dts + self._shift) if self._shift else packet
 
 
 class Feed:

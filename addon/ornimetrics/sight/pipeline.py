@@ -15,7 +15,7 @@ from ornimetrics.sight.context import CameraContext
 from ornimetrics.sight.frame_pair import FramePair
 from ornimetrics.sight.motion.blobs import Motion, is_same_shape, small_luma
 from ornimetrics.sight.trace import Ending, Trace
-from ornimetrics.sight.tracking.scheduler import wants_more_crops
+from ornimetrics.sight.tracking.scheduler import is_noteworthy, wants_more_crops
 from ornimetrics.sight.tracking.static_objects import StaticObjects
 from ornimetrics.sight.tracking.track import Track, best_of
 from ornimetrics.sight.tracking.tracker import Tracker
@@ -77,6 +77,17 @@ class Pipeline:
     @property
     def is_busy(self) -> bool:
         return self.tracker is not None and self.tracker.is_busy
+
+    @property
+    def is_calm(self) -> bool:
+        return self.tracker is not None and self.tracker.is_calm and not self.stays
+
+    def stays_calm(self, frame: Frame) -> bool:
+        """Whether it would after this frame. Nothing is changed."""
+        image = small_luma(frame.luma)
+        if self.tracker is None or image.shape != self.tracker.motion.image.shape:
+            return False
+        return not any(map(is_noteworthy, self.tracker.motion.preview(image, infrared=frame.infrared)))
 
     def see(self, pair: FramePair, context: CameraContext) -> list[Result]:
         image, last = small_luma(pair.low.luma), self._last

@@ -38,4 +38,5 @@ MAX_LOOKS, MIN_LOOK_PIXELS = 3, 48  # times that the second opinion is asked for
 LOOK_SECONDS, BETTER_PICTURE = 1.0, 1.2  # between them, unless a crop ranks so many times as high
 TOKENS, TOKENS_A_SECOND = 10.0, 0.3  # each crop of nothing costs one, so that a storm costs little
 MIN_PRIORITY, MAX_PRIORITY = 3.0, 30.0  # of motion: what a full bucket asks for, and an empty one
+WEAK_PRIORITY, GLANCE_PIXELS = 15.0, 40  # motion so weak, and so large there, is first judged without the main stream
 DETECT_ONLY_SECONDS = 1.0  # between runs of the detector alone, on motion that has earned no crop

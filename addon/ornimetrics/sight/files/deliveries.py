@@ -68,9 +68,9 @@ def _see_clip(request: ExamineFiles, context: CameraContext, send: Send) -> Fram
         _check_length(path, packet.at)  # not every file says how long it is
         pipeline.main(replace(packet, at=request.at + packet.at))
     pipeline.finish()
-    if pipeline.latest is None:
+    if pipeline.streams.latest is None:
         raise MediaError(f"{path}: it holds no picture that can be decoded.")
-    return pipeline.latest.low
+    return pipeline.streams.latest.low
 
 
 def _see_photos(request: ExamineFiles, context: CameraContext, send: Send) -> Frame:

@@ -138,9 +138,10 @@ class LiveCamera:
             self.busy_since = None
 
     def _view(self, request: TakeStill) -> tuple[Frame | None, tuple[TrackedBox, ...]]:
-        pipeline, latest = self._pipeline, self._pipeline.latest
+        pipeline, latest = self._pipeline, self._pipeline.streams.latest
         if latest is None:
             return None, ()
+        pipeline.stirred = latest.at
         in_view = (stay for stay in pipeline.sight.stays.values() if latest.at - stay.visit.last_seen < 1)
         boxes = tuple(TrackedBox(stay.box, pipeline.context.told(stay.visit.answer)) for stay in in_view)
         enough = latest.low.width >= request.max_width and request.focus is None and not self._substream

@@ -15,6 +15,7 @@ from ornimetrics.sight.pipeline import Pipeline
 from ornimetrics.sight.tracking.static_objects import StaticObjects
 
 MISSED_VISITS = 2  # in a row, before the main stream is blamed
+CALM_SECONDS = 6.0  # before frames are passed over: going back for them costs more than a short calm saves
 
 
 class CameraPipeline:
@@ -25,8 +26,8 @@ class CameraPipeline:
         self.streams = Streams(self._see, has_substream=camera.substream is not None)
         self.sight = Pipeline(StaticObjects(data and data / "scenery" / f"{camera.id}.npy"))
         self._reporter, self._shift = Reporter(self.streams.ring, self.streams.substream_ring, send), CameraShift()
-        self.latest: FramePair | None = None
         self.analysed = 0
+        self.stirred = -math.inf  # when something last moved, or someone looked at the live view
 
     @property
     def main_misses_visits(self) -> bool:
@@ -53,10 +54,13 @@ class CameraPipeline:
         self.streams.saving = self.context.config.settings.power is Power.SAVER and not self.sight.is_busy
 
     def _see(self, pair: FramePair) -> None:
-        self.latest, self.analysed, context = pair, self.analysed + 1, self.context
+        self.analysed, context = self.analysed + 1, self.context
         for result in self.sight.see(pair, context):
             self._reporter.report(result)
         tracker = self.sight.tracker
         if tracker and not self.sight.stays and self._shift.has_moved(tracker.motion.background, pair):
             self._send(CameraMoved(context.camera.id, pair.at))
+        if not self.sight.is_calm:
+            self.stirred = pair.at
+        self.streams.stays_calm = self.sight.stays_calm if abs(pair.at - self.stirred) >= CALM_SECONDS else None
         self._choose_pace()

@@ -48,7 +48,7 @@ class HealthReports:
     def due(self, main_problem: str | None, substream_problem: str | None) -> CameraReport | None:
         """Every few seconds, and when the camera connects or fails. The problems are those of its feeds."""
         pipeline, now = self._pipeline, time.monotonic()
-        streams, latest, seconds = pipeline.streams, pipeline.latest, now - self._reported
+        streams, latest, seconds = pipeline.streams, pipeline.streams.latest, now - self._reported
         watched = self.substream if streams.watches_substream else self.main
         problem = main_problem if substream_problem or not streams.watches_substream else None
         if problem is None and (latest is None or abs(time.time() - latest.at) > NO_PICTURE_SECONDS):

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 
 from ornimetrics.arrays import Floats
-from ornimetrics.capture.frames import Frame
+from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.geometry import SAME_PLACE, Box
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.classification.classifier import crop_of
@@ -26,6 +26,7 @@ PART_OF_AN_ANIMAL = 0.9  # share of a box
 SAME_THING = 0.8  # correlation of two crops' outlines
 MIN_MOVER, LARGE_MOVER = 0.04, 0.3  # share of the frame: from which the detector looks closely, or the second opinion
 MOVERS, MOVER_SECONDS = 2, 1.0  # in a frame, for the detector; between large ones, for the second opinion
+STILL_SECONDS = 1.9  # between searches of a clip in which only animals move
 
 
 def is_surely_animal(stay: Stay) -> bool:
@@ -41,7 +42,7 @@ class People:
         self._doubted: deque[float] = deque(maxlen=64)
         self._cleared: deque[tuple[Box, Floats]] = deque(maxlen=16)  # a post that looks like a person does so all day
         self._motion: Motion | None = None
-        self._watched = self._mover_judged = -math.inf
+        self._watched = self._searched = self._mover_judged = -math.inf
 
     def note(self, at: float) -> None:
         if not self._seen or abs(at - self._seen[-1]) >= 1:
@@ -71,24 +72,33 @@ class People:
         if context.models.classifier.second_opinion:
             self._judge(frame, at, [Detection(Box(0, 0, 1, 1), Kind.PERSON, 0)], context)
 
-    def check_movers(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
+    def check_clip(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
         """Call it for a clip's frames in order. The detector may miss legs or someone far off, but they move."""
         if self._is_settled(at, context):
             return
         image, motion, seconds = small_luma(frame.luma), self._motion, at - self._watched
         self._watched = at
         if motion is None or motion.image.shape != image.shape or not 0 < seconds < AROUND_SECONDS:
-            self._motion = Motion(image)
-            return
+            motion, seconds = Motion(image), AROUND_SECONDS
+            self._motion, self._searched = motion, -math.inf
         blobs = sorted(motion.find(image, seconds, infrared=frame.infrared), key=lambda blob: -blob.salience)
         movers = [box for box in (motion.fractions(blob.box) for blob in blobs) if not _is_animal(box, animals)]
         motion.learn(seconds, [motion.pixels(box) for box in animals])
+        # Where only animals have moved, the last search still holds.
+        if movers or self._is_in_doubt(at) or at - self._searched >= STILL_SECONDS:
+            self._searched = at
+            self.check(frame, at, animals, context, whole(frame))
         for box in [box for box in movers if MIN_MOVER <= box.size < LARGE_MOVER][:MOVERS]:
             self.check(frame, at, animals, context, window_around(frame, box))
+            if not self._is_in_doubt(at):
+                motion.absorb(motion.pixels(box))
         large = [box for box in movers if box.size >= LARGE_MOVER]
         if large and context.models.classifier.second_opinion and abs(at - self._mover_judged) >= MOVER_SECONDS:
             self._mover_judged = at
             self._judge(frame, at, [Detection(max(large, key=lambda box: box.area), Kind.PERSON, 0)], context)
+
+    def _is_in_doubt(self, at: float) -> bool:
+        return any(abs(at - doubt) <= AGAIN_SECONDS for doubt in self._doubted)
 
     def _is_settled(self, at: float, context: CameraContext) -> bool:
         if context.models.detectors.general is None:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from ornimetrics.capture.clips import remux
 from ornimetrics.capture.decoding import PacketRing, Timed
-from ornimetrics.capture.frames import Frame, whole
 from ornimetrics.capture.packets import Packet
 from ornimetrics.errors import MediaError
 from ornimetrics.geometry import Box
@@ -114,7 +113,7 @@ class Recorder:
                 take.missed += 1
         if frame:
             self._checked.append(pair.at)
-            self._check(frame, pair.at, animals, context)
+            self._people.check_clip(frame, pair.at, animals, context)
 
     def is_due(self, stay: Stay, at: float) -> bool:
         """A long visit's clip does not wait for its end, but does for anyone who comes just after."""
@@ -137,7 +136,7 @@ class Recorder:
             for at, frame in recording.unchecked_frames(list(self._checked) if is_main else []):
                 if self._people.forbid(*span, context):
                     break
-                self._check(frame, at, animals, context)
+                self._people.check_clip(frame, at, animals, context)
         if self._people.forbid(*span, context):
             checked = context.models.detectors.general is not None
             reason = "A person may have been in view." if checked else "It could not be checked for people."
@@ -147,7 +146,3 @@ class Recorder:
             return Clip(visit.id, remux(packets, early if early > MAX_EARLY_SECONDS else 0))
         except MediaError as error:
             return Clip(visit.id, None, str(error))
-
-    def _check(self, frame: Frame, at: float, animals: Sequence[Box], context: CameraContext) -> None:
-        self._people.check(frame, at, animals, context, whole(frame))
-        self._people.check_movers(frame, at, animals, context)

@@ -1,5 +1,6 @@
 """Finds what has moved, on a small copy of the luma plane. Boxes are in that copy's pixels."""
 
+import copy
 import math
 from collections import deque
 from collections.abc import Sequence
@@ -120,6 +121,12 @@ class Motion:
             self._change, least, cv2.CMP_GT
         )
         return _joined(self._blobs(moving))
+
+    def preview(self, image: Floats, *, infrared: bool) -> list[Blob]:
+        """What `find` would give, with nothing changed."""
+        trial = copy.copy(self)
+        trial._steady = self._steady.copy()  # noqa: SLF001 - its own class
+        return trial.find(image, infrared=infrared)
 
     def learn(self, seconds: float, keep: Sequence[Box]) -> None:
         """Takes the last frame into the background, except where an animal is or may be."""

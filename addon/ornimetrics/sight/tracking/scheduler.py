@@ -5,7 +5,7 @@ from collections import deque
 
 from ornimetrics.kinds import Kind
 from ornimetrics.sight import policy
-from ornimetrics.sight.motion.blobs import Motion
+from ornimetrics.sight.motion.blobs import Blob, Motion
 from ornimetrics.sight.tracking.track import BEST_CROPS, Track
 from ornimetrics.sight.tracking.turn import Turn
 
@@ -77,6 +77,11 @@ class Scheduler:
             self._detected = at
             self._detected_for.append(best.id)
         return best
+
+
+def is_noteworthy(blob: Blob) -> bool:
+    """Less than this, such as a camera's ticking clock, gets no network's time unless it stays."""
+    return blob.salience >= policy.MIN_PRIORITY / 2
 
 
 def wants_more_crops(track: Track) -> bool:

@@ -16,10 +16,10 @@ from ornimetrics.sight.detection import MIN_SCORE, SURE_SCORE, Proposal, is_cut
 from ornimetrics.sight.motion.blobs import Motion
 from ornimetrics.sight.scorer import Score
 from ornimetrics.sight.trace import Ending, Step
-from ornimetrics.sight.tracking import identity
+from ornimetrics.sight.tracking import identity, shortcuts
 from ornimetrics.sight.tracking.answers import answer_of, is_confirmed, score_of
 from ornimetrics.sight.tracking.association import TOUCHING, follow
-from ornimetrics.sight.tracking.scheduler import Scheduler, wants_more_crops
+from ornimetrics.sight.tracking.scheduler import Scheduler, is_noteworthy, wants_more_crops
 from ornimetrics.sight.tracking.second_look import with_second_look
 from ornimetrics.sight.tracking.static_objects import StaticObjects
 from ornimetrics.sight.tracking.track import Track
@@ -43,6 +43,10 @@ class Tracker:
     @property
     def is_busy(self) -> bool:
         return any(track.is_animal or track.is_promising for track in self.tracks)
+
+    @property
+    def is_calm(self) -> bool:
+        return not any(track.crops or (track.blob and is_noteworthy(track.blob)) for track in self.tracks)
 
     def refuted(self, at: float) -> list[Box]:
         """The detectors' boxes that have lately held nothing, as fractions of the frame."""
@@ -70,7 +74,7 @@ class Tracker:
         if pair.photo:
             self._look_again(turn)
         if passed_over := self._scheduler.choose_to_detect(wanted, turn):
-            self._classify_all(turn.detect(motion.fractions(passed_over.box), motion, quick=True), turn)
+            self._classify_all(turn.detect(motion.fractions(passed_over.box), pair.low, quick=True), turn)
         for track in list(self.tracks):
             self._age(track, turn)
         if not (self.is_busy or pair.photo):
@@ -103,17 +107,22 @@ class Tracker:
 
     def _examine(self, track: Track, turn: Turn) -> None:
         """An animal that has its answer needs only the detector."""
-        box, answered = (
-            self.motion.fractions(track.box),
-            track.is_animal and not (track.misses or wants_more_crops(track)),
-        )
-        found = turn.detect(box, self.motion, quick=answered)
-        match = identity.matching(box, found, self._animals_besides(track, turn))
+        motion, low, others = self.motion, turn.pair.low, self._animals_besides(track, turn)
+        box, answered = motion.fractions(track.box), track.is_animal and not (track.misses or wants_more_crops(track))
+        if crop := shortcuts.empty_crop(track, box, self._masks, turn):
+            track.checked = turn.at
+            self._miss(track, crop, score_of([crop], turn.context), turn)
+            return
+        found = turn.detect(box, low if answered else turn.frame_for(box, motion), quick=answered)
+        match = identity.matching(box, found, others)
         if match and not answered and is_cut(match.box, turn.windows[-1].frame, turn.windows[-1].window):
-            found = turn.detect(match.box, self.motion, quick=False)
-            match = identity.matching(match.box, found, self._animals_besides(track, turn)) or match
-        if answered and match and match.score >= MIN_SCORE and identity.looks_the_same(track, turn.pair.low, match.box):
-            track.confirm(self.motion.pixels(match.box), turn.at, self.motion)
+            found = turn.detect(match.box, turn.frame_for(match.box, motion), quick=False)
+            match = identity.matching(match.box, found, others) or match
+        detected = match if match and match.score >= MIN_SCORE else None
+        if answered and detected and identity.looks_the_same(track, low, detected.box):
+            track.confirm(motion.pixels(detected.box), turn.at, motion)
+        elif not detected and shortcuts.bird_has_gone(track, box, turn):
+            track.checked, track.misses = turn.at, track.misses + 1
         else:
             self._classify(track, match or Proposal(box), found, turn)
         self._classify_all(found, turn)
@@ -166,7 +175,8 @@ class Tracker:
         if not moved and self._static.explains(crop):
             self._reject(track, proposal, Ending.STATIC, turn)
             return
-        empty_spot = self._background.check(crop, track.empty_view, classifier) if moved else None
+        compared = moved and not shortcuts.is_same_bird(track, crop)
+        empty_spot = self._background.check(crop, track.empty_view, classifier) if compared else None
         crop = replace(
             crop, cues=replace(crop.cues, moved=moved or (False if self._knows_view else None), empty_spot=empty_spot)
         )

@@ -44,9 +44,8 @@ class Turn:
         usable = full is low or not self.pair.of_substream or shows_the_same(full, motion, motion.pixels(box))
         return full if usable else low
 
-    def detect(self, box: Box, motion: Motion, *, quick: bool) -> list[Proposal]:
-        """Around a box. When `quick`, the main stream can sleep."""
-        frame = self.pair.low if quick else self.frame_for(box, motion)
+    def detect(self, box: Box, frame: Frame, *, quick: bool) -> list[Proposal]:
+        """Around a box."""
         window = window_around(frame, box)
         found = self.context.models.detectors.in_window(frame, window, quick=quick)
         self.windows.append(DetectorWindow(frame, window, found))

@@ -1,0 +1,56 @@
+"""A calm view has the frames before each key frame passed over, and nothing may be lost for it."""
+
+from dataclasses import replace
+
+import pytest
+
+from ornimetrics.kinds import Kind
+from ornimetrics.sight.live.streams import Streams
+from tests.sight.footage import Replay, chickadee, film, lawn, packets, perching, rat
+
+LIVE = {"tune": "zerolatency"}
+
+
+@pytest.fixture(scope="module")
+def still(tmp_path_factory):
+    return packets(film(tmp_path_factory.mktemp("footage") / "still.mp4", 8, view=lawn((160, 90)), options=LIVE))
+
+
+def analysed(stream, *, stays_calm=True):
+    times = []
+    streams = Streams(lambda pair: times.append(round(pair.at, 1)))
+    streams.stays_calm = lambda _: stays_calm
+    for packet in stream:
+        streams.main(packet)
+    streams.finish()
+    return times
+
+
+def test_only_three_frames_in_a_row_are_passed_over(still):
+    assert {round(packet.at, 1) for packet in still} - set(analysed(still)) == {3.4, 3.6, 3.8, 5.4, 5.6, 5.8}
+
+
+def test_a_key_frame_that_shows_something_brings_them_back_in_order(still):
+    assert analysed(still, stays_calm=False) == [round(packet.at, 1) for packet in still]
+
+
+def test_so_does_one_that_comes_late(still):
+    late = [replace(packet, key=packet.key and packet.at < 3) for packet in still]
+    assert analysed(late) == [round(packet.at, 1) for packet in still]
+
+
+@pytest.mark.parametrize(
+    ("rate", "options"), [(2, LIVE), (5, {"bf": "2"}), (5, LIVE | {"intra-refresh": "1"})], ids=["slow", "B", "refresh"]
+)
+def test_other_streams_lose_no_frame(tmp_path, rate, options):
+    stream = packets(film(tmp_path / "other.mp4", 8, view=lawn((160, 90)), rate=rate, options=options))
+    assert analysed(stream) == analysed(stream, stays_calm=False)
+    assert analysed(stream)[-3 * rate :] == sorted(round(packet.at, 1) for packet in stream)[-3 * rate :]
+
+
+@pytest.mark.usefixtures("shared_data")
+@pytest.mark.parametrize(("kind", "start", "end"), [(Kind.RODENT, 9.3, 10.1), (Kind.BIRD, 9.7, 10.3)])
+def test_a_visit_of_under_a_second_is_found_from_its_start(models, tmp_path, kind, start, end):
+    visitor = perching(rat(110) if kind is Kind.RODENT else chickadee(), start, end, (330, 200))
+    (visit,) = Replay(models, film(tmp_path / "brief.mp4", 12, visitor, options=LIVE)).visits
+    assert (visit.answer.kind, visit.started) == (kind, pytest.approx(start + 0.1))
