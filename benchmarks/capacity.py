@@ -45,7 +45,7 @@ def replay(scene: str, seed: int) -> tuple[float, Counter[str]]:
 
         return run
 
-    stream = packets(full_hd(scene, seed)["constant"])
+    stream = packets(full_hd(scene, seed)["main"])
     pipeline = CameraPipeline(CameraContext(Camera("yard", "Yard", "main"), shipped()), lambda _: None)
     with ExitStack() as stack:
         for role, (network, name) in RUNS.items():

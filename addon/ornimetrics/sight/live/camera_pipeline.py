@@ -51,7 +51,8 @@ class CameraPipeline:
         self._reporter.release(math.inf, self.context)
 
     def _choose_pace(self) -> None:
-        self.streams.saving = self.context.config.settings.power is Power.SAVER and not self.sight.is_busy
+        self.streams.busy = self.sight.is_busy
+        self.streams.saving = self.context.config.settings.power is Power.SAVER and not self.streams.busy
 
     def _see(self, pair: FramePair) -> None:
         self.analysed, context = self.analysed + 1, self.context

@@ -27,7 +27,7 @@ class Streams:
         # While the view is calm: whether a frame shows that it still is.
         self.stays_calm: Callable[[Frame], bool] | None = None
         self.saving = False  # saver mode, with nothing in view
-        self.hurried = self.far_behind = False
+        self.busy = self.hurried = self.far_behind = False
         self.dropped = 0
         self.latest: FramePair | None = None
         self.watches_substream = has_substream
@@ -80,7 +80,7 @@ class Streams:
 
     def _use(self, decoder: Decoder | None) -> None:
         self._earlier_errors += self._decoder.errors if self._decoder else 0
-        self._decoder, self._tail = decoder, Tail()
+        self._decoder = decoder
 
     def _release(self, until: float) -> None:
         while self._waiting and (
@@ -90,13 +90,16 @@ class Streams:
 
     def _watch(self, packet: Packet, *, is_main: bool) -> None:
         decoder = self._decoder
+        # While crops are being cut, one proper decoding costs less than a rough one and then another.
+        large = packet.format.width * packet.format.height >= ROUGH_FROM
+        rough = is_main and large and packet.format.codec != "mjpeg" and not self.busy
         if decoder is None or decoder.format is not packet.format:
             if not packet.key:
                 return
-            large = packet.format.width * packet.format.height >= ROUGH_FROM
-            rough = is_main and large and packet.format.codec != "mjpeg"
             self._use(decoder := Decoder(packet.format, rough=rough, threads=self._threads))
-            self._whole_keys = True
+            self._whole_keys, self._tail = True, Tail()
+        elif packet.key and decoder.rough != rough and self._tail.is_separable:
+            self._use(decoder := Decoder(packet.format, rough=rough, threads=self._threads))
         self.watches_substream = not is_main
         if packet.key:
             self._key_seconds, self._key_at = packet.at - self._key_at, packet.at

@@ -12,13 +12,18 @@ LATE = 0.05  # seconds, by which a key frame may miss its time
 
 
 class Tail:
-    """Of one decoder's stream."""
+    """Of one stream."""
 
     def __init__(self) -> None:
         self._keys = 0
         self._possible = True  # frames come in order, and a key frame gives its picture at once
         self._held: list[Packet] = []
         self._last_pts = -math.inf
+
+    @property
+    def is_separable(self) -> bool:
+        """Whether decoding can start afresh at a key frame, with no picture lost."""
+        return self._possible and self._keys > 1
 
     def holds(self, packet: Packet, analysed: float, next_key: float, *, calm: bool) -> bool:
         """Call it for every packet. `analysed` is the time of the last picture."""
@@ -29,8 +34,8 @@ class Tail:
                 self._possible &= bool(Decoder(packet.format, rough=True).decode(packet))
             self._keys += 1
             return False
-        in_tail = self._keys > 1 and packet.at - LATE < next_key <= analysed + MAX_SECONDS
-        if held := self._possible and calm and in_tail and step <= MAX_FRAME_SECONDS:
+        in_tail = packet.at - LATE < next_key <= analysed + MAX_SECONDS
+        if held := self.is_separable and calm and in_tail and step <= MAX_FRAME_SECONDS:
             self._held.append(packet)
         return held
 
