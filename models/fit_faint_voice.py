@@ -42,7 +42,11 @@ def network() -> nn.Sequential:
     layers.append(nn.Flatten(1, 2))
     channels *= WINDOW // 2 ** (PITCH_LAYERS + 1)
     for step in DILATIONS:
-        layers += [nn.Conv1d(channels, channels := TIME_CHANNELS, 3, 1, step, step), nn.BatchNorm1d(channels), nn.ReLU()]
+        layers += [
+            nn.Conv1d(channels, channels := TIME_CHANNELS, 3, 1, step, step),
+            nn.BatchNorm1d(channels),
+            nn.ReLU(),
+        ]
     return nn.Sequential(*layers, nn.Conv1d(channels, 1, 1))
 
 

@@ -1,4 +1,4 @@
-"""A small network that finds a voice's harmonics below the birds, under song and noise. See models/fit_faint_voice.py."""
+"""A small network that finds a voice's harmonics below the birds. Fitted by models/fit_faint_voice.py."""
 
 from functools import cache
 from math import ceil
@@ -33,7 +33,7 @@ def logits(samples: Floats) -> Floats:
     signal, layers = spectrogram(samples)[None], iter(_layers())
     for _ in range(PITCH_LAYERS):
         padded = np.pad(signal, [(0, 0), *((size // 2, size // 2) for size in KERNEL)])
-        patches, (weight, bias) = sliding_window_view(padded, KERNEL, axis=(1, 2))[:, ::2], next(layers)
+        patches, (weight, bias) = sliding_window_view(padded, (1, *KERNEL))[:, ::2, :, 0], next(layers)
         signal = np.maximum(np.tensordot(weight, patches, ((1, 2, 3), (0, 3, 4))) + bias[:, None, None], 0)
     signal = signal.reshape(-1, signal.shape[-1])
     for step in DILATIONS:

@@ -65,7 +65,8 @@ def speech_logits(samples: Floats) -> Floats:
         opening = np.tanh(gates / 2) / 2 + 0.5
         cell = opening[128:256] * cell + opening[:128] * np.tanh(gates[256:384])
         states[step + 1] = opening[384:] * np.tanh(cell)
-    return np.asarray(np.maximum(states[1:], 0) @ weights["decoder.decoder.2.weight"] + weights["decoder.decoder.2.bias"])
+    name = "decoder.decoder.2"
+    return np.asarray(np.maximum(states[1:], 0) @ weights[f"{name}.weight"] + weights[f"{name}.bias"])
 
 
 @cache
