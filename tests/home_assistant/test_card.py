@@ -98,10 +98,11 @@ def test_the_ready_dashboard_and_its_viewer(page, dashboard, station):
     assert page.url == address
 
     card.locator(".visitor").click()
-    press(viewer, "Correct this")
+    viewer.get_by_role("button", name="Correct this").dblclick()  # "Not an animal" takes its place
     viewer.get_by_role("searchbox").fill("Gruffalo")
     page.keyboard.press("Enter")
     shows(viewer, "The station says:")
+    assert not station.get(f"visits/{visit}")["corrected"]
     viewer.get_by_role("searchbox").fill("european rob")
     shows(viewer, "European Robin")
     assert_fits_a_thumb(viewer)

@@ -27,7 +27,7 @@ export const icon = (name) => element("ha-icon", { icon: name });
 
 let lastPress = -Infinity;
 
-// A button that changes something. The second half of a double tap would land on whatever has taken its place.
+// The second half of a double tap would land on whatever has taken its place.
 export function action(text, perform) {
   async function onclick({ timeStamp }) {
     if (timeStamp - lastPress < DOUBLE_TAP) return;

@@ -137,8 +137,7 @@ export class Viewer extends HTMLElement {
       this.#correcting.replaceChildren(form);
       form.querySelector("input").focus();
     };
-    const button = element("button", { className: "action", onclick: start }, t("correct"));
-    this.#correcting.replaceChildren(element("div", { className: "row" }, button));
+    this.#correcting.replaceChildren(element("div", { className: "row" }, action(t("correct"), start)));
   }
 
   async #correct(answer) {
