@@ -26,8 +26,8 @@ def analysed(stream, *, stays_calm=True):
     return times
 
 
-def test_only_three_frames_in_a_row_are_passed_over(still):
-    assert {round(packet.at, 1) for packet in still} - set(analysed(still)) == {3.4, 3.6, 3.8, 5.4, 5.6, 5.8}
+def test_only_one_frame_in_a_row_is_passed_over(still):
+    assert {round(packet.at, 1) for packet in still} - set(analysed(still)) == {3.8, 5.8}
 
 
 def test_a_key_frame_that_shows_something_brings_them_back_in_order(still):
@@ -49,7 +49,9 @@ def test_other_streams_lose_no_frame(tmp_path, rate, options):
 
 
 @pytest.mark.usefixtures("shared_data")
-@pytest.mark.parametrize(("kind", "start", "end"), [(Kind.RODENT, 9.3, 10.1), (Kind.BIRD, 9.7, 10.3)])
+@pytest.mark.parametrize(
+    ("kind", "start", "end"), [(Kind.RODENT, 9.3, 10.1), (Kind.BIRD, 9.7, 10.1), (Kind.BIRD, 9.5, 9.9)]
+)
 def test_a_visit_of_under_a_second_is_found_from_its_start(models, tmp_path, kind, start, end):
     visitor = perching(rat(110) if kind is Kind.RODENT else chickadee(), start, end, (330, 200))
     (visit,) = Replay(models, film(tmp_path / "brief.mp4", 12, visitor, options=LIVE)).visits

@@ -5,8 +5,7 @@ import math
 from ornimetrics.capture.decoding import Decoder
 from ornimetrics.capture.packets import Packet
 
-# Without a picture. It passes over three analysed frames at most, and an intruder's kind needs four.
-MAX_SECONDS = 0.85
+MAX_SECONDS = 0.45  # without a picture: one analysed frame is passed over, and a bird's visit needs two
 MAX_FRAME_SECONDS = 0.25  # in a slower stream, a single frame can make a visit
 LATE = 0.05  # seconds, by which a key frame may miss its time
 
