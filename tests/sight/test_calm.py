@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from ornimetrics.capture.frames import PhotoFrame
 from ornimetrics.kinds import Kind
 from ornimetrics.sight.live.streams import Streams
 from tests.sight.footage import Replay, chickadee, film, lawn, packets, perching, rat
@@ -46,6 +47,13 @@ def test_other_streams_lose_no_frame(tmp_path, rate, options):
     stream = packets(film(tmp_path / "other.mp4", 8, view=lawn((160, 90)), rate=rate, options=options))
     assert analysed(stream) == analysed(stream, stays_calm=False)
     assert analysed(stream)[-3 * rate :] == sorted(round(packet.at, 1) for packet in stream)[-3 * rate :]
+
+
+def test_a_view_stays_calm_on_the_cameras_other_stream(models, still):
+    pipeline = Replay(models, []).pipeline
+    for packet in still:
+        pipeline.main(packet)
+    assert pipeline.sight.stays_calm(PhotoFrame(lawn((320, 180))))
 
 
 @pytest.mark.usefixtures("shared_data")

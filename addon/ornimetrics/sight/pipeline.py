@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import cv2
 
+from ornimetrics.arrays import Floats
 from ornimetrics.capture.frames import Frame
 from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
@@ -84,17 +85,16 @@ class Pipeline:
 
     def stays_calm(self, frame: Frame) -> bool:
         """Whether it would after this frame. Nothing is changed."""
-        image = small_luma(frame.luma)
+        image = self._small(frame)
         if self.tracker is None or image.shape != self.tracker.motion.image.shape:
             return False
         return not any(map(is_noteworthy, self.tracker.motion.preview(image, infrared=frame.infrared)))
 
     def see(self, pair: FramePair, context: CameraContext) -> list[Result]:
-        image, last = small_luma(pair.low.luma), self._last
+        last = self._last
         results = self.close() if last and not 0 < pair.at - last.at < policy.BREAK_SECONDS else []
-        if self.tracker and is_same_shape(image, self.tracker.motion.image):
-            image = cv2.resize(image, self.tracker.motion.image.shape[::-1])  # it may be the camera's other stream
-        elif self.tracker:
+        image = self._small(pair.low)
+        if self.tracker and image.shape != self.tracker.motion.image.shape:
             across, down = image.shape[1] / self.tracker.motion.width, len(image) / self.tracker.motion.height
             results = self._end_tracks()
             for stay in self.stays.values():  # their animals can take them up again
@@ -116,6 +116,13 @@ class Pipeline:
             result.messages.extend((_told(visit, result.turn), self.stays[visit.id]) for visit in ends)
         self.stays, self._last = {}, None
         return results
+
+    def _small(self, frame: Frame) -> Floats:
+        """At the tracker's size if it has that shape, since it may be of the camera's other stream."""
+        image = small_luma(frame.luma)
+        if self.tracker and is_same_shape(image, self.tracker.motion.image):
+            return cv2.resize(image, self.tracker.motion.image.shape[::-1])
+        return image
 
     def _end_tracks(self) -> list[Result]:
         tracker, self.tracker = self.tracker, None
