@@ -117,3 +117,9 @@ def test_inheriting_loses_nothing_and_stays_within_a_genus(models, seed):
     assert np.bincount(here.genus, after) == pytest.approx(np.bincount(here.genus, before))
     assert (after >= before)[~here.abroad].all()
     assert after[here.lacking].sum() > before[here.lacking].sum()
+
+
+def test_two_lacking_look_alikes_share_one_whole(models, shared_data):
+    found = answer(models, read(shared_data / "birds/Poecile_atricapillus/birds525-000.jpg"), FRANKFURT)
+    assert {one.species for one in found.candidates[:2]} == {MARSH_TIT, WILLOW_TIT}
+    assert sum(one.confidence for one in found.candidates) <= 1.001

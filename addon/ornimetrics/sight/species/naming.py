@@ -71,9 +71,11 @@ class Namer:
         index = int(top[0])
         # A smear that is barely a bird can still look very like one species.
         backing = min(p_bird / STRONG, 1)
-        # The best species gets its calibrated confidence, and the others shrink with it.
-        scale = self._confidence(evidence, index, float(posterior[index])) * backing / shares[index]
+        # The best species gets its calibrated confidence. The others shrink with it, or share what it leaves.
+        confidence = self._confidence(evidence, index, float(posterior[index])) * backing
+        scale = min(confidence / shares[index], (1 - confidence) / max(1 - shares[index], 1e-9))
         scores = {here.species[each]: float(shares[each] * scale) for each in top if shares[each]}
+        scores[here.species[index]] = confidence
         if lessons := priors.config.lessons:
             scores = lessons.adjust_species(scores, np.stack([crop.features for crop in crops]), self._backbone_id)
         candidates = tuple(Candidate(each, scores[each]) for each in sorted(scores, key=lambda each: -scores[each])[:3])
