@@ -14,6 +14,7 @@ from ornimetrics.learning.embeddings import VisitEmbedding
 from ornimetrics.messages.answer import Answer, Candidate
 from ornimetrics.messages.sight import CameraMoved, Motionless, Phase
 from ornimetrics.mqtt import publisher
+from ornimetrics.sight.species.blocking import without_blocked
 from tests.learning.fixtures import CARDINAL, MODEL, SPARROW, features_of, scattered, visit_by
 from tests.support.broker import Subscriber
 from tests.support.process import eventually
@@ -70,8 +71,9 @@ async def test_a_species_that_rests_here_is_given_longer(tmp_path):
         assert alerts(station)
 
 
-def test_a_likely_dove_gets_a_doves_time():
-    unsure = Answer(Kind.BIRD, 0.9, candidates=(Candidate(DOVE, 0.4),))
+@pytest.mark.parametrize("block", [frozenset(), frozenset({DOVE})])
+def test_a_likely_dove_gets_a_doves_time(block):
+    unsure = without_blocked(Answer(Kind.BIRD, 0.9, candidates=(Candidate(DOVE, 0.4),)), block)
     assert stillness.default_limit(Visit.from_message(replace(sighting(), answer=unsure))) == 1200
     assert stillness.default_limit(Visit.from_message(sighting())) == 180
 

@@ -21,8 +21,8 @@ _RESTING_GROUPS = frozenset(
 
 def default_limit(visit: Visit) -> float:
     """A bird without a name gets the benefit of the doubt from its likeliest species."""
-    guesses = [visit.species] if visit.species else [one.species for one in visit.answer.candidates[:1]]
-    groups = {*map(group_of, guesses), None if visit.species else visit.answer.group}
+    species = visit.species or visit.answer.likeliest
+    groups = {species and group_of(species), None if visit.species else visit.answer.group}
     return RESTING_LIMIT if groups & _RESTING_GROUPS else USUAL_LIMIT
 
 

@@ -24,3 +24,9 @@ class Answer:
     reasons: tuple[str, ...] = ()  # why, in plain sentences
     certainty: str | None = None  # of a species heard, in a word: low, moderate or confident
     guess: str | None = None  # in place of a species under the least confidence; the core moves it here
+    blocked: str | None = None  # in place of a species on the block list; never shown
+
+    @property
+    def likeliest(self) -> str | None:
+        """The species whose habits the welfare checks go by, named or not."""
+        return self.blocked or (self.candidates[0].species if self.candidates else None)

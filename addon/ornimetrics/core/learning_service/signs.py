@@ -12,11 +12,10 @@ FLAG_AGAIN_AFTER = 86400.0  # seconds; a sick bird stays by the food, and comes 
 
 async def look_for_signs(context: LearningContext, visit: Visit) -> str | None:
     """The sign that calls for a flag. A weaker one puts the visit in the review queue."""
-    journal, candidates = context.journal, visit.answer.candidates
+    journal, species = context.journal, visit.species or visit.answer.likeliest
     ranks = features.good_crops(journal, visit.id)
     if not ranks or (scores := await _scores(context, visit, ranks[0])) is None:
         return None
-    species = visit.species or (candidates[0].species if candidates else None)
     usual = welfare.usual_scores(journal, visit.source)
     welfare.add_scores(journal, visit.id, scores)
     welfare.keep_scores(journal, visit.source, signs.MAX_USUAL)

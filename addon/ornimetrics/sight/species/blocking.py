@@ -11,7 +11,9 @@ from ornimetrics.sight import policy
 
 def without_blocked(answer: Answer, block: frozenset[str]) -> Answer:
     others = tuple(each for each in answer.candidates if each.species not in block)
-    if answer.candidates and answer.candidates[0].species in block:
+    if (best := answer.likeliest) in block:
         reason = "It looks most like a species that you have blocked."
-        return Answer(answer.kind, max(answer.confidence, policy.RECORD), candidates=others, reasons=(reason,))
+        return Answer(
+            answer.kind, max(answer.confidence, policy.RECORD), candidates=others, reasons=(reason,), blocked=best
+        )
     return replace(answer, candidates=others)
