@@ -45,6 +45,11 @@ def test_any_password_after_the_host_is_hidden_and_leads_to_no_other_host(passwo
         ("rtsp://me:x@nvr/live/aB3_dE5gH_0123456789", "rtsp://me:***@nvr/live/***"),
         ("rtsp://me:x@cam/h264Preview_01_main", "rtsp://me:***@cam/h264Preview_01_main"),
         ("rtsp://me:a@b?c=d@cam/main", "rtsp://***/***"),
+        ("rtsp://me:12/a&b=c@cam/main", "rtsp://***/***"),
+        ("rtsp://me:secret#cam/main", "rtsp://***/***"),
+        ("rtsp://me:1234cam:554/main", "rtsp://***/***"),
+        ("http://me:x@cam:80/snap?u=me@mail.org&p=x", "http://me:***@cam:80/***"),
+        ("http://me:x@cam/snap?u=me&p=x", "http://me:***@cam/snap?u=me&p=***"),
         ("rtsp://aToken@[fe80::1]:554/", "rtsp://***@[fe80::1]:554/"),
         ("rtsp://me@mail.org:x@cam/realmonitor?channel=1", "rtsp://me@mail.org:***@cam/realmonitor?channel=1"),
         ("http://cam/video?loginuse=me&loginpas=a&b", "http://cam/***"),
@@ -64,6 +69,8 @@ def test_what_an_address_shows(address, shown):
 def test_an_address_whose_host_is_unclear_is_refused():
     with pytest.raises(MediaError, match="write the others as %40"):
         open_media("http://me:a@127.0.0.1:1?c=d@127.0.0.1:1/main")
+    with pytest.raises(MediaError, match="the @ after the password is missing"):
+        open_media("rtsp://127.0.0.1:secret127.0.0.1/main")
 
 
 @pytest.mark.parametrize("password", ["ab@cd", "ab#cd", "a b:c/d?e", "ab&cd"])

@@ -9,11 +9,11 @@ HIDDEN = "***"
 _HOST = re.compile(r"(\[[^\]]+\]|[\w.-]+)(:\d*)?(?=[/?]|\Z)")
 _TELLING_NAME = r"[?&;/_][a-z_]{0,20}(?:pas|pw|psw|token|key|secret|auth|sig)[a-z]{0,10}="
 _FIELD = re.compile(rf"(?i)(?:[?&]\w+|/user\w*)=|{_TELLING_NAME}")
-_LOGIN_FIELD = re.compile(rf"(?i)[?&/]\w*(?:use?r?|login|name|mail|account)\w*=|{_TELLING_NAME}")
+_LOGIN_FIELD = re.compile(rf"(?i)[?&/]\w*(?:use?r?|login|name|mail|account)\w*=|[?&][up]=|{_TELLING_NAME}")
 _MISTYPED = re.compile(rf"(?i)(?:rtsp|http)s?(?::|//)|(?![./]|(?:pulse|alsa|hw|plughw):).*(?::.*@|{_TELLING_NAME})")
 _SECRET_FIELD = re.compile(rf"(?i)({_TELLING_NAME})(.*?)(?=&\w+=|\Z)")
 # Reolink's `h264Preview_01_main` is as long as a key, and is none.
-_SECRET_STARTS = re.compile(rf"(?i){_TELLING_NAME}|[/=](?!\w{{0,4}}preview_)(?=[\w+%~-]{{16}})")
+_SECRET_STARTS = re.compile(rf"(?i){_TELLING_NAME}|[?&]p=|[/=](?!\w{{0,4}}preview_)(?=[\w+%~-]{{16}})")
 _SECRET_IN_TEXT = re.compile(rf"(?i)({_TELLING_NAME})(?!\*\*\*)[^\s'\"]*")
 # A plainly typed password may hold spaces. A bare https address is a model's, which a user may need to fetch by hand.
 _ADDRESS_IN_TEXT = re.compile(
@@ -52,7 +52,12 @@ def is_ambiguous(url: str) -> bool:
     """Whether an @ may end a password as well as be part of the query, so that the host cannot be known."""
     address = _split(url)
     may_have_login = address.login is not None or ":" in address.host
-    return may_have_login and "@" in _LOGIN_FIELD.split(address.rest)[0] and "?" in address.rest
+    return may_have_login and "@" in _LOGIN_FIELD.split(address.rest)[0]
+
+
+def has_bad_port(url: str) -> bool:
+    """Where the @ was left out or mistyped, the password passes for a port."""
+    return bool(re.search(r":\d*\D", _split(url).host.rpartition("]")[2]))
 
 
 def hide_address(source: str) -> str:
@@ -60,7 +65,7 @@ def hide_address(source: str) -> str:
     if "://" not in source:
         return HIDDEN if is_mistyped(source) else source
     address = _split(source)
-    if is_ambiguous(source):
+    if is_ambiguous(source) or has_bad_port(source):
         return f"{address.scheme}://{HIDDEN}/{HIDDEN}"
     user, colon, _ = (address.login or "").partition(":")
     rest = address.rest
