@@ -7,8 +7,10 @@ from dataclasses import replace
 import pytest
 
 from ornimetrics.core import core as core_module
+from ornimetrics.journal.privacy import clear_set_aside
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip, Phase
+from ornimetrics.settings.model import Privacy
 from tests.journal.test_backup import FORMAT_1
 from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, bout, near_miss, scripted_station, sighting
@@ -105,3 +107,13 @@ async def test_what_a_recovery_set_aside_goes_only_if_people_were_kept_then(tmp_
         await station.api("PATCH", "settings", {"privacy": None})
         await eventually(lambda: not list(during.glob("*.jpg")))
     assert list(before.glob("*.jpg"))
+
+
+def test_set_aside_speech_goes_with_its_spectrogram_and_a_users_archive_is_no_obstacle(tmp_path):
+    (folder := tmp_path / "media" / "damaged-1").mkdir(parents=True)
+    (tmp_path / "damaged-1.zip").touch()
+    for name in ("a-recording.mp3", "a-spectrogram.jpg", "b-picture.jpg"):
+        (folder / name).touch()
+    for allowed in (Privacy(keep_speech=True), Privacy()):
+        clear_set_aside(tmp_path, allowed)
+    assert {path.name for path in folder.iterdir()} == {"b-picture.jpg", "may-hold.txt"}

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
+from ornimetrics.files import write_atomically
 from ornimetrics.journal.hold import discard
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.media import FOLDER
@@ -13,7 +14,10 @@ UNDO_SECONDS = 86400
 NEAR_SECONDS = 10.0  # before and after a person's visit, in which other pictures may show them
 MAX_STAY_SECONDS = 6 * 3600
 LATE_CLIP_SECONDS = 300.0
-_MAY_HOLD = {"people": ("*.jpg", "*.mp4", "journal.db*"), "speech": ("*.mp3",)}  # near misses are in the journal
+_MAY_HOLD = {
+    "people": ("*-picture.*", "*-frame.*", "*-crop-*", "*-clip.*", "journal.db*"),  # near misses are in the journal
+    "speech": ("*-recording.*", "*-spectrogram.*"),
+}
 _WITHHELD = "It may have shown a person or held speech, and those are no longer kept."
 
 # "Not an animal" is true of a person too, so there the sense's word stands.
@@ -62,9 +66,9 @@ def clear(journal: Journal, numbers: Sequence[int], now: float) -> None:
 def clear_set_aside(data: Path, privacy: Privacy) -> None:
     """What a recovery has set aside has no rows to go by, so each folder gets a note of what was being kept."""
     kept = {"people": privacy.keep_people, "speech": privacy.keep_speech}
-    for folder in (*data.glob("damaged-*"), *data.glob(f"{FOLDER}/damaged-*")):
+    for folder in (*data.glob("damaged-*/"), *data.glob(f"{FOLDER}/damaged-*/")):
         if not (note := folder / "may-hold.txt").exists():
-            note.write_text(" ".join(name for name in kept if kept[name]))
+            write_atomically(note, " ".join(name for name in kept if kept[name]).encode())
         for name in (name for name in note.read_text().split() if not kept.get(name, True)):
             for path in [path for pattern in _MAY_HOLD[name] for path in folder.rglob(pattern)]:
                 discard(data, path)
