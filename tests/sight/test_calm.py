@@ -5,8 +5,13 @@ from dataclasses import replace
 import pytest
 
 from ornimetrics.capture.frames import PhotoFrame
+from ornimetrics.geometry import Box
 from ornimetrics.kinds import Kind
+from ornimetrics.sight.frame_pair import FramePair
 from ornimetrics.sight.live.streams import Streams
+from ornimetrics.sight.tracking.shortcuts import empty_crop
+from ornimetrics.sight.tracking.track import Track
+from ornimetrics.sight.tracking.turn import Turn
 from tests.sight.footage import Replay, chickadee, film, lawn, packets, perching, rat
 
 LIVE = {"tune": "zerolatency"}
@@ -64,3 +69,15 @@ def test_a_visit_of_under_a_second_is_found_from_its_start(models, tmp_path, kin
     visitor = perching(rat(110) if kind is Kind.RODENT else chickadee(), start, end, (330, 200))
     (visit,) = Replay(models, film(tmp_path / "brief.mp4", 12, visitor, options=LIVE)).visits
     assert (visit.answer.kind, visit.started) == (kind, pytest.approx(start + 0.1))
+
+
+class TaughtRodent:
+    def adjust_kinds(self, *_):
+        return {Kind.RODENT: 0.9}
+
+
+@pytest.mark.parametrize("lessons", [None, TaughtRodent()], ids=["untaught", "taught"])
+def test_weak_motion_is_not_waved_away_if_it_was_taught_to_be_an_animal(models, lessons):
+    frame, box = PhotoFrame(lawn()), Box(0.4, 0.4, 0.5, 0.55)
+    turn = Turn(FramePair(0, frame, lambda _: frame), Replay(models, [], lessons=lessons).pipeline.context, 0.2)
+    assert (empty_crop(Track(box, 0, 0), box, (), turn) is None) == bool(lessons)

@@ -11,6 +11,7 @@ from ornimetrics.sight.classification.prediction import Prediction
 from ornimetrics.sight.detection import MIN_SCORE, Proposal
 from ornimetrics.sight.labels import BIRD
 from ornimetrics.sight.tracking import identity
+from ornimetrics.sight.tracking.answers import score_of
 from ornimetrics.sight.tracking.track import Track
 from ornimetrics.sight.tracking.turn import Turn
 
@@ -26,7 +27,8 @@ def empty_crop(track: Track, box: Box, hidden: Sequence[Polygon], turn: Turn) ->
         return None
     classifier = replace(turn.context.models.classifier, second_opinion=None)
     crop = classifier.classify(low, turn.at, Proposal(box), hidden)
-    return crop if 1 - crop.cues.head[-1] < policy.DOUBT else None
+    taught = turn.context.config.lessons and score_of([crop], turn.context).p_animal >= policy.DOUBT
+    return None if taught or 1 - crop.cues.head[-1] >= policy.DOUBT else crop
 
 
 def bird_has_gone(track: Track, box: Box, turn: Turn) -> bool:
