@@ -31,6 +31,11 @@ async def expect_refusal(page, call):
     page.errors.remove(found[0])
 
 
+def forgive_late_pictures(page):
+    """A test may delete a visit while the page is still asking for its picture."""
+    page.errors[:] = [error for error in page.errors if not (error.startswith("404") and "/picture" in error)]
+
+
 @contextlib.asynccontextmanager
 async def ingress(url, token):
     """As Home Assistant does: it takes off a prefix, vouches for the user, and serves nothing outside the prefix."""

@@ -124,3 +124,5 @@ async def test_the_best_visits_are_starred_then_new_then_sharp_and_never_what_is
     await api.api("POST", "visits/favourite", {"visits": [blurred.id]})
     assert await best("/species") == [blurred.id, nameless.id, song.id]
     assert await api.get("visits/count?sense=sight") == {"total": 5}
+    await api.emit(sighting(species=TIT, sample=True))
+    assert [one["sample"] for one in (await api.get(f"highlights?species={TIT}"))["visits"]] == [False] * 3 + [True]

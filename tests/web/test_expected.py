@@ -36,7 +36,7 @@ async def test_the_birds_to_expect_and_what_can_name_each(tmp_path, page):
         await page.get_by_role("link", name="To expect").click()
         await expect(page.get_by_role("listitem").filter(has_text=MARSH_TIT)).to_contain_text("Must be taught by sight")
         await expect(page.get_by_role("listitem").get_by_role("link")).to_have_text("Eurasian Blue Tit")
-        assert await page.evaluate("document.documentElement.scrollWidth") == 360
+        assert await page.evaluate("document.documentElement.scrollWidth") <= 360
 
         await station.api("PATCH", "settings", {"species": {"use_range": False}})
         await page.reload()

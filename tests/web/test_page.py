@@ -15,7 +15,7 @@ from ornimetrics.messages.sight import CameraReport, Clip, Motionless, Phase
 from tests.history.files import bird_db
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, near_miss, sighting
-from tests.web.browsing import button, expect_refusal, show
+from tests.web.browsing import button, expect_refusal, forgive_late_pictures, show
 
 VIEWS = """today live visits review guesses near-misses deleted species expected individuals identify rodents setup
     settings system import export""".split()  # noqa: SIM905
@@ -112,6 +112,7 @@ async def test_many_visits_are_corrected_undone_starred_filtered_and_deleted(api
     await button(page.get_by_role("dialog", name="Delete this visit?"), "Delete").click()
     await expect(page.get_by_text("No visit fits")).to_be_visible()
     assert len((await api.get("visits?limit=100"))["visits"]) == 64
+    forgive_late_pictures(page)
 
 
 async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
@@ -282,7 +283,8 @@ async def test_a_lower_cap_says_first_what_it_deletes(api, page):
     await api.emit(visit := sighting(), Clip(visit.id, bytes(2_000_000)))
     await show(page, api, "settings")
     storage = page.locator("form", has_text="Most for media")
-    await page.get_by_label("Most for media").fill("0.001")
+    await page.get_by_label("Most for media").press("Control+a")  # in Firefox, `fill` would add to the number
+    await page.keyboard.type("0.001")
     for answer, outcome, cap in (("Cancel", "Nothing was changed.", 5), ("Delete", "Saved.", 0.001)):
         await button(storage, "Save").click()
         await expect(page.get_by_role("dialog")).to_contain_text("This deletes 1 clip, 0 recordings, 0 pictures")

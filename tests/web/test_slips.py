@@ -12,7 +12,7 @@ from ornimetrics.messages.answer import Candidate
 from ornimetrics.messages.sense import ModelStatus
 from tests.support.process import eventually
 from tests.support.scripted import TIT, bout, sighting
-from tests.web.browsing import button, expect_refusal, in_both_browsers, show
+from tests.web.browsing import button, expect_refusal, forgive_late_pictures, in_both_browsers, show
 from tests.web.test_page import enrol
 
 COAL_TIT, PHONE = "Periparus ater", {"width": 360, "height": 740}
@@ -68,6 +68,7 @@ async def test_in_review_a_double_click_settles_one_and_each_change_is_undone_fr
     assert re.fullmatch(r"Eurasian Magpie [-\d]+ [.\d]+\.jpg", (await download.value).suggested_filename)
     await button(page, "Share").click()
     await expect(page.get_by_role("dialog", name="Share")).to_contain_text("Hold the picture")
+    forgive_late_pictures(page)
 
 
 async def test_all_means_all_favourites_are_spared_and_the_deleted_come_back(api, page):
@@ -106,6 +107,7 @@ async def test_all_means_all_favourites_are_spared_and_the_deleted_come_back(api
     await button(page, "Bring back").click()
     await expect(page.get_by_text("Nothing has been deleted")).to_be_visible()
     assert await total() == 69
+    forgive_late_pictures(page)
 
 
 async def test_open_views_follow_the_journal(api, page):
@@ -134,6 +136,7 @@ async def test_open_views_follow_the_journal(api, page):
     await expect(page.locator(".figure").first).to_have_text("1visit tonight")
     await page.get_by_label("Day of the change").fill((await api.get("rodents"))["nights"][-1]["night"])
     await expect(page.locator(".column.changed")).to_have_count(1)
+    forgive_late_pictures(page)
 
 
 async def test_unsaved_work_is_not_dropped_and_messages_use_the_forms_words(api, page):

@@ -128,7 +128,11 @@ async def best(request: web.Request) -> web.StreamResponse:
     core, (wanted, limit) = request.app[CORE], await _listed(request)
     readable_journal(core)
     query = partial(highlights.best, wanted=wanted, limit=limit, each_species=bool(request.match_info["each"]))
-    found = [visit for one in core.visit_store.journals for visit in await read_in_thread(one.folder, query)]
+    found = [
+        replace(visit, sample=one.sample)
+        for one in core.visit_store.journals
+        for visit in await read_in_thread(one.folder, query)
+    ]
     return web.json_response({"visits": [details(visit, core.settings) for visit in found[:limit]]})
 
 

@@ -52,7 +52,7 @@ function words(visit, then, along) {
     facts({
       [t("When")]: `${date(visit.started)}, ${clock(visit.started)}`,
       [visit.sense === "sound" ? t("Heard by") : t("Seen by")]: visit.source_name,
-      [t("Stayed")]: duration(visit.duration),
+      [t("Stayed")]: visit.duration >= 0.5 && duration(visit.duration),
       [t("Confidence")]: certainty(visit),
       [t("Plumage")]: !changed && answer.detail,
       [t("First answer")]: changed && (firstName ?? answer.species ?? kindName(answer.kind) ?? capital(answer.kind)),
