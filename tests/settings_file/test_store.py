@@ -45,7 +45,6 @@ def test_reads_a_file_as_people_save_it(tmp_path, encoding):
         ("power: normal\npower: saver", "line 2: 'power' is given twice."),
         ("name: x\n\tpower: saver", "line 2: indent with spaces, not tabs"),
         ("time_zone: Mars/Olympus", "line 1: time_zone: expected a time zone"),
-        ("species:\n  allow:\n    - Eurasian Blu Tit", "line 3: species.allow[1]: No bird is called"),
         ("models: {detector: best}", "There is no detector model called 'best'"),
         (
             "name: x\nmodels:\n  detector: no",

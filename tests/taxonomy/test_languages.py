@@ -102,4 +102,4 @@ async def test_birds_have_english_names_until_their_list_comes(tmp_path, publish
 
 async def test_a_settings_file_may_name_birds_before_their_list_has_come(tmp_path, published):
     async with scripted_station(tmp_path, {"language": "de", "species": {"block": ["Blaumeisen"]}}) as station:
-        assert station.core.settings.species.block == {TIT}
+        await eventually(lambda: station.core.settings.species.block == {TIT})

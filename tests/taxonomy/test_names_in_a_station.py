@@ -3,11 +3,15 @@ from dataclasses import replace
 
 import pytest
 
+from ornimetrics.core import bird_names
+from ornimetrics.errors import SettingsError
 from ornimetrics.settings_file.store import SettingsStore
+from tests.support.process import eventually
 from tests.support.scripted import FEEDER, TIT, bout, scripted_station, sighting
 
 pytestmark = pytest.mark.usefixtures("default_models")
 ROBIN, THRUSH, TURKEY = "Erithacus rubecula", "Turdus philomelos", "Meleagris gallopavo"
+CAMBRIDGE = {"place": {"latitude": 52.2, "longitude": 0.12}}
 
 
 def at_confidence(message, confidence):
@@ -20,7 +24,7 @@ async def listed(station):
 
 async def test_every_way_in_takes_the_same_names(tmp_path):
     visit = sighting(species=TIT, strong=True)
-    async with scripted_station(tmp_path, FEEDER | {"place": {"latitude": 52.2, "longitude": 0.12}}) as station:
+    async with scripted_station(tmp_path, FEEDER | CAMBRIDGE) as station:
 
         async def correct(name, status=201, **more):
             reply = await station.api("POST", "corrections", {"visits": [visit.id], "species": name} | more, status)
@@ -44,9 +48,9 @@ async def test_every_way_in_takes_the_same_names(tmp_path):
         assert (await station.get("names/unlisted"))["unlisted"] == []
 
         assert (await station.api("POST", "test-visit", {"species": "robin"}, 201))["species"] == ROBIN
-        rules = {"block": ["robin"], "min_confidence_for": {"Blue tit": 0.7}}
+        rules = {"block": ["robin"], "min_confidence_for": {"Blue tit": 0.7, "avis nova": 0.9}}
         stored = (await station.api("PATCH", "settings", {"species": rules}))["settings"]["species"]
-        assert stored == {"block": [ROBIN], "min_confidence_for": {TIT: 0.7}}
+        assert stored == {"block": [ROBIN], "min_confidence_for": {TIT: 0.7, "Avis nova": 0.9}}
         for bad in ({"block": ["rat"]}, {"block": [5]}, {"min_confidence_for": [1]}, {"min_confidence": 80}):
             assert "species." in (await station.api("PATCH", "settings", {"species": bad}, 400))["error"]
 
@@ -54,6 +58,36 @@ async def test_every_way_in_takes_the_same_names(tmp_path):
 def test_the_settings_file_takes_them_too(tmp_path):
     (tmp_path / "settings.yaml").write_text("species:\n  block: [Blue tits, Rotkehlchen]\n")
     assert SettingsStore(tmp_path / "settings.yaml").settings.species.block == {TIT, ROBIN}
+
+
+def test_a_change_of_language_keeps_what_the_file_meant(tmp_path):
+    path = tmp_path / "settings.yaml"
+    path.write_text("# mine\nspecies:\n  block: [Blaumeisen]  # too many\n")
+    store = SettingsStore(path, {"language": "de"})  # as Home Assistant's
+    store.update({"name": "Garten"})
+    assert "[Blaumeisen]  # too many" in path.read_text()
+    with pytest.raises(SettingsError, match=r"block\[1\]: Kein Vogel heißt „Rotkelchen“\. Meinst du Rotkehlchen\?"):
+        store.update({"species": {"block": ["Rotkelchen"]}})
+    store.update({"language": "fr"})
+    assert (SettingsStore(path).settings.species.block, path.read_text()[:6]) == ({TIT}, "# mine")
+
+
+async def test_the_file_is_read_with_the_place_once_its_birds_are_known(tmp_path, monkeypatch):
+    worker = bird_names.RANGE_WORKER
+    monkeypatch.setattr(bird_names, "FIRST_RETRY", 0.1)
+    monkeypatch.setattr(bird_names, "RANGE_WORKER", "tests.no_such_module:Worker")
+    async with scripted_station(
+        tmp_path, CAMBRIDGE | {"species": {"block": ["robin", "tit", "Song Thrush"]}}
+    ) as station:
+        core = station.core
+        assert (core.settings.species.block, core.problems().get("settings")) == ({THRUSH}, None)
+        assert "block[1]: It is not clear" in await eventually(lambda: core.problems().get("settings"))
+        monkeypatch.setattr(bird_names, "RANGE_WORKER", worker)
+        await eventually(lambda: core.settings.species.block == {ROBIN, THRUSH})
+        problem = (await station.get("settings"))["problem"]
+        assert problem.startswith("species.block[2]: It is not clear which bird 'tit' is. Did you mean Eurasian Blue")
+        await station.api("PATCH", "settings", {"power": "saver"})
+        assert "- robin\n  - tit" in (tmp_path / "settings.yaml").read_text()
 
 
 async def test_invented_species_are_offered_a_merge(tmp_path):

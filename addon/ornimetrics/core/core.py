@@ -61,7 +61,7 @@ class Core:
         self.errors = InternalErrors()
         self.visit_store = VisitStore(data, self.errors, lambda: self.settings)
         store.reserve_ids(self.visit_store.sources())
-        self.bird_names = BirdNames(self.visit_store, lambda: self.settings)
+        self.bird_names = BirdNames(self.visit_store, store)
         self.visits = VisitService(self.visit_store, lambda: self.settings, self.events)
         self.visits.updated.listen(lambda _: self.refresh())
         self.visits.deleted.listen(lambda _: self.refresh())
@@ -106,6 +106,10 @@ class Core:
     def settings(self) -> Settings:
         return self.settings_store.settings
 
+    @property
+    def settings_problem(self) -> str | None:
+        return self.settings_store.problem or self.bird_names.unknown_bird
+
     def horizon(self) -> float:
         """A visit that starts later was dated by a wrong clock, and must not pass for the latest."""
         return self.clock() + MAX_CLOCK_ERROR
@@ -136,13 +140,13 @@ class Core:
 
         Calling it only saves the wait for the next tick, which also finds what comes with time.
         """
+        self.bird_names.follow()
         settings = self.settings
         if settings != self._applied:
             self._applied = settings
             self.health.apply(settings)
             self.near_misses.trim()
             self.visits.publish_all(self.visits.present)  # an animal in view may have become an intruder
-        self.bird_names.follow()
         listening = bool(settings.microphone_names())
         self.sight.apply(
             WorkerConfig(settings, self.data, self.lessons, self.visits.heard), needed=bool(settings.cameras)
@@ -165,7 +169,7 @@ class Core:
         own = {
             "storage": self.visit_store.problem,
             "journal_damaged": self.visit_store.journal.notice,
-            "settings": self.settings_store.problem,
+            "settings": self.settings_problem,
             "lessons": self.learning.trainer.problem,
             "bird_names": self.bird_names.problem,
             "broker": self.broker_problem,

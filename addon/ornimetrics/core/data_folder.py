@@ -12,13 +12,10 @@ from typing import Any, Literal, Self, TypeAlias
 
 import tzlocal
 
-from ornimetrics.errors import ModelError, OrnimetricsError, SettingsError
+from ornimetrics.errors import OrnimetricsError
 from ornimetrics.files import write_atomically
-from ornimetrics.inference.manifest import choose
-from ornimetrics.inference.store import fetch
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import SettingsStore
-from ornimetrics.taxonomy import names
 
 IDENTITY_FILE = "identity.json"
 Owner: TypeAlias = Literal["mqtt", "migrating", "integration"]
@@ -59,14 +56,6 @@ def open_settings(data: Path, overrides: Document | None = None) -> SettingsStor
         defaults["time_zone"] = tzlocal.get_localzone_name()
     if (data / IDENTITY_FILE).is_file():
         defaults |= Identity.load(data / IDENTITY_FILE).home
-    try:
-        return SettingsStore(data / "settings.yaml", defaults, overrides)
-    except SettingsError as error:
-        if ": species." not in str(error):
-            raise
-    with contextlib.suppress(ModelError):  # the file may name birds in a language whose list is not here yet
-        fetch(choose("names", {}))
-    names.forget()
     return SettingsStore(data / "settings.yaml", defaults, overrides)
 
 

@@ -3,7 +3,6 @@
 import difflib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
@@ -14,7 +13,7 @@ from ornimetrics.errors import ModelError
 from ornimetrics.inference.manifest import all_models, choose, known_models
 from ornimetrics.kinds import Kind
 from ornimetrics.redaction import encode_secrets
-from ornimetrics.settings.languages import ENGLISH, LANGUAGES, code_of
+from ornimetrics.settings.languages import LANGUAGES, code_of
 from ornimetrics.settings.model import (
     STATION,
     Broker,
@@ -29,8 +28,7 @@ from ornimetrics.settings.model import (
     folder_of,
     takes_files,
 )
-from ornimetrics.taxonomy import names
-from ornimetrics.taxonomy.resolver import MAX_NAME, Resolver
+from ornimetrics.taxonomy.resolver import MAX_NAME
 
 Document: TypeAlias = dict[str, Any]
 """Settings as plain data, as in the file and the API."""
@@ -73,30 +71,6 @@ def _one_of(choices: Collection[str]) -> vol.All:
 def _list(item: object, max_length: int) -> vol.All:
     is_list = vol.All(list, msg="expected a list")
     return vol.All(is_list, vol.Length(max=max_length, msg=f"expected at most {max_length} entries"), [item])
-
-
-@lru_cache(maxsize=64)  # a file with a mistake is read again every second
-def _look_up(name: str, language: str, _: object) -> tuple[str | None, str]:
-    resolver = Resolver(language)
-    species = resolver.species(name)
-    return species, "" if species else resolver.refusal(name)
-
-
-def _scientific_names(document: Document) -> Document:
-    def species_of(name: str, *path: str | int) -> str:
-        if species := names.find(name):
-            return species
-        species, refusal = _look_up(name, document.get("language", ENGLISH), names.edition())
-        if species is None:
-            raise vol.Invalid(refusal, ["species", *path])
-        return species
-
-    rules = dict(document.get("species", {}))
-    for key in rules.keys() & {"allow", "block"}:
-        rules[key] = [species_of(name, key, index) for index, name in enumerate(rules[key])]
-    for key in rules.keys() & {"min_confidence_for"}:
-        rules[key] = {species_of(name, key, name): least for name, least in rules[key].items() if least is not None}
-    return document | {"species": rules} if rules else document
 
 
 def find_time_zone(name: str) -> str | None:
@@ -221,7 +195,7 @@ _SECTIONS = {
     ),
     "storage": _section({"max_gb": _number(0, 100_000), "keep_free_gb": _number(0, 100_000)}),
 }
-check: Callable[[object], Document] = vol.Schema(vol.All(_section(_SECTIONS), _distinct_ids, _scientific_names))
+check: Callable[[object], Document] = vol.Schema(vol.All(_section(_SECTIONS), _distinct_ids))
 
 
 def _frozen(value: object) -> object:

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,10 @@ import voluptuous as vol
 
 from ornimetrics.errors import SettingsError
 from ornimetrics.files import write_atomically
-from ornimetrics.settings_file import schema, secrets, source_ids, text
+from ornimetrics.settings.model import Settings
+from ornimetrics.settings_file import schema, secrets, source_ids, species_lists, text
 from ornimetrics.settings_file.schema import SOURCE_GROUPS, Document
+from ornimetrics.taxonomy.resolver import Resolver
 
 _LOGGER = logging.getLogger(__name__)
 LAST_GOOD, SOURCES = "settings.last-good.yaml", "sources.json"
@@ -34,6 +36,8 @@ class SettingsStore:
     def __init__(self, path: Path, defaults: Document | None = None, overrides: Document | None = None) -> None:
         self.path = path
         self.problem: str | None = None  # why the file, as it is now, is not in use
+        self.unknown_bird: str | None = None  # why a name in the file is left out, while the rest is in use
+        self._resolver_for: Callable[[Settings], Resolver] = lambda settings: Resolver(settings.language)
         self._defaults, self._overrides = checked(defaults or {}), checked(overrides or {})
         self._kept = {name: _read_quietly(path.with_name(name)) for name in (SOURCES, LAST_GOOD)}
         self._known = source_ids.load(self._kept[SOURCES])
@@ -78,7 +82,12 @@ class SettingsStore:
         if self.problem and not self._emptied:
             raise SettingsError(f"Correct the settings file first. {self.problem}")
         (document, _), _ = source_ids.identify([checked(self.document | changes), self._overrides], self._known)
-        return secrets.restore(document, self.document)
+        document = secrets.restore(document, self.document)
+        if "species" in changes and "species" in document:
+            document["species"], _, refusal = self._birds_in(document)
+            if refusal:
+                raise SettingsError(refusal)
+        return document
 
     def update(self, changes: Document) -> None:
         """Replaces whole top-level settings. None removes one. A file that was emptied gets the last good text back."""
@@ -88,6 +97,8 @@ class SettingsStore:
         self._combine(document)
         written = self._parse(self._content)  # without the ids that it leaves to the station
         wanted = {key: written[key] if value == self.document.get(key) else value for key, value in document.items()}
+        if "species" in wanted and self._birds_in(wanted).written != document["species"]:
+            wanted["species"] = document["species"]  # its names were typed for another language or place
         content = text.rewrite(text.decode(self._content, str(self.path)), written, wanted).encode()
         self._parse(content)
         try:
@@ -100,6 +111,11 @@ class SettingsStore:
 
     def set_defaults(self, defaults: Document) -> None:
         self._defaults |= checked(defaults)
+        self._adopt(self._content)
+
+    def read_names_with(self, resolver_for: Callable[[Settings], Resolver]) -> None:
+        """Call it again whenever the resolver has come to know more."""
+        self._resolver_for = resolver_for
         self._adopt(self._content)
 
     def reserve_ids(self, ids: Iterable[str]) -> None:
@@ -138,8 +154,15 @@ class SettingsStore:
         added = {key: [*document.get(key, ()), *overrides.get(key, ())] for key in SOURCE_GROUPS}
         return document, checked(self._defaults | document | overrides | added), known
 
+    def _birds_in(self, document: Document) -> species_lists.Resolved:
+        settings = schema.build(self._combine(document)[1])
+        return species_lists.resolve(document["species"], self._resolver_for(settings))
+
     def _adopt(self, content: bytes) -> None:
         self.document, self.effective, self._known = self._combine(self._parse(content))
+        self.unknown_bird = None
+        if "species" in self.document:
+            self.document["species"], self.effective["species"], self.unknown_bird = self._birds_in(self.document)
         self.settings = replace(schema.build(self.effective), removed_sources=source_ids.removed_names(self._known))
         self._content = content
         self._to_keep = {SOURCES: source_ids.dump(self._known), LAST_GOOD: content}

@@ -34,11 +34,14 @@ def check_station(data: Path, overrides: Document) -> Iterator[Check]:
         with contextlib.suppress(*supervisor.NOT_READY):  # no broker is installed
             defaults = asyncio.run(supervisor.broker_settings())
     try:
-        settings = SettingsStore(data / "settings.yaml", defaults, overrides).settings
+        store = SettingsStore(data / "settings.yaml", defaults, overrides)
     except SettingsError as error:
         yield Check("Settings", str(error), "FAIL")
     else:
+        settings = store.settings
         yield Check("Settings", f"Power is {settings.power}. The station is {'running' if running else 'stopped'}.")
+        if store.unknown_bird:
+            yield Check("Bird names", f"{store.unknown_bird} A running station also goes by its place.", "note")
     yield check_machine(data)
     yield check_hailo(settings.models)
     yield from _check_speed(settings, running=running)

@@ -12,11 +12,10 @@ from ornimetrics.core.core import Core
 from ornimetrics.errors import SettingsError
 from ornimetrics.settings.languages import LANGUAGES
 from ornimetrics.settings.model import PUSH_SOURCE, SAMPLE_SOURCE, Settings
-from ornimetrics.settings_file import secrets
+from ornimetrics.settings_file import secrets, species_lists
 from ornimetrics.settings_file.schema import Document
 from ornimetrics.settings_file.store import checked
 from ornimetrics.taxonomy.names import common_name, local_name
-from ornimetrics.taxonomy.resolver import MAX_NAME, Resolver
 from ornimetrics.web.context import API, CORE, read_json
 from ornimetrics.words import translate
 
@@ -44,25 +43,6 @@ def refuse_files(core: Core, document: Document) -> None:
             )
 
 
-def _with_local_names(rules: Document, resolver: Resolver) -> Document:
-    """The file must read the same anywhere, so a name that needs the place, such as "robin", is resolved here."""
-    unknown = False  # one is enough for a refusal, and each takes a while
-
-    def resolved(name: object) -> object:
-        nonlocal unknown
-        if unknown or not isinstance(name, str) or len(name) > MAX_NAME:
-            return name
-        species = resolver.species(name)
-        unknown = species is None
-        return species or name
-
-    lists = {key: list(map(resolved, value)) for key, value in rules.items() if isinstance(value, list)}
-    tables = {
-        key: {resolved(name): value[name] for name in value} for key, value in rules.items() if isinstance(value, dict)
-    }
-    return rules | lists | tables
-
-
 def change(core: Core, changes: Document) -> None:
     refuse_files(core, core.settings_store.preview(changes))
     core.update_settings(changes)
@@ -81,7 +61,7 @@ async def read(request: web.Request) -> web.StreamResponse:
             "common_names": {species: common_name(species) for species in listed},
             "local_names": {species: local_name(species, language) for species in listed},
             "languages": LANGUAGES,
-            "problem": translate(language, store.problem),
+            "problem": translate(language, request.app[CORE].settings_problem),
         },
         dumps=lambda reply: json.dumps(reply, default=sorted),  # sets become lists
     )
@@ -90,8 +70,8 @@ async def read(request: web.Request) -> web.StreamResponse:
 @routes.patch(f"{API}/settings")
 async def update(request: web.Request) -> web.StreamResponse:
     core, changes = request.app[CORE], await read_json(request)
-    if isinstance(rules := changes.get("species"), dict):
-        changes["species"] = await asyncio.to_thread(_with_local_names, rules, await core.bird_names.resolver())
+    if rules := checked({"species": changes.get("species")}).get("species"):  # a long list must not hold up alerts
+        changes["species"], *_ = await asyncio.to_thread(species_lists.resolve, rules, await core.bird_names.resolver())
     change(core, changes)
     return await read(request)
 
