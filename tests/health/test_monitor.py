@@ -16,7 +16,7 @@ from ornimetrics.kinds import Kind
 from ornimetrics.messages.answer import Answer
 from ornimetrics.messages.sense import ModelStatus
 from ornimetrics.messages.sight import CameraMoved, CameraReport, Crop, Phase, Sighting
-from ornimetrics.messages.sound import MicrophoneReport
+from ornimetrics.messages.sound import Bout, MicrophoneReport
 from ornimetrics.settings.model import Camera, Microphone, Place, Power, Settings
 
 HOUR, DAY = 3600, 86_400
@@ -216,6 +216,18 @@ def test_the_cross_check(station, busy, other, code):
     assert station.run(2 * HOUR, step=600) == {f"{code} no_birds"}
     station.birds(other, [0], [11])
     assert station.codes() == set()
+
+
+@pytest.mark.parametrize(
+    ("seen_today", "confidence", "codes"), [(0, 0.3, set()), (0, 0.9, {"cam no_birds"}), (1, 0.3, set())]
+)
+def test_guesses_by_ear_blame_neither_sense(station, seen_today, confidence, codes):
+    station.birds("sight", range(-7, seen_today), range(6, 18))
+    station.birds("sound", range(-7, 0), range(6, 18))
+    answer = Answer(Kind.BIRD, confidence, "Meleagris gallopavo")
+    for at in [MIDNIGHT + hour * HOUR for hour in range(6, 18)] * 3:
+        station.monitor.observe(Bout("id", "mic", at, at + 3, answer, b"", b"", np.ones((1, 8)), "test"))
+    assert station.run(12 * HOUR, step=600) == codes
 
 
 @pytest.mark.parametrize(

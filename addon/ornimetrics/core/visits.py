@@ -174,7 +174,7 @@ class VisitService:
 
     def _judged(self, answer: Answer) -> Answer:
         """Under the least confidence, a species is only a guess."""
-        if answer.species is None or self._settings().species.is_sure_enough(answer.species, answer.confidence):
+        if not self._settings().species.is_guess(answer.species, answer.confidence):
             return answer
         return replace(answer, species=None, guess=answer.species, detail=None, strong=False)
 

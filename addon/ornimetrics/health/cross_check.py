@@ -21,6 +21,7 @@ class BirdRecord:
     sense: SenseName
     source: str  # the camera's or microphone's id
     at: float
+    guess: bool = False  # it shows that its source works, and not that birds are about
 
 
 class CrossCheck:
@@ -31,7 +32,7 @@ class CrossCheck:
         self._able: defaultdict[Source, dict[int, bool]] = defaultdict(dict)
 
     def add(self, bird: BirdRecord) -> None:
-        self._birds[bird.sense, bird.source][int(bird.at // HOUR)] += 1
+        self._birds[bird.sense, bird.source][int(bird.at // HOUR)] += not bird.guess
 
     def note_state(self, source: Source, now: float, *, able: bool) -> None:
         """Only an hour in which a source was always able to tell is held against it."""

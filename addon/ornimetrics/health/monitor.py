@@ -94,8 +94,9 @@ class HealthMonitor:
                 self._cross_check.add(BirdRecord("sight", message.camera, message.started))
                 if message.camera in self._cameras:
                     self._cameras[message.camera].bird(message)
-            case Bout():
-                self._cross_check.add(BirdRecord("sound", message.microphone, message.started))
+            case Bout(answer=answer):
+                guess = self._settings.species.is_guess(answer.species, answer.confidence)
+                self._cross_check.add(BirdRecord("sound", message.microphone, message.started, guess))
             case ModelStatus():
                 self._models[message.role] = message
 

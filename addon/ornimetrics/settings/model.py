@@ -75,8 +75,8 @@ class SpeciesRules:
     min_confidence: float = 0.5  # under it, a species is a guess and no record
     min_confidence_for: Mapping[str, float] = field(default_factory=dict)
 
-    def is_sure_enough(self, species: str, confidence: float) -> bool:
-        return bool(confidence >= self.min_confidence_for.get(species, self.min_confidence))
+    def is_guess(self, species: str | None, confidence: float) -> bool:
+        return species is not None and bool(confidence < self.min_confidence_for.get(species, self.min_confidence))
 
 
 @dataclass(frozen=True)
