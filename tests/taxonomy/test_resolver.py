@@ -60,7 +60,7 @@ def said(visitor):
                 "American Robin": ["American robin"],
                 "Eurasian Tree Sparrow": ["tree sparrow"],
                 "Common Wood-Pigeon": ["wood pigeon", "woodpigeons"],
-                None: ["gull", "tit", "owl", "dove", "song", "chickadee"],
+                None: ["gull", "tit", "owl", "dove", "song", "chickadee", "duck", "marsh hen"],
             },
         ),
         ("en", ITHACA, {"American Robin": ["robin"], "American Tree Sparrow": ["tree sparrow"], None: ["sparrow"]}),
@@ -87,6 +87,7 @@ def said(visitor):
             },
         ),
         ("nl", None, {"Great Tit": ["koolmezen"], "House Sparrow": ["huismussen"], Kind.HEDGEHOG: ["egels"]}),
+        ("nl", None, {"European Robin": ["roodborstje"], "Eurasian Wren": ["winterkoninkje"]}),
         ("ja", None, {"Eurasian Blue Tit": ["アオガラ", "あおがら", "ｱｵｶﾞﾗ"]}),
     ],
 )
@@ -94,6 +95,11 @@ def test_what_a_name_means(here, language, place, meanings):
     resolver = Resolver(language, here[place])
     wanted = {text: meaning for meaning, texts in meanings.items() for text in texts}
     assert {text: said(resolver.resolve(text)) for text in wanted} == wanted
+
+
+def test_the_search_takes_other_languages_and_the_noun_of_a_compound(here):
+    assert said(Resolver("en", here[CAMBRIDGE]).search("Blaumeise", 1)[0]) == "Eurasian Blue Tit"
+    assert {*map(said, Resolver("nl", here[CAMBRIDGE]).search("mus", 2))} == {"House Sparrow", "Dunnock"}
 
 
 def test_it_suggests_when_unsure(here):

@@ -102,6 +102,10 @@ def test_sentences_are_translated_with_their_parts():
     assert translate("de", "Judged from 3 pictures. The best guess is rodent.") == (
         "Nach 3 Bildern beurteilt. Am wahrscheinlichsten: Nagetier."
     )
+    assert (
+        translate("de", "There is no species model called 'Swift'.")
+        == "Für „Arten“ gibt es kein Modell namens „Swift“."
+    )
     assert translate("sv", "The station is paused.") == "The station is paused."
 
 

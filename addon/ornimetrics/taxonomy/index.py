@@ -23,12 +23,15 @@ class NameIndex:
         self.texts: dict[str, str] = {}  # by species: its names' words, each after a space, and a bar between names
         self.joined: dict[str, str] = {}  # the same without spaces, and without the scientific name
         local, british = names.local_names(language), names.local_names(BRITISH)
+        english = {species: name for name, species in names.other_names().items() if name.istitle()}
         for species, common in names.birds().items():
             found = [*self._add(species, common, self.whole)]
             if name := local.get(species):
                 found += self._add(species, name, self.whole, head_first=language in HEAD_FIRST)
             if language != BRITISH and (name := british.get(species)):
                 found += self._add(species, name, self.usual)
+            if name := english.get(species):
+                found += self._add(species, name, self.whole)
             _note(self.whole, species.lower().replace(" ", ""), species)
             self.texts[species] = f" {' | '.join(found)} | {species.lower()} "
             self.joined[species] = "|".join(found).replace(" ", "")

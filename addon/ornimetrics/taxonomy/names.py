@@ -60,9 +60,15 @@ def birds() -> Mapping[str, str]:
 
 
 @cache
-def _aliases() -> Mapping[str, str]:
+def other_names() -> Mapping[str, str]:
+    """Old scientific names, and English ones that no list has, with their species."""
     with (Path(__file__).parent / "aliases.csv").open(encoding="utf-8", newline="") as table:
-        return {name_key(row["name"]): row["species"] for row in csv.DictReader(table)}
+        return {row["name"]: row["species"] for row in csv.DictReader(table)}
+
+
+@cache
+def _aliases() -> Mapping[str, str]:
+    return {name_key(name): species for name, species in other_names().items()}
 
 
 @cache

@@ -41,7 +41,10 @@ class Resolver:
         """None where it is unsure."""
         if found := self._known(text):
             return found
-        if species := names.find_in_any_language(text):  # as in an automation from before a change of language
+        # As in an automation from before a change of language. Our own word for several birds is not that.
+        if "".join(words_of(text)) not in index_for(self.language).parts and (
+            species := names.find_in_any_language(text)
+        ):
             return Visitor(Kind.BIRD, species)
         return self._described_animal(text)
 
@@ -56,7 +59,7 @@ class Resolver:
             visited = (species for species in self.visits if species in names.birds() or species in self.own)
             return _birds(heapq.nsmallest(limit, visited, key=self._rank))
         matches = self._matching(words)
-        meant = self._known(text) or (None if matches else self._described_animal(text))
+        meant = self._known(text) or (None if matches else self.resolve(text))
         best = heapq.nsmallest(limit, matches, key=lambda one: (not self._is_local(one), matches[one], self._rank(one)))
         return list(dict.fromkeys([meant, *_birds(best)] if meant else _birds(best)))[:limit]
 
@@ -112,21 +115,24 @@ class Resolver:
         return first if self._lives_here(first) and self._common(first) > lead * self._common(second) else None
 
     def _described_animal(self, text: str) -> Visitor | None:
-        """A "grey squirrel" is a squirrel, but a "house marten" is a bird misspelt."""
+        """A "grey squirrel" is a squirrel, but a "house marten" is a bird misspelt, and a "marsh hen" is wild."""
         words, kinds = words_of(text), kinds_by_word(self.language)
         nouns = words[:1] + words[-1:] if self.language in HEAD_FIRST or GENERA.keys() & words[:1] else words[-1:]
         kind = next((kinds[form] for noun in nouns for (form,) in readings([noun]) if form in kinds), None)
-        if kind in {None, Kind.BIRD} or any(one.species and score >= VERY_ALIKE for one, score in self._alike(words)):
+        if kind in {None, Kind.BIRD, Kind.POULTRY} or any(
+            one.species and score >= VERY_ALIKE for one, score in self._alike(words)
+        ):
             return None
         return Visitor(Kind(kind))
 
     def _matching(self, words: list[str]) -> dict[str, int]:
-        """How well each bird's name holds the words: 0 whole, 1 at the start of its words, 2 anywhere."""
+        """How well each bird's name holds the words: 0 whole, 1 at a word's start or a name's end, 2 anywhere."""
         index = index_for(self.language)
         texts = index.texts | {species: f" {species.lower()} " for species in self.own}
         for form in readings(words):
             key, longest = "".join(form), f" {max(form, key=len)}"
-            found = {species: 2 for species, joined in index.joined.items() if key in joined}
+            holding = (species for species, joined in index.joined.items() if key in joined)
+            found = {species: 1 if f"{key} |" in index.texts[species] else 2 for species in holding}
             for species, text in texts.items():
                 if longest in text and all(f" {word}" in text for word in form):
                     found[species] = 0 if all(f" {word} " in text for word in form) else 1

@@ -16,6 +16,7 @@ _PLURALS = (
     *[("s", ""), ("es", ""), ("ies", "y"), ("geese", "goose"), ("mice", "mouse")],
     *[("n", ""), ("en", ""), ("e", ""), ("er", ""), ("x", ""), ("aux", "al")],
     *[("ezen", "ees"), ("zen", "s"), ("ven", "f"), ("ssen", "s"), ("tten", "t"), ("anen", "aan"), ("oten", "oot")],
+    *[("je", ""), ("tje", ""), ("nkje", "ng")],  # Dutch makes its garden birds small
 )
 
 

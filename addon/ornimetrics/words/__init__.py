@@ -1,7 +1,8 @@
 """The station's own words in the user's language. `CODE.json` beside this maps the English text to a language's.
 
 Sentences are made, logged and stored in English, and translated as they are shown, so that old visits follow a change
-of language too. A sentence's key has `{0}`, `{1}` for the parts that vary, which are translated in turn.
+of language too. A sentence's key has `{0}`, `{1}` for the parts that vary, which are translated in turn
+unless they are in quotes.
 """
 
 import json
@@ -53,9 +54,15 @@ def _clause(language: str, english: str) -> str | None:
         return found
     for pattern, translation in patterns:
         if match := pattern.fullmatch(english):
-            return translation.format(*(_clause(language, part) or part for part in match.groups()))
+            parts = enumerate(match.groups(), 1)
+            return translation.format(*(_part(language, part, english[: match.start(at)]) for at, part in parts))
     subject, _, rest = english.partition(": ")  # a file or a setting, whose name stays
     return f"{subject}: {found}" if rest and (found := _clause(language, rest)) else None
+
+
+def _part(language: str, part: str, before: str) -> str:
+    """What stands in quotes is as somebody typed it."""
+    return part if before.endswith("'") else _clause(language, part) or part
 
 
 @cache
