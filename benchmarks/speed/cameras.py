@@ -65,34 +65,46 @@ def camera(main: str, substream: str | None = None) -> dict[str, str]:
     return {"source": main} | ({"substream": substream} if substream else {})
 
 
-def station_cost(*cameras: dict[str, str], power: str = "normal", seconds: float = SECONDS) -> Cost:
-    with running(cameras, power=power) as station:
-        time.sleep(seconds)
-        began, cpu = time.time(), cpu_over(station.process.pid, seconds)
-        time.sleep(LAST_VISIT)
-        rates = [f"{each['analysed_rate'] or 0:.1f}" for each in station.get("status")["cameras"].values()]
-        visits = station.get("visits?limit=500")["visits"]
+def both_streams(urls: list[str]) -> list[dict[str, str]]:
+    return list(map(camera, urls[::2], urls[1::2]))
+
+
+def measured(pid: int, seconds: float) -> tuple[float, float]:
+    """When the counted pass began, and its CPU time a second."""
+    time.sleep(seconds)
+    began, cpu = time.time(), cpu_over(pid, seconds)
+    time.sleep(LAST_VISIT)
+    return began, cpu
+
+
+def station_cost(station: RunningStation, seconds: float = SECONDS) -> Cost:
+    began, cpu = measured(station.process.pid, seconds)
+    rates = [f"{each['analysed_rate'] or 0:.1f}" for each in station.get("status")["cameras"].values()]
+    visits = station.get("visits?limit=500")["visits"]
     visits = [visit for visit in visits if 0 <= datetime.fromisoformat(visit["started"]).timestamp() - began < seconds]
     return Cost(cpu, len(visits), sum(bool(visit["species"]) for visit in visits), ", ".join(rates))
 
 
-def frigate_cost(*urls: str, seconds: float = SECONDS) -> Cost:
-    command = [sys.executable, "-m", "benchmarks.speed.frigate_camera", str(2 * seconds + LAST_VISIT), *urls]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:  # noqa: S603
-        process.stdout.readline()
-        time.sleep(seconds)
-        began, cpu = time.time(), cpu_over(process.pid, seconds)
-        result = json.load(process.stdout)
+def frigate_cost(process: subprocess.Popen[str], seconds: float) -> Cost:
+    began, cpu = measured(process.pid, seconds)
+    result = json.load(process.stdout)
     found = [species for start, species in result["found"] if 0 <= start - began < seconds]
     calls = sum(0 <= at - began < seconds for at in result["calls"])
     return Cost(cpu, len(found), sum(map(bool, found)), f"{calls / seconds:.1f}")
 
 
 def side_by_side(paths: dict[str, Path], *, with_substream: bool, seconds: float = SECONDS) -> tuple[Cost, Cost]:
-    """Ours, and theirs. Both run at once, so whatever else the machine does weighs on both."""
-    with rtsp_camera(*list(paths.values())[: 1 + with_substream]) as urls, ThreadPoolExecutor() as pool:
-        theirs = pool.submit(frigate_cost, *urls, seconds=seconds)
-        return station_cost(camera(*urls), seconds=seconds), theirs.result()
+    """Ours, and theirs. Both are timed at once, so whatever else the machine does weighs on both."""
+    command = [sys.executable, "-m", "benchmarks.speed.frigate_camera", str(2 * seconds + LAST_VISIT)]
+    with (
+        rtsp_camera(*list(paths.values())[: 1 + with_substream]) as urls,
+        running([camera(*urls)]) as station,
+        subprocess.Popen([*command, *urls], stdout=subprocess.PIPE, text=True) as process,  # noqa: S603
+        ThreadPoolExecutor() as pool,
+    ):
+        process.stdout.readline()
+        theirs = pool.submit(frigate_cost, process, seconds)
+        return station_cost(station, seconds), theirs.result()
 
 
 def _row(name: str, ours: Cost, theirs: Cost) -> tuple[str, ...]:
@@ -118,8 +130,8 @@ def main_stream() -> Iterator[str]:
 def saver() -> Iterator[str]:
     rows = []
     for name in DAY:
-        with rtsp_camera(full_hd(name, SEED)["main"]) as urls:
-            cost = station_cost(camera(*urls), power="saver")
+        with rtsp_camera(full_hd(name, SEED)["main"]) as urls, running([camera(*urls)], power="saver") as station:
+            cost = station_cost(station)
         rows.append((name, f"{cost.cpu:.0f} ms", f"{cost.visits}, {cost.named}"))
     yield markdown_table(("1080p15, main stream only", "CPU a second", "Visits, named"), rows)
 
@@ -132,8 +144,8 @@ def ultra() -> Iterator[str]:
 def four() -> Iterator[str]:
     paths, rows = list(full_hd("birds", SEED).values()), []
     for count in (1, 4):
-        with rtsp_camera(*paths * count) as urls:
-            cost = station_cost(*map(camera, urls[::2], urls[1::2]))
+        with rtsp_camera(*paths * count) as urls, running(both_streams(urls)) as station:
+            cost = station_cost(station)
         rows.append((count, f"{cost.cpu:.0f} ms", cost.visits, cost.note))
     yield markdown_table(("Cameras", "CPU a second", "Visits", "Frames analysed a second"), rows)
 
@@ -143,7 +155,7 @@ def memory() -> Iterator[str]:
     microphones = [{"source": str(DATA / "sounds" / "soundscape.mp3")}]
     with (
         rtsp_camera(*paths) as urls,
-        running(list(map(camera, urls[::2], urls[1::2])), microphones=microphones) as station,
+        running(both_streams(urls), microphones=microphones) as station,
     ):
         rows = []
         for half_minutes in range(1, 5):
