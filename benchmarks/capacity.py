@@ -59,7 +59,8 @@ def replay(scene: str, seed: int) -> tuple[float, Counter[str]]:
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    print("Runs a second:", {role: round(count, 2) for role, count in sorted(replay("birds", TUNING_SEED)[1].items())})
+    share, counts = replay("birds", TUNING_SEED)
+    print(f"Runs a second, at {share:.0%} of a core:", {role: round(counts[role], 2) for role in RUNS})
     print(f"On another seed, a busy camera takes {replay('birds', SEED)[0]:.0%} of a core. The doctor says:")
     specs = (choose(role, {}) for role in RUNS)
     print(*check_capacity({spec.role: (spec, check_model(spec).seconds) for spec in specs}, 1), sep="\n")

@@ -20,8 +20,10 @@ from ornimetrics.inference.manifest import ModelSpec
 RATE, SAMPLE_SECONDS = 15, 1.0
 MAIN, SUBSTREAM = (1920, 1080, 4_000_000), (640, 360, 500_000)  # width, height, and bits a second
 SPARE = 0.5  # of the processor, for Home Assistant and for sound
-BUSY_RUNS = {"animals": 1.0, "backbone": 1.1, "detector": 5.0, "second_opinion": 0.4, "species": 0.7}
+BUSY_RUNS = {"animals": 1.0, "backbone": 0.85, "detector": 3.2, "second_opinion": 0.45, "species": 0.7}
 """A second, at a camera that has birds in view all the time. `benchmarks/capacity.py` counts them."""
+
+BUSY_DECODING = 1.7  # times the decoder's own cost, with the motion, crops and pictures that are made of its frames
 
 _AS_A_CAMERA = {"preset": "ultrafast", "tune": "zerolatency", "x264-params": "cabac=1:8x8dct=1:deblock=0,0"}
 
@@ -46,8 +48,7 @@ def check_capacity(runs: Mapping[str, tuple[ModelSpec, float | None]], cameras: 
     if untimed := [spec.id for spec, seconds in needed.values() if seconds is None and not spec.needs_hailo]:
         yield Check("Capacity", f"Unknown, until these have been timed: {', '.join(untimed)}.", "note")
         return
-    # The main stream is decoded twice: roughly for motion, and fully for the crops.
-    busy = 2 * main + sum(BUSY_RUNS[role] * (seconds or 0) for role, (_, seconds) in needed.items())
+    busy = BUSY_DECODING * main + sum(BUSY_RUNS[role] * (seconds or 0) for role, (_, seconds) in needed.items())
     yield judge(busy, len(os.sched_getaffinity(0)), cameras)
 
 
