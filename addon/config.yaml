@@ -1,5 +1,5 @@
 name: Ornimetrics
-version: 0.1.0
+version: 0.2.0
 slug: ornimetrics
 description: Names the birds at your feeder, by sight and sound, and tells you when a rat comes.
 arch: [aarch64, amd64]

@@ -58,6 +58,7 @@ def fake_supervisor(broker, offers):
 
 def test_the_add_on_has_the_packages_version():
     assert CONFIG["version"] == __version__
+    assert f"\n## {__version__}\n" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
 
 
 def test_the_add_on_builds_from_a_clone_and_asks_for_little():
