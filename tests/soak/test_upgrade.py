@@ -28,7 +28,8 @@ input_boolean: {lamp: {}, sprinkler: {}}
 FAULT = re.compile(r" ERROR (?!.*ffmpeg)|Template")
 MINE, POWER, SPRINKLER = "sensor.my_count", "select.ornimetrics_power", "input_boolean.sprinkler"
 REGISTERED = ("id", "entity_id", "unique_id", "platform", "name", "device_id", "disabled_by")
-NEW_SPECIES = ["Parus major", "Turdus merula", "Pica pica", "Fringilla coelebs"]
+# These are only heard. A species' sensor is enabled once it is seen, so none may be like a bird of the real clip.
+NEW_SPECIES = ["Cuculus canorus", "Strix aluco", "Pica pica", "Columba palumbus"]
 
 pytestmark = [pytest.mark.usefixtures("default_models"), pytest.mark.timeout(1200)]
 
