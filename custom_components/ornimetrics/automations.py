@@ -15,6 +15,7 @@ from homeassistant.helpers.start import async_at_started
 
 from .const import DOMAIN, STATION
 from .models import Data
+from .notifications.notifier import NOTIFIER
 from .station import CONNECTION, Station
 from .urls import with_urls
 from .words import load_words
@@ -45,7 +46,9 @@ def follow(station: Station) -> None:
 
 async def _announce_connection(station: Station) -> None:
     """With the newest open welfare flag, whose own event may have fallen in the outage."""
-    flag = next(iter((await station.client.get("welfare"))["flags"]), None)
+    # Read first, as answers that had to wait are being passed on just now.
+    answered = {button.visit for button in station.hass.data[NOTIFIER].memory.waiting}
+    flag = next((one for one in (await station.client.get("welfare"))["flags"] if one["visit"] not in answered), None)
     event = flag and with_urls(station.info.id, flag) | {"event": "welfare_alert", "event_type": flag["cause"]}
     station.hass.bus.async_fire(
         CONNECTED, {ATTR_DEVICE_ID: _station_device(station.hass, station.entry), "flag": event}

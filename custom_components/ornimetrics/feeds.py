@@ -17,7 +17,7 @@ from .notifications.notifier import NOTIFIER
 from .redaction import without_addresses
 from .refresher import Refresher
 from .services import get_visitors
-from .station import Station, StationEntry, loaded_stations
+from .station import Station, StationEntry, connected_station
 from .urls import visit_path, with_urls
 
 MIN_INTERVAL = 1.0
@@ -50,6 +50,7 @@ def _subscribe(hass: HomeAssistant, connection: websocket_api.ActiveConnection, 
 )
 @callback
 def _subscribe_to_visit(hass: HomeAssistant, connection: websocket_api.ActiveConnection, message: Data) -> None:
+    hass.data[NOTIFIER].clips.opened(message["visit"], connection.user.id)
     _feed(hass, connection, message["id"], partial(_visit, hass, message["station"], message["visit"]))
 
 
@@ -58,7 +59,7 @@ def _subscribe_to_visit(hass: HomeAssistant, connection: websocket_api.ActiveCon
 )
 @websocket_api.async_response
 async def _search_names(hass: HomeAssistant, connection: websocket_api.ActiveConnection, message: Data) -> None:
-    station = _connected(hass, message["station"])
+    station = connected_station(hass, message["station"])
     connection.send_result(message["id"], await station.client.get("names", q=message["text"]) if station else None)
 
 
@@ -88,13 +89,8 @@ def _feed(
     connection.subscriptions[number] = unsubscribe
 
 
-def _connected(hass: HomeAssistant, station_id: str) -> Station | None:
-    station = loaded_stations(hass).get(station_id)
-    return station if station and station.connected else None
-
-
 async def _visit(hass: HomeAssistant, station_id: str, visit_id: str) -> Data:
-    if (station := _connected(hass, station_id)) is None:
+    if (station := connected_station(hass, station_id)) is None:
         return {"missing": "offline"}
     try:
         visit = await station.client.get(visit_path(visit_id))
@@ -106,18 +102,18 @@ async def _visit(hass: HomeAssistant, station_id: str, visit_id: str) -> Data:
 
 async def _overview(hass: HomeAssistant, entry: StationEntry) -> Data:
     about: Data = {"entry": entry.entry_id, "id": entry.unique_id, "name": entry.title, "visitors": None, "counts": {}}
-    if (station := _connected(hass, str(entry.unique_id))) is None:
-        return about | {"alerts": [{"type": "offline"}]}
+    snoozes = _snoozes(hass, about["id"])
+    if (station := connected_station(hass, about["id"])) is None:
+        return about | {"alerts": [{"type": "offline"}, *snoozes]}
     counts = {key: value for key in COUNTS if (value := station.state(key).value) is not None}
     try:
-        alerts = [*await _visit_alerts(station), *_snoozes(station), *_troubles(station)]
+        alerts = [*await _visit_alerts(station), *snoozes, *_troubles(station)]
         return about | {"alerts": alerts, "counts": counts} | await get_visitors(station, {})
     except StationError as error:
         problem = {"type": "problem", "name": entry.title, "reason": error.reason}
         kinds = station.state("intruder").attributes.get("kinds", ())
-        return about | {
-            "alerts": [*({"type": "intruder", "kind": kind} for kind in kinds), *_troubles(station), problem]
-        }
+        intruders = [{"type": "intruder", "kind": kind} for kind in kinds]
+        return about | {"alerts": [*intruders, *snoozes, *_troubles(station), problem]}
 
 
 async def _flags(station: Station) -> list[Data]:
@@ -147,8 +143,8 @@ async def _visit_alerts(station: Station) -> list[Data]:
     return alerts
 
 
-def _snoozes(station: Station) -> list[Data]:
-    devices = dr.async_get(station.hass)
+def _snoozes(hass: HomeAssistant, station_id: str) -> list[Data]:
+    devices = dr.async_get(hass)
     return [
         {
             "type": "snooze",
@@ -157,8 +153,8 @@ def _snoozes(station: Station) -> list[Data]:
             "name": phone.name_by_user or phone.name,
             "until": until,
         }
-        for one, until in station.hass.data[NOTIFIER].memory.snoozes.items()
-        if one.station == station.info.id and (phone := devices.async_get(one.phone))
+        for one, until in hass.data[NOTIFIER].memory.snoozes.items()
+        if one.station == station_id and (phone := devices.async_get(one.phone))
     ]
 
 

@@ -18,11 +18,12 @@ from .const import DOMAIN
 from .models import Data
 from .notifications import phone, wording
 from .notifications.notifier import NOTIFIER
-from .station import Station
+from .station import Station, connected_station
 from .urls import with_urls
 from .words import load_words
 
 type Action = Callable[[Station, Data], Awaitable[Data]]
+type AwayAction = Callable[[HomeAssistant, str, Data], Awaitable[Data]]  # has only the station's id
 
 
 def _utc_time(value: object) -> str:
@@ -82,19 +83,19 @@ async def _notify(station: Station, data: Data) -> Data:
     return {"sent": await station.hass.data[NOTIFIER].send(station, data)}
 
 
-async def _notify_summary(station: Station, data: Data) -> Data:
-    visitors, words = (await get_visitors(station, {}))["visitors"], await load_words(station.hass)
-    await phone.push(station.hass, wording.summary(words, station.info.id, data["phone"], visitors))
+async def _notify_summary(hass: HomeAssistant, station_id: str, data: Data) -> Data:
+    station, words = connected_station(hass, station_id), await load_words(hass)
+    visitors = (await get_visitors(station, {}))["visitors"] if station else None
+    await phone.push(hass, wording.summary(words, station_id, data["phone"], visitors))
     return {"sent": True}
 
 
-async def _end_snooze(station: Station, data: Data) -> Data:
-    notifier = station.hass.data[NOTIFIER]
+async def _end_snooze(hass: HomeAssistant, station_id: str, data: Data) -> Data:
+    notifier = hass.data[NOTIFIER]
     ended = [
         one
         for one in notifier.memory.snoozes
-        if (one.station, one.phone, one.kind)
-        == (station.info.id, data.get("phone", one.phone), data.get("kind", one.kind))
+        if (one.station, one.phone, one.kind) == (station_id, data.get("phone", one.phone), data.get("kind", one.kind))
     ]
     for snooze in ended:
         await notifier.buttons.end_snooze(snooze)
@@ -136,8 +137,6 @@ _ACTIONS: dict[str, tuple[Action, dict[Any, object]]] = {
             probatio.Optional("advice", default=""): cv.string,
         },
     ),
-    "notify_summary": (_notify_summary, {**_PHONE}),
-    "end_snooze": (_end_snooze, {"phone": cv.string, "kind": cv.string}),
     "find_species": (
         automations.find_species,
         {probatio.Required("names"): probatio.All(cv.ensure_list, [cv.string]), "automation": cv.entity_id},
@@ -158,6 +157,10 @@ _ACTIONS: dict[str, tuple[Action, dict[Any, object]]] = {
     ),
     "send_test_visit": (_send_test_visit, {"camera": cv.string, "seconds": cv.positive_float, **_ANSWER}),
 }
+_AWAY_ACTIONS: dict[str, tuple[AwayAction, dict[Any, object]]] = {
+    "notify_summary": (_notify_summary, {**_PHONE}),
+    "end_snooze": (_end_snooze, {"phone": cv.string, "kind": cv.string}),
+}
 
 
 async def _perform(action: Action, call: ServiceCall) -> ServiceResponse:
@@ -166,13 +169,24 @@ async def _perform(action: Action, call: ServiceCall) -> ServiceResponse:
     return await action(entry.runtime_data, data)
 
 
+async def _perform_even_if_away(action: AwayAction, call: ServiceCall) -> ServiceResponse:
+    """The entry is not loaded if the station was off when Home Assistant started."""
+    entry_id = call.data.get(ATTR_CONFIG_ENTRY_ID)
+    entries = [one for one in call.hass.config_entries.async_entries(DOMAIN) if entry_id in {None, one.entry_id}]
+    entry = entries[0] if len(entries) == 1 else async_get_config_entry(call.hass, DOMAIN, entry_id)
+    return await action(call.hass, str(entry.unique_id), call.data)
+
+
 @callback
 def register(hass: HomeAssistant) -> None:
-    for name, (action, fields) in _ACTIONS.items():
+    handlers = {name: (partial(_perform, action), fields) for name, (action, fields) in _ACTIONS.items()}
+    for name, (action, fields) in _AWAY_ACTIONS.items():
+        handlers[name] = partial(_perform_even_if_away, action), fields
+    for name, (handler, fields) in handlers.items():
         hass.services.async_register(
             DOMAIN,
             name,
-            partial(_perform, action),
+            handler,
             probatio.Schema({ATTR_CONFIG_ENTRY_ID: cv.string, **fields}),
             SupportsResponse.ONLY if name.startswith("get_") else SupportsResponse.OPTIONAL,
         )

@@ -23,7 +23,7 @@ RECONNECT_AFTER = 3.0
 
 # What can be listened to, besides an entity's unique id.
 CONNECTION, CATALOGUE, JOURNAL, HEALTH = "connection", "catalogue", "journal", "health"
-VISIT = "visit"  # with the visit that was added or changed
+VISIT = "visit"  # with the id of a visit that was added, changed or deleted, and the visit if it is still there
 ANSWERS = "answers"  # one from a phone waits to be passed on
 
 
@@ -126,9 +126,13 @@ class Station:
                 data = with_urls(self.info.id, message["data"])
                 self.notify(f"{message['entity']}_event", message["event_type"], data)
             case "visit":
-                self.notify(VISIT, message["visit"])
+                self.notify(VISIT, message["visit"]["visit"], message["visit"])
                 self.notify(JOURNAL)
-            case "deleted" | "imported" | "day":
+            case "deleted":
+                for visit_id in message["visits"]:
+                    self.notify(VISIT, visit_id, None)
+                self.notify(JOURNAL)
+            case "imported" | "day":
                 self.notify(JOURNAL)
         async_dispatcher_send(self.hass, ANY_CHANGE)
 
@@ -152,3 +156,8 @@ def loaded_stations(hass: HomeAssistant) -> dict[str, Station]:
     return {
         entry.runtime_data.info.id: entry.runtime_data for entry in hass.config_entries.async_loaded_entries(DOMAIN)
     }
+
+
+def connected_station(hass: HomeAssistant, station_id: str) -> Station | None:
+    station = loaded_stations(hass).get(station_id)
+    return station if station and station.connected else None

@@ -114,6 +114,17 @@ def test_the_ready_dashboard_and_its_viewer(page, dashboard, station):
     gone(viewer)
     until(lambda: not page.evaluate("history.state?.ornimetricsViewer"))
 
+    station.api("PATCH", "settings", {"species": {"min_confidence": 0.95}})
+    station.do("see", species=ROBIN, strong=False)
+    card.get_by_text("Bird", exact=True).click()
+    shows(viewer, "perhaps European Robin · 90% sure")
+    station.api("PATCH", "settings", {"species": {"min_confidence": 0.5}})
+    press(viewer, "Correct this")
+    press(viewer, "Not an animal")
+    expect(viewer.locator("h2")).to_have_text("Not an animal", timeout=TIMEOUT)
+    viewer.get_by_role("button", name="Close").click()
+    gone(viewer)
+
 
 def test_welfare_flags_are_dealt_with_one_at_a_time(page, dashboard, station):
     go(page, dashboard)

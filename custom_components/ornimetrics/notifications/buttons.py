@@ -9,7 +9,7 @@ from homeassistant.util import dt as dt_util
 from ..client import RefusedError, StationError
 from ..const import LOGGER
 from ..models import Data
-from ..station import ANSWERS, Station, loaded_stations
+from ..station import ANSWERS, Station, connected_station
 from ..urls import visit_page
 from ..words import load_words
 from .memory import Memory, Snooze
@@ -58,8 +58,7 @@ class Buttons:
         await self._reply(button, _snooze_subject(snooze), title, message, data | opens(visit_page(button.station)))
 
     async def _answer(self, button: Button) -> None:
-        station = loaded_stations(self._hass).get(button.station)
-        if station and station.connected:
+        if station := connected_station(self._hass, button.station):
             try:
                 await self._pass_on(station, button)
             except StationError as error:
@@ -72,7 +71,7 @@ class Buttons:
             await self._memory.save()
         title = words("notify_waiting", answer=words(button.does))
         await self._reply(button, _answer_subject(button), title, words("notify_waiting_why"))
-        if station:
+        if station := connected_station(self._hass, button.station):
             station.notify(ANSWERS)
 
     async def _pass_on(self, station: Station, button: Button) -> bool:

@@ -35,7 +35,7 @@ class Notifier:
         self._hass = hass
         self.memory = Memory(hass)
         self.buttons = Buttons(hass, self.memory)
-        self._clips = Clips()
+        self.clips = Clips(hass)
         self._sent: dict[tuple[str, str, str], _Sent] = {}  # the last, by station, phone, and who it was about
 
     async def start(self) -> None:
@@ -43,7 +43,7 @@ class Notifier:
         await self.memory.load()
         self._hass.bus.async_listen(PRESSED, self.buttons.pressed)
         for event_type in (PRESSED, SWIPED):
-            self._hass.bus.async_listen(event_type, self._clips.dealt_with)
+            self._hass.bus.async_listen(event_type, self.clips.dealt_with)
 
     @callback
     def follow(self, station: Station) -> None:
@@ -67,31 +67,29 @@ class Notifier:
             notification, about = wording.intruder(request["snooze"], snoozed), event["kind"]
         else:
             notification = wording.species()
-            about = (
-                f"bird {event['individual']}" if event["event"] == "named_bird" else event["species"] or event["kind"]
-            )
+            who = event["individual"] if event["event"] == "named_bird" else event["species"] or event["kind"]
+            about = f"visitor {who}"  # apart from intruders, or a rat's arrival would hold back its alert
 
         key = (station.info.id, phone, about or "")
         if about and not event["test"]:
             if self._is_cooling(key, request["cool_down"]) and not milestone_of(event):
                 return False
             self._sent[key] = _Sent(dt_util.utcnow(), event["visit"], (event["kind"], event["species"]))
+        self.clips.cancel(notification.tag)  # an earlier one's clip would take this one's place
         try:
             await push(self._hass, notification)
         except Exception:
             self._sent.pop(key, None)  # one that has not gone must not hold back the next
             raise
         if request["clip"] and event["sense"] == "sight" and not event["test"]:
-            self._clips.follow(station, event, notification)
+            self.clips.follow(station, wording, notification)
         return True
 
     def _is_cooling(self, key: tuple[str, str, str], cool_down: timedelta) -> bool:
         return key in self._sent and timedelta(0) <= dt_util.utcnow() - self._sent[key].at < cool_down
 
     @callback
-    def _end_mistaken_cool_downs(self, visit: Data) -> None:
+    def _end_mistaken_cool_downs(self, visit_id: str, visit: Data | None) -> None:
         """A leaf that was taken for a rat must not hide the next, real one."""
-        answer = visit["kind"], visit["species"]
-        self._sent = {
-            key: sent for key, sent in self._sent.items() if sent.visit != visit["visit"] or sent.answer == answer
-        }
+        answer = visit and (visit["kind"], visit["species"])
+        self._sent = {key: sent for key, sent in self._sent.items() if sent.visit != visit_id or sent.answer == answer}

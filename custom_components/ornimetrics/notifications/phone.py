@@ -52,6 +52,13 @@ class Notification:
         return f"{DOMAIN}-{self.subject}-{self.phone[:8]}"
 
 
+def user_of(hass: HomeAssistant, phone: str) -> str | None:
+    """Who is logged in on it."""
+    device = dr.async_get(hass).async_get(phone)
+    entry = device and hass.config_entries.async_get_entry(device.config_entry_id)
+    return entry.data.get("user_id") if entry else None
+
+
 def opens(path: str) -> Data:
     """What a tap opens, for iOS and for Android."""
     return {"url": path, "clickAction": path}

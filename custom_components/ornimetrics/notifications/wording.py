@@ -12,9 +12,10 @@ from .phone import AT_ONCE, Button, Notification, opens
 
 MAX_SPECIES = 5  # in a summary
 EVENT_FIELDS = {
-    *("event", "event_type", "visit", "sense", "source_name", "kind", "species", "label"),
-    *("individual", "individual_name", "started", "picture", "test"),
+    *("event", "event_type", "visit", "sense", "source_name"),
+    *("kind", "species", "label", "started", "picture", "test"),
 }
+"""Those that every station gives, so that one which is updated after the integration loses no alert."""
 
 
 def clock(moment: datetime) -> str:
@@ -55,12 +56,17 @@ class Wording:
     def species(self) -> Notification:
         title = self._name()
         if milestone := milestone_of(self.event):
-            title = self.words(f"notify_{milestone}", name=self.event["label"], days=self.event["back_after_days"])
+            title = self.words(f"notify_{milestone}", name=self.event["label"], days=self.event.get("back_after_days"))
         return self._notification(self.event["visit"], title, self._noticed(), {}, {})
+
+    def revised(self, label: str) -> Notification:
+        """It has no buttons, as Snooze would silence an animal that it no longer names."""
+        message = f"{self._noticed()} {self.words('notify_first_taken_for', name=self.event['label'])}"
+        return self._notification(self.event["visit"], self.words("notify_revised", name=label), message, {}, {})
 
     def _name(self) -> str:
         label: str = self.event["label"]
-        name = self.event["individual_name"]
+        name = self.event.get("individual_name")
         return self.words("named_bird", name=name, species=label) if name else label
 
     def _noticed(self) -> str:
@@ -84,7 +90,11 @@ def milestone_of(event: Data) -> str | None:
     return str(milestone) if milestone else None
 
 
-def summary(words: Words, station: str, phone: str, visitors: list[Data]) -> Notification:
+def summary(words: Words, station: str, phone: str, visitors: list[Data] | None) -> Notification:
+    """`visitors` is None while the station is away."""
+    subject, tap = f"summary-{station}", opens(visit_page(station))
+    if visitors is None:
+        return Notification(phone, subject, words("offline"), words("offline_why"), tap)
     ranked = sorted((one for one in visitors if not one["sample"]), key=lambda one: -one["visits"])
     named = [one for one in ranked if one["species"]]
     listed = named[:MAX_SPECIES] + [one for one in ranked if one["kind"] != "bird"]
@@ -92,5 +102,5 @@ def summary(words: Words, station: str, phone: str, visitors: list[Data]) -> Not
     if len(named) > MAX_SPECIES:
         message += " " + words.count("notify_more_species", len(named) - MAX_SPECIES)
     title = words.count("notify_summary", sum(one["visits"] for one in ranked if one["kind"] == "bird"))
-    data = {"image": next((one["picture"] for one in named if one["picture"]), None)} | opens(visit_page(station))
-    return Notification(phone, f"summary-{station}", title, message if listed else words("notify_nobody"), data)
+    data = {"image": next((one["picture"] for one in named if one["picture"]), None)} | tap
+    return Notification(phone, subject, title, message if listed else words("notify_nobody"), data)

@@ -86,8 +86,10 @@ export class Viewer extends HTMLElement {
     }
     const sure = new Intl.NumberFormat(this.#hass.language, { style: "percent" }).format(visit.confidence);
     const answer = visit.corrected ? t("corrected") : !visit.test && t("confidence", { share: sure });
-    const facts = [when(this.#hass, visit.started), visit.source_name, answer].filter(Boolean);
-    this.#caption.replaceChildren(element("h2", {}, nameOf(visit)), element("p", {}, facts.join(" · ")));
+    const guess = visit.guess && t("guess", { name: visit.guess.local_name }); // the confidence is that name's
+    const facts = [when(this.#hass, visit.started), visit.source_name, guess, answer].filter(Boolean);
+    const name = visit.kind === "nothing" && !guess ? t("not_an_animal") : nameOf(visit);
+    this.#caption.replaceChildren(element("h2", {}, name), element("p", {}, facts.join(" · ")));
     const why = whyNoClip(visit);
     const { visit: id, correction } = visit;
     const notes = [
