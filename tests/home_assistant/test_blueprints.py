@@ -125,6 +125,21 @@ def test_rodent_alert(home, station, phone, use):
     assert see_rodent(home, station) in phone.next()["data"]["image"]
 
 
+def test_a_helper_on_the_stations_device_stops_no_alert(home, station, phone, use):
+    use("rodent_alert", station=..., phone=...)
+    watched = {"name": "Many rats", "entity_id": "sensor.ornimetrics_rodent_visits_tonight", "upper": 5}
+    helper = home.flow("threshold", watched | {"hysteresis": 0})
+    rows = home.ws("config/entity_registry/list")
+    (device,) = [row["device_id"] for row in rows if row["config_entry_id"] == helper]
+    for row in rows:  # any change, such as an update brings, lists an entity after the helper
+        if (row["device_id"], row["platform"]) == (device, "ornimetrics"):
+            home.ws("config/entity_registry/update", entity_id=row["entity_id"], icon="mdi:bird")
+    first = {"template": f"{{{{ device_entities('{device}') | first | config_entry_id }}}}"}
+    assert home.request("POST", "/api/template", json=first).text == helper
+    assert see_rodent(home, station) in phone.next()["data"]["image"]
+    home.api("DELETE", f"/api/config/config_entries/entry/{helper}")
+
+
 def test_removing_the_integration_stops_its_notifications_and_says_so(home, station, phone, use):
     use("rodent_alert", station=..., phone=...)
     home.api("DELETE", f"/api/config/config_entries/entry/{station.entry}")

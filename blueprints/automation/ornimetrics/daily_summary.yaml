@@ -1,6 +1,7 @@
 blueprint:
   name: "Ornimetrics: daily summary"
-  description: Tells a phone who was seen since midnight, with a picture of the most frequent bird.
+  description: >-
+    Tells a phone who was seen since midnight, with a picture of the most frequent bird, or that the station is away.
   domain: automation
   homeassistant: {min_version: 2026.10.0}
   input:
@@ -19,7 +20,7 @@ blueprint:
 
 variables:
   station: !input station
-  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
+  entry: "{{ device_attr(station, 'config_entry_id') or '' }}"
 
 triggers:
   - trigger: time
@@ -27,7 +28,8 @@ triggers:
 
 conditions:
   # Without the integration, the station's device is MQTT's or is gone.
-  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  - "{{ config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  - "{{ config_entry_attr(entry, 'disabled_by') is none }}"
 
 actions:
   - action: ornimetrics.notify_summary

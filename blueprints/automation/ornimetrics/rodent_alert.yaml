@@ -53,7 +53,7 @@ mode: parallel
 
 variables:
   station: !input station
-  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
+  entry: "{{ device_attr(station, 'config_entry_id') or '' }}"
   quiet_from: !input quiet_from
   quiet_until: !input quiet_until
 
@@ -64,7 +64,7 @@ triggers:
 
 conditions:
   # Without the integration, the station's device is MQTT's or is gone.
-  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  - "{{ config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
   - >-
     {% set visit = trigger.to_state.attributes %}
     {% set begin, end = today_at(quiet_from), today_at(quiet_until) %}

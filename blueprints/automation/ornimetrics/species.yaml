@@ -56,7 +56,7 @@ max: 50
 
 variables:
   station: !input station
-  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
+  entry: "{{ device_attr(station, 'config_entry_id') or '' }}"
   first_records: !input first_records
   first_this_year: !input first_this_year
   back: !input back
@@ -81,7 +81,7 @@ triggers:
 
 conditions:
   # Without the integration, the station's device is MQTT's or is gone.
-  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  - "{{ config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
   # A station that is away cannot check names, and will when it is back.
   - >-
     {{ trigger.id == 'bird'

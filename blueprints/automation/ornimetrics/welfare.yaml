@@ -30,7 +30,7 @@ mode: queued
 
 variables:
   station: !input station
-  entry: "{{ device_entities(station) | first | default('') | config_entry_id }}"
+  entry: "{{ device_attr(station, 'config_entry_id') or '' }}"
 
 triggers:
   - id: flag
@@ -44,7 +44,7 @@ triggers:
 
 conditions:
   # Without the integration, the station's device is MQTT's or is gone.
-  - "{{ entry is not none and config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
+  - "{{ config_entry_attr(entry, 'domain') == 'ornimetrics' }}"
   - "{{ trigger.id == 'flag' or trigger.event.data.flag is not none }}"
 
 actions:
