@@ -57,6 +57,7 @@ def run(frames: Iterable[Timed], calls: list[float] | None = None) -> list[Findi
         if calls is not None:
             calls += [at] * len(windows)
         found = [each for window in windows for each in detect(frame, window, MIN_SCORE)]
+        found = [each for each in found if each.kind is not Kind.ANIMAL]  # nobody has it track cows in a garden
         found += [Detection(each.box, each.kind, each.scores[-1]) for each in resting]
         everyone += _update(tracked, found, frame, at)
         for each in tracked:
