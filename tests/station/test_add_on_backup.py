@@ -1,6 +1,9 @@
 import asyncio
+import contextlib
+import errno
 import os
 import shutil
+import sqlite3
 import tarfile
 import time
 
@@ -8,8 +11,10 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from ornimetrics.cli.backup import _Step, backup_step
 from ornimetrics.core import backups
 from ornimetrics.journal import backup, daily_copy, hold, hot_backup, kept_clips, welfare, write_ahead_log
+from ornimetrics.journal.media import MediaFiles
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip
 from tests.support import supervisor
@@ -88,6 +93,10 @@ def crashed_copy(live, copy):
     return shutil.copytree(live, copy, ignore=shutil.ignore_patterns("*.partial"))
 
 
+def no_room(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
 def test_the_add_on_leaves_out_all_that_comes_and_goes():
     assert set(backup.PASSING) <= set(supervisor.CONFIG["backup_exclude"])
 
@@ -140,6 +149,10 @@ async def test_nothing_vanishes_or_shrinks_under_the_archiver_and_it_goes_afterw
         assert [*live.rglob(f"{person}*"), *live.glob("captures/*")] == []
         station.core.near_misses.trim()
         assert not any(b"a face" in path.read_bytes() for path in live.glob("journal.db*"))
+    async with scripted_station(supervisor.restore(tar, live)) as restored:  # an older snapshot, and no keep_people
+        await eventually(lambda: not list(live.rglob(f"{person}*")))
+        await eventually(lambda: not any(b"a face" in path.read_bytes() for path in live.glob("journal.db*")))
+        assert person in await visits_of(restored)
 
 
 def test_a_file_that_takes_a_discarded_ones_name_stays(tmp_path):
@@ -220,6 +233,45 @@ async def test_a_backup_waits_until_the_restored_station_has_started(live, tar):
         await backing_up
     async with scripted_station(supervisor.restore(tar, live), None) as restored:
         await assert_whole(restored, protected, [plain])
+
+
+async def test_a_restore_that_fails_half_way_does_not_roll_a_later_start_back(live, tar, monkeypatch):
+    async with scripted_station(live) as station:
+        await asyncio.to_thread(hot_backup.begin, live)
+        await station.emit(during := sighting())
+        await asyncio.to_thread(supervisor.archive, live, tar)
+    with monkeypatch.context() as full:
+        full.setattr(MediaFiles, "drop_unmatched", no_room)
+        async with scripted_station(supervisor.restore(tar, live), None) as station:
+            await station.emit(later := sighting())
+    next(live.rglob(f"{during.id}-picture*")).unlink()
+    async with scripted_station(live, None) as station:
+        assert await visits_of(station) == {during.id, later.id}
+
+
+async def test_no_step_fails_the_backup(live, monkeypatch, capsys):
+    monkeypatch.setitem(backup_step.__globals__, "START_SECONDS", 1)
+    await asyncio.to_thread(backup_step, _Step.PRE, data=live)
+    assert "no station has started" in capsys.readouterr().out
+    async with scripted_station(live):
+        monkeypatch.setattr(hold, "begin", no_room)
+        monkeypatch.setattr(hot_backup, "end", no_room)
+        for step in _Step:
+            backup_step(step, data=live)
+            assert "No space left" in capsys.readouterr().out
+
+
+async def test_a_journal_whose_schema_is_damaged_stops_neither_the_backup_nor_the_station(live):
+    async with scripted_station(live) as station:
+        with contextlib.closing(sqlite3.connect(live / "journal.db")) as database:
+            database.executescript(
+                "PRAGMA writable_schema = ON; "
+                "UPDATE sqlite_schema SET sql = 'CREATE ' || CAST(x'ff' AS TEXT) WHERE name = 'captures'"
+            )
+        assert await asyncio.to_thread(hot_backup.begin, live) == "its schema is unreadable"
+        await asyncio.sleep(4 * backups.EVERY)
+        await station.emit(sighting(Kind.RODENT))
+        assert [event for event in station.events if event.entity == "intruder_alert"]
 
 
 async def test_a_backup_made_by_the_first_release_is_restored(live, tar):

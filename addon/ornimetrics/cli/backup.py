@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from ornimetrics.cli.options import Data, data_folder
-from ornimetrics.errors import OrnimetricsError
 
 START_SECONDS = 300  # that a backup waits for the station, whose add-on may still be writing the doctor's report
 
@@ -26,28 +25,26 @@ def backup(folder: Annotated[Path, typer.Argument(help="A new folder.")], *, dat
 
 
 def backup_step(step: _Step, *, data: Data = None) -> None:
-    """What the Supervisor runs before and after it archives the data folder."""
+    """What the Supervisor runs before and after it archives the data folder. If it failed, so would the backup."""
     from ornimetrics.journal import hot_backup
 
     folder = data_folder(data)
-    try:
-        if step is _Step.POST:
+    if step is _Step.POST:
+        try:
             hot_backup.end(folder)
-            return
-        _wait_for_station(folder)
-        if cause := hot_backup.begin(folder):
-            typer.echo(f"The backup has the journal, but no snapshot of it: {cause}.")
-    except OSError as error:
-        raise OrnimetricsError(f"{folder} cannot be backed up: {error.strerror}.") from None
+        except OSError as error:
+            typer.echo(f"The backup's snapshot cannot be removed: {error}.")
+    elif cause := hot_backup.begin(folder) if _wait_for_station(folder) else "no station has started":
+        typer.echo(f"The backup has the journal, but no new snapshot of it: {cause}.")
 
 
-def _wait_for_station(data: Path) -> None:
+def _wait_for_station(data: Path) -> bool:
     """As it starts, it clears up after earlier backups, and would take this one for such."""
     from ornimetrics.core.data_folder import is_locked
     from ornimetrics.journal import hot_backup
 
     for _ in range(START_SECONDS):
         if is_locked(data) and not hot_backup.is_restored(data):
-            return
+            return True
         time.sleep(1)
-    raise OrnimetricsError(f"No station has started in {data}. Stop the add-on to back it up.")
+    return False

@@ -48,6 +48,7 @@ def connect(path: Path | None) -> sqlite3.Connection:
                 f"{path} was written by a newer Ornimetrics (format {found}; this one reads {VERSION}). "
                 "Update Ornimetrics, or restore a backup."
             )
+        read_schema(database)
         # A commit does not wait for the disk. `write_ahead_log.flush` does, and checkpoints long before SQLite would.
         database.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; "
@@ -58,13 +59,18 @@ def connect(path: Path | None) -> sqlite3.Connection:
             script = Path(__file__).with_name(f"schema-{version}.sql").read_text(encoding="utf-8")
             database.executescript(f"BEGIN; {script}; PRAGMA user_version = {version}; COMMIT;")
         database.execute("SELECT * FROM visits ORDER BY started DESC LIMIT 1").fetchall()
-    except UnicodeDecodeError:  # SQLite's message quotes the damaged schema
-        database.close()
-        raise DamageError("its schema is unreadable") from None
     except Exception:
         database.close()
         raise
     return database
+
+
+def read_schema(database: sqlite3.Connection) -> None:
+    """Call it first on a new connection, so that a damaged schema gives one of the `JOURNAL_ERRORS`."""
+    try:
+        database.execute("SELECT count(*) FROM sqlite_schema").fetchall()
+    except UnicodeDecodeError:  # SQLite's message quotes the damage
+        raise DamageError("its schema is unreadable") from None
 
 
 def is_damage(error: Exception) -> bool:

@@ -26,14 +26,10 @@ MAX_SECONDS = 4 * 3600.0  # after which a backup is taken to have died
 
 def begin(data: Path) -> str | None:
     """Returns why there is no snapshot, if there is none. The backup is still worth having then: see `_restore`."""
-    end(data)
-    hold.begin(data)
     try:
+        end(data)
+        hold.begin(data)
         (data / FOLDER).mkdir()
-    except OSError:
-        end(data)  # the Supervisor will not, after a failed step
-        raise
-    try:
         with contextlib.closing(ReadOnlyJournal(data)) as journal:
             kept_clips.follow(journal)
             if not daily_copy.has_room(data):
@@ -69,7 +65,10 @@ def settle(data: Path) -> None:
     try:
         end(data)
         if is_restored(data):
-            _restore(data)
+            try:
+                _restore(data)
+            finally:
+                shutil.rmtree(data / FOLDER)  # or a later start would roll back all that comes now
     except JOURNAL_ERRORS as error:
         _LOGGER.error("What a backup has left in %s cannot be dealt with: %s.", data, error)  # noqa: TRY400 - one line
 
@@ -87,7 +86,6 @@ def _restore(data: Path) -> None:
         kept_clips.put_back(journal)
         journal.media.drop_unmatched()
         Captures(journal).drop_unlisted()
-    shutil.rmtree(data / FOLDER)
     _LOGGER.info("The station has been restored from a backup.")
 
 

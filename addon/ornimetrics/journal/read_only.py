@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ornimetrics.errors import OrnimetricsError
 from ornimetrics.journal import reading
-from ornimetrics.journal.database import FILE, VERSION
+from ornimetrics.journal.database import FILE, VERSION, read_schema
 from ornimetrics.journal.journal import Journal
 from ornimetrics.journal.visit import Visit
 
@@ -40,6 +40,7 @@ class ReadOnlyJournal(Journal):
         if not OLDEST_VERSION <= (found := database.execute("PRAGMA user_version").fetchone()[0]) <= VERSION:
             self.close()
             raise NoJournalError(f"{path} has format {found}, and this release reads {VERSION}.")
+        read_schema(database)
 
     def visits(self, wanted: reading.VisitFilter) -> Iterator[Visit]:
         """Newest first. No transaction outlasts a page, so a slow download does not make the log grow."""
