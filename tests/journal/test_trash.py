@@ -112,6 +112,16 @@ def test_a_stay_that_goes_on_takes_its_visit_back(journal):
     assert files(journal.folder, visit) == WHOLE
 
 
+def test_a_clip_that_comes_after_the_deletion_is_there_when_it_comes_back(journal):
+    visit, other = saved(journal, 2)
+    writing.delete(journal, visit.id, 7)
+    writing.save_clip(journal, Clip(visit.id, b"clip"))
+    assert (trash.get(journal, visit.id).deleted, reading.get(journal, visit.id)) == (7, None)
+    assert reading.get(journal, other.id).first_record
+    trash.restore(journal, visit.id)
+    assert journal.media.read(visit.id, "clip") == b"clip"
+
+
 def test_an_import_does_not_repeat_it_and_its_undo_takes_it_along(journal):
     (own,) = saved(journal)
     records = [imports.Record(at, at, "sight", "old", "bird", TIT, 1, True) for at in (1, 2)]

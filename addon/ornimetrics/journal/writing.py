@@ -163,13 +163,18 @@ def delete(journal: Journal, visit: str, kept_from: float | None = None) -> None
 
 
 def save_clip(journal: Journal, clip: Clip) -> None:
+    """A visit that was deleted before its clip came takes it along, to come back whole."""
     with journal.database as database:
+        waiting = trash.get(journal, clip.visit)
+        trash.take_out(journal, clip.visit)
         if clip.mp4:
             journal.media.put(clip.visit, "clip", clip.mp4)
         database.execute(
             "UPDATE observations SET withheld = ? WHERE visit = (SELECT number FROM visits WHERE id = ?)",
             (clip.withheld, clip.visit),
         )
+        if waiting:
+            delete(journal, clip.visit, waiting.deleted)
 
 
 def save_browser_clip(journal: Journal, visit: str, mp4: bytes) -> None:
