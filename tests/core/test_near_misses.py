@@ -52,6 +52,10 @@ async def test_near_misses_outlast_a_restart_and_are_never_counted_announced_or_
         await station.api("DELETE", f"near-misses/{old.sighting.id}")
         await station.api("DELETE", f"near-misses/{old.sighting.id}", status=404)
         await promote(station, old, 404)
+        assert (await station.get("near-misses"))["near_misses"] == [first]
+    async with scripted_station(tmp_path, clock=lambda: time.time() + 3700) as station:
+        await station.api("POST", f"near-misses/{old.sighting.id}/restore", status=404)
+        station.core.near_misses.trim()
         assert stored(station) == [new.sighting.id]
 
 

@@ -254,9 +254,10 @@ async def test_near_misses_become_visits_with_one_tap_and_go_back(api, page):
     await button(leaf, "Dismiss").click()
     await expect(leaf).to_contain_text("Dismissed")
     assert await kinds() == ["rodent", "poultry"]
-    await button(rat, "Undo").dblclick(delay=150)
-    await expect(button(rat, "That was a rat")).to_be_visible()
-    assert (await kinds(), len((await api.get("near-misses"))["near_misses"])) == (["poultry"], 1)
+    for card in (rat, leaf):
+        await button(card, "Undo").dblclick(delay=150)
+        await expect(button(card, "That was a rat")).to_be_visible()
+    assert (await kinds(), len((await api.get("near-misses"))["near_misses"])) == (["poultry"], 2)
 
 
 async def test_a_model_says_what_it_costs_while_it_downloads_is_missing_or_is_off(api, page):

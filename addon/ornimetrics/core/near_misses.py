@@ -22,10 +22,13 @@ class NearMisses:
         if not miss.sighting.sample and not self._store.failing:
             self._store.attempt(lambda: self._save(miss))
 
+    def kept(self) -> list[near_misses.StoredNearMiss]:
+        """The limits hold here too, since the disk may have refused to remove what is past them."""
+        return retention.near_misses_to_keep(near_misses.entries(self._store.journal), self._settings(), self._clock())
+
     def waiting(self) -> list[near_misses.StoredNearMiss]:
-        """Newest first. The limits hold here too, since the disk may have refused to remove what is past them."""
-        kept = retention.near_misses_to_keep(near_misses.entries(self._store.journal), self._settings(), self._clock())
-        return sorted((one for one in kept if not one.promoted), key=lambda one: -one.started)
+        """Newest first."""
+        return sorted((one for one in self.kept() if not (one.promoted or one.dismissed)), key=lambda one: -one.started)
 
     def trim(self) -> None:
         """Call it now and then, and when the settings change."""

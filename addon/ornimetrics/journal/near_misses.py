@@ -26,6 +26,7 @@ class StoredNearMiss(NamedTuple):
     bytes: int
     promoted: bool  # it has been made a visit
     visit_has_files: bool
+    dismissed: float | None = None  # when
 
 
 def save(journal: Journal, miss: NearMiss, *, may_show_people: bool) -> None:
@@ -68,7 +69,8 @@ def entries(journal: Journal) -> list[StoredNearMiss]:
     """In the order in which they came, whatever the clock said."""
     rows = journal.database.execute(
         "SELECT id, camera, started, last_seen, p_animal, best_guess, why, may_show_people, bytes, visit IS NOT NULL, "
-        "EXISTS (SELECT 1 FROM media WHERE media.visit = near_misses.visit) FROM near_misses ORDER BY number"
+        "EXISTS (SELECT 1 FROM media WHERE media.visit = near_misses.visit), at "
+        "FROM near_misses LEFT JOIN dismissed_near_misses USING (id) ORDER BY number"
     )
     return [StoredNearMiss(*row) for row in rows]
 
@@ -108,6 +110,16 @@ def sighting_of(journal: Journal, entry: StoredNearMiss) -> Sighting:
         path=tuple(PathPoint(*point) for point in json.loads(row["path"])),
         longest_still=row["longest_still"],
     )
+
+
+def dismiss(journal: Journal, near_miss: str, at: float) -> None:
+    with journal.database as database:
+        database.execute("INSERT INTO dismissed_near_misses VALUES (?, ?)", (near_miss, at))
+
+
+def restore(journal: Journal, near_miss: str) -> None:
+    with journal.database as database:
+        database.execute("DELETE FROM dismissed_near_misses WHERE id = ?", (near_miss,))
 
 
 def remove(journal: Journal, gone: list[StoredNearMiss]) -> None:

@@ -14,6 +14,7 @@ GIGABYTE = 1_000_000_000
 FEATURE_DAYS = 30
 MAX_NEAR_MISSES = 100
 MAX_NEAR_MISS_AGE = 7 * 86400.0  # seconds
+MAX_DISMISSED_AGE = 3600.0  # seconds in which a slip is noticed
 MAX_NEAR_MISS_SHARE = 0.05  # of `storage.max_gb`
 
 _PROTECTED = "(favourite OR first_record OR corrected OR number IN (SELECT visit FROM welfare_flags))"
@@ -48,17 +49,18 @@ def is_private(entry: StoredNearMiss, settings: Settings) -> bool:
 def near_misses_to_keep(entries: Sequence[StoredNearMiss], settings: Settings, now: float) -> list[StoredNearMiss]:
     """A few recent ones, shared fairly among the cameras. `entries` are oldest first, and so is the result."""
     allowed = [one for one in entries if one.started >= now - MAX_NEAR_MISS_AGE and not is_private(one, settings)]
-    waiting = [one for one in allowed if not one.promoted]
+    waiting = [one for one in allowed if not one.promoted and one.dismissed is None]
     # A picture must not outlive its visit's own, which goes when that is a person's.
     promoted = [one for one in allowed if one.promoted and one.visit_has_files]
-    excess = sum(one.bytes for one in (*waiting, *promoted)) - settings.storage.max_gb * MAX_NEAR_MISS_SHARE * GIGABYTE
-    while promoted and excess > 0:
-        excess -= promoted.pop(0).bytes
+    settled = [one for one in allowed if one.dismissed and one.dismissed > now - MAX_DISMISSED_AGE] + promoted
+    excess = sum(one.bytes for one in (*waiting, *settled)) - settings.storage.max_gb * MAX_NEAR_MISS_SHARE * GIGABYTE
+    while settled and excess > 0:
+        excess -= settled.pop(0).bytes
     while waiting and (excess > 0 or len(waiting) > MAX_NEAR_MISSES):
         # The camera with the most gives way, so that a windy one does not push out another's.
         busiest, _ = Counter(one.camera for one in waiting).most_common(1)[0]
         oldest = next(one for one in waiting if one.camera == busiest)
         waiting.remove(oldest)
         excess -= oldest.bytes
-    staying = {*waiting, *promoted}
+    staying = {*waiting, *settled}
     return [one for one in entries if one in staying]

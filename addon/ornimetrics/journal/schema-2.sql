@@ -168,3 +168,9 @@ END;
 CREATE TRIGGER observation_changed AFTER UPDATE OF answer ON observations BEGIN
     UPDATE visits SET confidence = json_extract(new.answer, '$.confidence') WHERE number = new.visit;
 END;
+
+-- Near misses that the user has dismissed, while that can be undone.
+CREATE TABLE dismissed_near_misses (
+    id TEXT PRIMARY KEY REFERENCES near_misses (id) ON DELETE CASCADE,
+    at REAL NOT NULL
+) WITHOUT ROWID;

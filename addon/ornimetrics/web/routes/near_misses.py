@@ -31,10 +31,11 @@ def _describe(entry: near_misses.StoredNearMiss, settings: Settings) -> dict[str
     }
 
 
-def _requested(request: web.Request) -> near_misses.StoredNearMiss:
+def _requested(request: web.Request, *, or_dismissed: bool = False) -> near_misses.StoredNearMiss:
     core = request.app[CORE]
     readable_journal(core)
-    if entry := next((one for one in core.near_misses.waiting() if one.id == request.match_info["id"]), None):
+    among = core.near_misses.kept() if or_dismissed else core.near_misses.waiting()
+    if entry := next((one for one in among if one.id == request.match_info["id"]), None):
         return entry
     raise ApiError(404, "There is no such near miss. It may have been dealt with, or made room for a newer one.")
 
@@ -56,9 +57,16 @@ async def picture(request: web.Request) -> web.StreamResponse:
 
 @routes.delete(f"{API}/near-misses/{{id}}")
 async def dismiss(request: web.Request) -> web.StreamResponse:
-    entry = _requested(request)
-    near_misses.remove(request.app[CORE].visit_store.journal, [entry])
+    core, entry = request.app[CORE], _requested(request)
+    near_misses.dismiss(core.visit_store.journal, entry.id, core.clock())
     return web.json_response({"dismissed": entry.id})
+
+
+@routes.post(f"{API}/near-misses/{{id}}/restore")
+async def restore(request: web.Request) -> web.StreamResponse:
+    entry = _requested(request, or_dismissed=True)
+    near_misses.restore(request.app[CORE].visit_store.journal, entry.id)
+    return web.json_response({"restored": entry.id})
 
 
 @routes.post(f"{API}/near-misses/{{id}}/visit")

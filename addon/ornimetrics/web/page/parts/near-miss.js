@@ -45,25 +45,30 @@ export function nearMissCard(miss) {
     fill(controls, content);
     if (element.isConnected) controls.firstChild.focus({ preventScroll: true });
   }
-  const settle = (words, ...more) => show(true, h("span", { role: "status", tabindex: -1 }, words), more);
+
+  function settle(words, undo) {
+    async function undoing() {
+      await undo();
+      element.firstChild.replaceWith(picture());
+      offer();
+    }
+    show(true, h("span", { role: "status", tabindex: -1 }, words), action("button", t("Undo"), undoing));
+  }
 
   async function promote(change, words) {
     const { id, visits } = await send("POST", `${path}/visit`, change);
     document.querySelector("dialog[open]")?.close();
     if (change.kind === "person") element.querySelector("img")?.remove();
-    async function undo() {
-      await send("DELETE", `corrections/${id}`);
-      element.firstChild.replaceWith(picture());
-      offer();
-    }
-    settle(
-      t("Now a visit: {name}", { name: h("a", { href: `#/visits/${visits[0]}` }, words) }),
-      action("button", t("Undo"), undo),
-    );
+    const name = h("a", { href: `#/visits/${visits[0]}` }, words);
+    settle(t("Now a visit: {name}", { name }), () => send("DELETE", `corrections/${id}`));
+  }
+
+  async function dismiss() {
+    await send("DELETE", path);
+    settle(t("Dismissed."), () => send("POST", `${path}/restore`));
   }
 
   function offer() {
-    const dismiss = () => send("DELETE", path).then(() => settle(t("Dismissed.")));
     show(
       false,
       action("button.primary", t("That was a rat"), () => promote({ kind: "rodent" }, kindName("rodent"))),
