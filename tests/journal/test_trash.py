@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from ornimetrics.core import core as core_module
-from ornimetrics.journal import corrections, daily_copy, imports, individuals, reading, trash, trimming, writing
+from ornimetrics.journal import corrections, daily_copy, imports, individuals, reading, trash, trimming, unlisted, writing
 from ornimetrics.journal.journal import Journal
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip, Motionless, Phase
@@ -104,6 +104,19 @@ def test_it_follows_its_bird_through_a_merge_and_keeps_it_from_expiring(journal)
     assert individuals.get(journal, birds[0]).visits == 3
 
 
+def test_a_visit_that_gets_back_a_merged_name_by_itself_leaves_its_bird(journal):
+    (deleted, undone, stays), bird = saved(journal, 3), individuals.enrol(journal, TIT)
+    for number in (1, 2, 3):
+        individuals.assign(journal, number, bird, [], [])
+    writing.delete(journal, deleted.id, 0)
+    unlisted.move_individuals(journal, TIT, "Parus major")
+    corrections.correct(journal, 1, [undone.id, stays.id], "bird", "Parus major", 0)
+    corrections.set_apart(journal, 1, undone.id, 2)
+    corrections.undo(journal, 2)
+    trash.restore(journal, deleted.id)
+    assert individuals.get(journal, bird)[2:4] == ("Parus major", 1)
+
+
 def test_a_stay_that_goes_on_takes_its_visit_back(journal):
     (visit,) = saved(journal)
     writing.delete(journal, visit.id, 0)
@@ -172,8 +185,13 @@ async def test_undoing_a_near_miss_that_has_gone_leaves_a_visit_to_bring_back(tm
         assert (await station.get(f"deleted-visits/{miss.sighting.id}"))["kind"] == "rodent"
 
 
-def test_what_the_first_release_confirmed_can_be_undone(tmp_path):
+def test_what_the_first_release_stored_can_be_brought_back_and_undone(tmp_path):
     with contextlib.closing(Journal(shutil.copytree(FORMAT_1, tmp_path / "data"))) as journal:
+        for visit in (before := reading.find(journal, reading.VisitFilter(), 9)):
+            writing.delete(journal, visit.id, 0)
+        for visit in before:
+            trash.restore(journal, visit.id)
+        assert reading.find(journal, reading.VisitFilter(), 9) == before
         assert any(visit.corrected for visit in reading.find(journal, reading.VisitFilter(), 9))
         while batches := [one.correction for one in reading.find(journal, reading.VisitFilter(), 9) if one.corrected]:
             corrections.undo(journal, max(batches))

@@ -64,10 +64,15 @@ INSERT OR IGNORE INTO portraits SELECT number FROM corrections JOIN visits ON nu
 WHERE batch = ? AND (SELECT settled FROM individuals WHERE individuals.id = visits.individual)
 """
 
-# Merging an unlisted species has taken its birds along.
+# Merging an unlisted species has taken its birds along. One goes back only if none of its visits stays behind.
 _RESTORE_INDIVIDUALS = """
 UPDATE individuals SET species = visits.species FROM corrections JOIN visits ON number = visit
 WHERE batch = ? AND individuals.id = visits.individual AND individuals.species != visits.species
+AND NOT EXISTS (SELECT 1 FROM visits AS other WHERE individual = individuals.id AND species = individuals.species)
+"""
+_LEAVE_INDIVIDUALS = """
+UPDATE visits SET individual = NULL WHERE number IN (SELECT visit FROM corrections WHERE batch = ?)
+AND species != (SELECT species FROM individuals WHERE id = individual)
 """
 
 
@@ -136,9 +141,8 @@ def visits_in(journal: Journal, batch: int) -> list[str]:
 def undo(journal: Journal, batch: int) -> None:
     with journal.database as database:
         before = _species_in(journal, batch)
-        database.execute(_RESTORE, (batch,))
-        database.execute(_RESTORE_PORTRAITS, (batch,))
-        database.execute(_RESTORE_INDIVIDUALS, (batch,))
+        for statement in (_RESTORE, _RESTORE_INDIVIDUALS, _LEAVE_INDIVIDUALS, _RESTORE_PORTRAITS):
+            database.execute(statement, (batch,))
         settle_first_records(journal, before | _species_in(journal, batch))
         database.execute("DELETE FROM corrections WHERE batch = ?", (batch,))
 

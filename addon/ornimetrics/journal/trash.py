@@ -67,7 +67,10 @@ def take_out(journal: Journal, visit: str) -> None:
         return
     contents = json.loads(kept["contents"], object_hook=_read_blob)
     (own,) = contents["visits"]
-    own |= {"individual": kept["individual"], "first_record": 0}
+    # A merge of names may have made its bird another species meanwhile.
+    query = "SELECT (SELECT id FROM individuals WHERE id = ? AND species = ?)"
+    (bird,) = database.execute(query, (kept["individual"], own["species"])).fetchone()
+    own |= {"individual": bird, "first_record": 0}
     for table, rows in contents.items():
         for row in rows:
             places = ", ".join(f":{column}" for column in row)
