@@ -75,8 +75,9 @@ async def test_today_follows_visits_alerts_and_flags_as_they_come(api, page):
     alerts = page.locator(".alerts")
     await expect(alerts.locator("summary")).to_contain_text(re.compile("Rodent .*Blue Tit: have a look"))
     assert (await alerts.bounding_box())["height"] == 44
-    await button(page, "Dismiss alerts").click()
+    await button(page, "Dismiss alerts").dblclick(delay=150)
     await expect(alerts).not_to_contain_text("Rodent")
+    await expect(page.locator(".toast")).to_have_count(1)
     await page.reload()
     await alerts.locator("summary").click()
     await expect(alerts).not_to_contain_text("Rodent")
@@ -129,6 +130,7 @@ async def test_the_review_queue_and_a_mask_by_keyboard(api, page):
     await expect(page.get_by_role("dialog")).to_contain_text("not a diagnosis")
     await button(page, "Looks fine").press("Enter")
     await expect(page.get_by_text("Nothing to review")).to_be_visible()
+    await expect(page).to_have_url(re.compile("#/review$"))
     assert [bird["species"] for bird in (await api.get("species"))["species"]] == [TIT]
 
     await page.get_by_role("link", name="Live").press("Enter")
@@ -318,7 +320,7 @@ async def test_importing_records_comparing_their_years_and_undoing_it(api, page,
     path.write_text(bird_db([(f"{year}-05-01 06:00:00", TIT) for year in (2023, 2025)] + [("never", TIT)]))
     await show(page, api, "import")
     await page.locator("[name=files]").set_input_files(path)
-    await button(page, "Import").click()
+    await button(page, "Import").dblclick(delay=200)
     await expect(page.locator("main")).to_contain_text("2 visits added, 0 there already, 0 left out, 1 unreadable")
     await page.goto(f"{api.url}/#/species/{TIT}")
     await expect(page.get_by_text("1 visit, from 1 May to 1 May")).to_have_count(2)

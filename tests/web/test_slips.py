@@ -18,6 +18,12 @@ from tests.web.test_page import enrol
 COAL_TIT, PHONE = "Periparus ater", {"width": 360, "height": 740}
 
 
+def drop_the_line():
+    for task in asyncio.all_tasks():
+        if task.get_name() == "WebSockets":
+            task.cancel()
+
+
 async def look():
     """As a person would, between two taps on one spot."""
     await asyncio.sleep(0.6)
@@ -122,6 +128,10 @@ async def test_open_views_follow_the_journal(api, page):
     await expect(fact("Seen")).to_have_text("5")
     await expect(page.locator(".gallery a")).to_have_count(5)
     await expect(page.get_by_text("It mostly comes between")).to_be_visible()
+    await page.locator(".tile").first.click()
+    drop_the_line()
+    await button(page, "Confirm").press("Enter")
+    await expect(page.get_by_text("You confirmed this.")).to_be_visible()
 
     await page.goto(f"{api.url}/#/individuals/{enrol(api, *tits)}")
     await expect(fact("Visits")).to_have_text("5")
@@ -136,6 +146,8 @@ async def test_open_views_follow_the_journal(api, page):
     await expect(page.locator(".figure").first).to_have_text("1visit tonight")
     await page.get_by_label("Day of the change").fill((await api.get("rodents"))["nights"][-1]["night"])
     await expect(page.locator(".column.changed")).to_have_count(1)
+    await page.get_by_label("Day of the change").press("Shift+Tab")
+    await expect(page.get_by_label("Day of the change")).not_to_be_focused()
     forgive_late_pictures(page)
 
 
@@ -161,6 +173,14 @@ async def test_unsaved_work_is_not_dropped_and_messages_use_the_forms_words(api,
     await page.get_by_role("link", name="Station").click()
     await expect(page.locator("li", has_text="cannot be used").locator(".badge")).to_have_text("Standing in")
 
+    await button(page, "Add a camera").click()
+    await page.get_by_label("Substream").click()
+    await page.keyboard.type("rtsp://typed")
+    for slip in (lambda: page.mouse.click(5, 5), lambda: page.keyboard.press("Escape")):
+        await slip()
+        await button(page.get_by_role("dialog", name="Discard your changes?"), "Cancel").press("Enter")
+    await expect(page.get_by_label("Substream")).to_have_value("rtsp://typed")
+
 
 async def test_identify_keeps_its_file_and_a_view_that_failed_comes_back_with_the_station(api, page, monkeypatch):
     examined = asyncio.Event()
@@ -180,9 +200,7 @@ async def test_identify_keeps_its_file_and_a_view_that_failed_comes_back_with_th
     await expect(page.get_by_text("No animal was found in a.jpg.")).to_be_visible()
 
     await page.route("**/*", lambda route: route.abort())
-    for task in asyncio.all_tasks():
-        if task.get_name() == "WebSockets":
-            task.cancel()
+    drop_the_line()
     await expect(page.locator("#offline")).to_be_visible()
     await page.get_by_role("link", name="Rodents").click()
     await expect(page.get_by_text("This cannot be shown")).to_be_visible()

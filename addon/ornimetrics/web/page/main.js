@@ -87,6 +87,8 @@ async function show(hash, { moved }) {
   const focused = document.activeElement.name;
   const samePage = main.dataset.address === address;
   main.replaceChildren(tabs(section, path), h("div.stack", content));
+  const tab = main.querySelector(".tabs [aria-current]");
+  tab?.parentNode.scrollTo(tab.offsetLeft - innerWidth / 3, 0);
   main.dataset.address = address;
   main.ariaBusy = "false";
   document.title = `${section.tabs[path]} · Ornimetrics`;
@@ -99,7 +101,7 @@ async function show(hash, { moved }) {
 
 async function move() {
   if (location.hash === shown) return closeDialogs(); // back from a visit that was open over this view
-  if (await mayDiscard(main)) show(location.hash, { moved: true });
+  if (await mayDiscard(document.body)) show(location.hash, { moved: true });
   else history.pushState(null, "", shown);
 }
 
@@ -107,5 +109,5 @@ const sections = document.querySelector("#sections");
 sections.ariaLabel = t("Sections");
 sections.append(h("span.brand", h("img", { src: "page/icon.svg", alt: "" }), "Ornimetrics"), ...links);
 addEventListener("hashchange", move);
-addEventListener("beforeunload", (event) => hasUnsaved(main) && event.preventDefault());
+addEventListener("beforeunload", (event) => hasUnsaved(document.body) && event.preventDefault());
 show(location.hash, { moved: false });

@@ -10,7 +10,9 @@ function build(element, classes, content) {
     if (value == null || value === false) continue;
     if (key === "style")
       Object.assign(element.style, value); // the content security policy forbids the attribute
-    else if (key.startsWith("on") || key === "value") element[key] = value;
+    else if (key.startsWith("on"))
+      element.addEventListener(key.slice(2), value); // as a property, returning false would cancel the event
+    else if (key === "value") element.value = value;
     else element.setAttribute(key, value === true ? "" : value);
   }
   return element;

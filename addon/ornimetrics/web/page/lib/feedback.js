@@ -8,14 +8,15 @@ const [DOUBLE_MILLISECONDS, DOUBLE_PIXELS] = [500, 16];
 const toasts = document.querySelector("#toasts");
 let lastClick = {};
 
-/** The second half of a double tap must not land on whatever has taken the place of the first's button. */
+/** The second half of a double tap must not act again, nor land on whatever has taken the place of the first's button. */
 function ignoreDouble(event) {
   const { x, y } = event;
   const control = event.detail > 0 && event.target.closest("button, a");
   if (!control) return;
   const near = Math.hypot(x - lastClick.x, y - lastClick.y) < DOUBLE_PIXELS;
   const soon = event.detail > 1 || performance.now() - lastClick.at < DOUBLE_MILLISECONDS;
-  if (near && soon && control !== lastClick.control) {
+  const again = event.detail > 1 && !control.matches(".repeats");
+  if (near && (control === lastClick.control ? again : soon)) {
     event.preventDefault();
     event.stopPropagation();
   } else lastClick = { control, x, y, at: performance.now() };
@@ -66,7 +67,12 @@ export function openDialog(title, content, size = "") {
     { "aria-label": title },
     h("div.sheet", h("header", h("h2", title), close), content),
   );
-  dialog.onmousedown = (event) => event.target === dialog && event.detail < 2 && dialog.close();
+  async function leave(event) {
+    event.preventDefault();
+    if (await mayDiscard(dialog)) dialog.close();
+  }
+  dialog.addEventListener("mousedown", (event) => event.target === dialog && event.detail < 2 && leave(event));
+  dialog.addEventListener("cancel", (event) => event.target === dialog && hasUnsaved(dialog) && leave(event));
   dialog.addEventListener("close", () => {
     placeToasts();
     dialog.remove();

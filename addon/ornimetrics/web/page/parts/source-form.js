@@ -1,7 +1,7 @@
 // Adds or changes a camera or a microphone, and tries it.
 import { get, send } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { openDialog, toast } from "../lib/feedback.js";
+import { guard, openDialog, toast } from "../lib/feedback.js";
 import { changesTo } from "../lib/merge.js";
 import { t } from "../lib/words.js";
 import { meter, notice } from "./blocks.js";
@@ -124,5 +124,6 @@ export async function openSourceForm(group, source, done) {
     submit,
   );
   const shown = all(new FormData(element));
+  guard(element, () => JSON.stringify(all(new FormData(element))) !== JSON.stringify(shown));
   const dialog = openDialog(source.id ? source.name : titles.adding, element);
 }

@@ -46,7 +46,8 @@ function pickCorrection(visits, then) {
 
 async function confirm(visits, then) {
   const batches = await post("visits/confirm", visits);
-  const words = t("{name} confirmed.|{count} visits confirmed.", { count: visits.length, name: visits[0].label });
+  const name = visits[0].guess?.local_name ?? visits[0].label;
+  const words = t("{name} confirmed.|{count} visits confirmed.", { count: visits.length, name });
   await finish(words, () => undoBatches(batches), then);
 }
 

@@ -65,6 +65,12 @@ function words(visit, then, along) {
   ];
 }
 
+/** As it is now, deleted or not. */
+export function loadVisit(id) {
+  const path = `visits/${encodeURIComponent(id)}`;
+  return get(path).catch((error) => get(`deleted-${path}`).catch(() => Promise.reject(error)));
+}
+
 /** Returns the element, and the call that shows a visit in it. `then(visit)` says what follows a change to it. */
 export function visitDetail(then = () => ({})) {
   const [left, right, along] = [h("div.stack.close"), h("div.stack"), h("span.contents")];

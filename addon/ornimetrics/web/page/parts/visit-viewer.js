@@ -5,7 +5,7 @@ import { action, openDialog } from "../lib/feedback.js";
 import { icon } from "../lib/icons.js";
 import { Page } from "../lib/page.js";
 import { t } from "../lib/words.js";
-import { visitDetail } from "./visit-detail.js";
+import { loadVisit, visitDetail } from "./visit-detail.js";
 
 const [SWIPE, PLAYER_CONTROLS] = [60, 64]; // pixels
 
@@ -38,8 +38,8 @@ export function openVisit(first, list) {
     undone: () => goTo(indexOf(visit)),
   }));
   const arrows = [
-    action("button.plain", icon("left"), () => step(-1), { "aria-label": t("Newer visit") }),
-    action("button.plain", icon("right"), () => step(1), { "aria-label": t("Older visit") }),
+    action("button.plain.repeats", icon("left"), () => step(-1), { "aria-label": t("Newer visit") }),
+    action("button.plain.repeats", icon("right"), () => step(1), { "aria-label": t("Older visit") }),
   ];
   const dialog = openDialog(t("Visit"), element, "wide");
   const title = dialog.querySelector("header h2");
@@ -81,6 +81,13 @@ export function openVisit(first, list) {
     if (index === at) goTo(at);
   }
 
+  /** A phone that sleeps drops the line, and misses the news. */
+  async function catchUp() {
+    if (list.load) await list.load().then(() => list.visits.forEach(hear));
+    hear(await loadVisit(visits[at].visit));
+  }
+
+  life.on("returned", () => catchUp().catch(() => {}));
   life.on("visit", (visit) => {
     gone.delete(visit.visit);
     hear(visit);

@@ -30,6 +30,7 @@ function outcome({ name, error, removed, added, repeated, left_out: leftOut, unr
 
 export default async function imports(page) {
   const [status, list] = [h("div.stack", { role: "status" }), h("div.stack")];
+  const start = h("button.primary", t("Import"));
   let shown;
 
   function row({ id, at, name, format, visits, finished }) {
@@ -49,6 +50,7 @@ export default async function imports(page) {
     const now = await get("imports");
     if (JSON.stringify(now) === shown) return;
     shown = JSON.stringify(now);
+    start.disabled = now.running;
     const working = now.running && notice("info", t("The station is at work on it. You can leave this page."));
     fill(status, working, now.reports.map(outcome), now.error && notice("danger", now.error));
     fill(list, now.imports.length ? now.imports.map(row) : h("p.muted", t("Nothing has been imported.")));
@@ -69,7 +71,7 @@ export default async function imports(page) {
     field(t("Or a trail camera's folder"), { type: "file", name: "folder", webkitdirectory: true }),
     field(t("Time zone of the records"), { name: "time_zone", value: station.info.time_zone }),
   ];
-  const adding = form(fields, h("button.primary", t("Import")), upload);
+  const adding = form(fields, start, upload);
   await page.repeat(1000, draw);
   return [
     heading(t("Import"), t("Earlier records join your life list and charts. They raise no alert, and can be undone.")),
