@@ -8,7 +8,17 @@ from dataclasses import replace
 import pytest
 
 from ornimetrics.core import core as core_module
-from ornimetrics.journal import corrections, daily_copy, imports, individuals, reading, trash, trimming, unlisted, writing
+from ornimetrics.journal import (
+    corrections,
+    daily_copy,
+    imports,
+    individuals,
+    reading,
+    trash,
+    trimming,
+    unlisted,
+    writing,
+)
 from ornimetrics.journal.journal import Journal
 from ornimetrics.kinds import Kind
 from ornimetrics.messages.sight import CapturedWindow, Clip, Motionless, Phase
