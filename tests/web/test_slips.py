@@ -44,6 +44,7 @@ async def test_in_review_a_double_click_settles_one_and_each_change_is_undone_fr
     await page.locator(".tile").first.click()
     viewer = page.get_by_role("dialog", name="Visit", exact=True)
     await api.api("POST", "visits/delete", {"visits": [elsewhere.id]})
+    await look()
     await button(viewer, "Confirm").dblclick(delay=200)
     await expect(viewer).to_contain_text("2 of 4")
     assert await checked() == ["Eurasian Blue Tit"]
