@@ -129,7 +129,7 @@ export class Card extends HTMLElement {
   constructor() {
     super();
     this.attachShadow({ mode: "open" }).append(element("style", {}, SHARED_STYLE, STYLE), this.#card, this.#dialog);
-    this.#dialog.onclick = ({ target }) => target === this.#dialog && this.#dialog.close();
+    this.#dialog.addEventListener("click", ({ target }) => target === this.#dialog && this.#dialog.close());
     this.#dialog.onclose = () => {
       this.#dialog.replaceChildren();
       if (history.state?.ornimetricsViewer) history.back();
