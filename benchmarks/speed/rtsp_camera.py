@@ -19,7 +19,8 @@ from tests.support.rtsp import RtspServer
 def rtsp_camera(*paths: Path) -> Iterator[list[str]]:
     """The address of each file's stream. They are in step."""
     with ExitStack() as stack:
-        server = stack.enter_context(RtspServer(Path(stack.enter_context(tempfile.TemporaryDirectory()))))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        server = stack.enter_context(RtspServer(folder, writeQueueSize=8192))  # or it drops parts of 4K key frames
         urls, streams = [server.url(str(number)) for number in range(len(paths))], []
         for path, url in zip(paths, urls, strict=True):
             source = stack.enter_context(av.open(path))
