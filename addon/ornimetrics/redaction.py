@@ -55,7 +55,7 @@ def is_ambiguous(url: str) -> bool:
     return may_have_login and "@" in _LOGIN_FIELD.split(address.rest)[0]
 
 
-def has_bad_port(url: str) -> bool:
+def _has_bad_port(url: str) -> bool:
     """Where the @ was left out or mistyped, the password passes for a port."""
     return bool(re.search(r":\d*\D", _split(url).host.rpartition("]")[2]))
 
@@ -65,7 +65,7 @@ def hide_address(source: str) -> str:
     if "://" not in source:
         return HIDDEN if is_mistyped(source) else source
     address = _split(source)
-    if is_ambiguous(source) or has_bad_port(source):
+    if is_ambiguous(source) or _has_bad_port(source):
         return f"{address.scheme}://{HIDDEN}/{HIDDEN}"
     user, colon, _ = (address.login or "").partition(":")
     rest = address.rest

@@ -40,6 +40,7 @@ async def correct_first_visit(page):
     await page.get_by_label("Species").fill("willow tit")
     await page.keyboard.press("Enter")
     await expect(page.get_by_role("heading", name="Willow Tit")).to_be_visible()
+    await expect(page.get_by_role("dialog")).to_have_count(1)  # the name may change before the picker has closed
     await page.keyboard.press("Escape")
     await expect(page.locator(".faces")).to_contain_text("Willow Tit")
 

@@ -8,7 +8,7 @@ import av
 from av.container import InputContainer
 
 from ornimetrics.errors import MediaError
-from ornimetrics.redaction import encode_secrets, has_bad_port, is_ambiguous, is_mistyped
+from ornimetrics.redaction import encode_secrets, is_ambiguous, is_mistyped
 
 OPEN_TIMEOUT, READ_TIMEOUT = 10.0, 10.0
 STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https", "rtmp", "rtmps")
@@ -90,8 +90,6 @@ def _open_stream(url: str, *, sound_only: bool, demuxer: str | None) -> InputCon
         raise source_error(url, f"an address must start with one of {', '.join(STREAM_SCHEMES)}")
     if is_ambiguous(url):
         raise source_error(url, "it is not clear which @ comes before the host; write the others as %40")
-    if has_bad_port(url):
-        raise source_error(url, "its port is not a number, or the @ after the password is missing")
     url = f"{scheme.lower()}://{rest}"
     options = {
         "protocol_whitelist": _NETWORK,
@@ -117,6 +115,8 @@ def _open_stream(url: str, *, sound_only: bool, demuxer: str | None) -> InputCon
 def _check_port(url: str) -> None:
     port = re.match(r"\w+://(?:[^/@]*@)?+(?:\[[^]]*]|[^/?:]*):([^/?]+)", url)
     if port and not (re.fullmatch(r"[0-9]{1,5}", port[1]) and 0 < int(port[1]) <= MAX_PORT):
+        if "@" not in url and not port[1].isdigit():
+            raise source_error(url, "its port is not a number, or the @ after the password is missing")
         raise source_error(url, f"the port must be a number from 1 to {MAX_PORT}")
 
 
