@@ -28,7 +28,7 @@ from benchmarks.data import (
     small_and_grey,
     web_photos,
 )
-from benchmarks.folds import models_without, scorer_path
+from benchmarks.folds import models_without, scorer_path, shipped
 from benchmarks.footage.generate import CONDITIONS, generate
 from models import fit_scorer
 from ornimetrics.arrays import Pixels
@@ -239,7 +239,7 @@ def privacy() -> Iterator[str]:
     """As a live camera, on the clips of animals. None shows a person."""
     kept, lost = 0, []
     for label in labels("clips"):
-        replay = Replay(models_without(fold(label)), label.path)
+        replay = Replay(shipped(), label.path)
         clips = {clip.visit: clip.mp4 for clip in replay.of(Clip)}
         whole_visits = [bool(visit.frame and clips[visit.id]) for visit in replay.visits]
         kept += sum(whole_visits)

@@ -5,12 +5,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 
 import av
 
 from benchmarks.data import DATA, WORK, labels
 from benchmarks.footage.streams import full_hd, looped
 from benchmarks.speed.cameras import SEED, camera, cpu_over, running
+from benchmarks.speed.rtsp_camera import rtsp_camera
 from ornimetrics.evaluation.report import markdown_table
 
 
@@ -38,16 +40,17 @@ def commands() -> Iterator[str]:
         "`--help`": ("--help",),
         "`analyze`, one photo": ("analyze", photos[0]),
         "`analyze`, 1,000 photos": ("analyze", *photos),
-        "`analyze`, 40 s of 1080p with birds": ("analyze", birds["variable"]),
-        "`analyze`, an hour of quiet 1080p": ("analyze", hour := looped(quiet["variable"], 3600)),
+        "`analyze`, 40 s of 1080p with birds": ("analyze", birds["main"]),
+        "`analyze`, an hour of quiet 1080p": ("analyze", hour := looped(quiet["main"], 3600)),
         "The same with `--power saver`": ("analyze", hour, "--power", "saver"),
         "`analyze`, two minutes of song": ("analyze", DATA / "sounds" / "soundscape.mp3"),
         "`analyze`, an hour of song": ("analyze", hour_of_sound()),
     }
     rows = [(name, *timed(*arguments)) for name, arguments in work.items()]
     hour.unlink()
-    source, began = camera(quiet["main"], quiet["sub"]), time.monotonic()
-    with running([source]) as station:
+    with ExitStack() as stack:
+        source, began = camera(*stack.enter_context(rtsp_camera(*quiet.values()))), time.monotonic()
+        station = stack.enter_context(running([source]))
         rows.append(("`serve`, to the first analysed frame", f"{time.monotonic() - began:.2f} s", ""))
         time.sleep(5)
         began = time.monotonic()
