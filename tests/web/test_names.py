@@ -1,4 +1,4 @@
-"""Names, guesses and the language, in Chromium."""
+"""Names, guesses and the language, in a browser."""
 
 import time
 from dataclasses import replace
@@ -21,6 +21,11 @@ async def test_names_guesses_and_language(api, page, default_models):
         await button(page, "Correct").click()
         await page.get_by_role("dialog", name="What was it?").get_by_label("Species").fill(text)
         await page.keyboard.press("Enter")
+
+    async def type_over(label, number):
+        """In Firefox, `fill` adds to a number that is there."""
+        await page.get_by_label(label).press("Control+a")
+        await page.keyboard.type(number)
 
     async def becomes(kind, species):
         await eventually(lambda: ((now := api.core.visit_store.get(visit.id)).kind, now.species) == (kind, species))
@@ -53,10 +58,10 @@ async def test_names_guesses_and_language(api, page, default_models):
 
     await show("settings")
     form = page.locator("form", has_text="Least confidence")
-    await form.get_by_label("Least confidence").fill("60")
+    await type_over("Least confidence", "60")
     await form.get_by_label("Give a species its own").fill("robin")
     await page.keyboard.press("Enter")
-    await form.get_by_label("European Robin (%)").fill("95")
+    await type_over("European Robin (%)", "95")
     await button(form, "Save").press("Enter")
     await eventually(lambda: api.core.settings.species.min_confidence_for == {ROBIN: 0.95})
     await expect(form).to_contain_text("Saved.")
