@@ -12,6 +12,12 @@ from tests.web.browsing import button
 ROBIN = "Erithacus rubecula"
 
 
+async def type_over(page, label, number):
+    """In Firefox, `fill` adds to a number that is there."""
+    await page.get_by_label(label).press("Control+a")
+    await page.keyboard.type(number)
+
+
 async def test_names_guesses_and_language(api, page, default_models):
     async def show(view):
         await page.goto(f"{api.url}/?token={api.core.identity.token}#/{view}")
@@ -21,11 +27,6 @@ async def test_names_guesses_and_language(api, page, default_models):
         await button(page, "Correct").click()
         await page.get_by_role("dialog", name="What was it?").get_by_label("Species").fill(text)
         await page.keyboard.press("Enter")
-
-    async def type_over(label, number):
-        """In Firefox, `fill` adds to a number that is there."""
-        await page.get_by_label(label).press("Control+a")
-        await page.keyboard.type(number)
 
     async def becomes(kind, species):
         await eventually(lambda: ((now := api.core.visit_store.get(visit.id)).kind, now.species) == (kind, species))
@@ -58,10 +59,10 @@ async def test_names_guesses_and_language(api, page, default_models):
 
     await show("settings")
     form = page.locator("form", has_text="Least confidence")
-    await type_over("Least confidence", "60")
+    await type_over(page, "Least confidence", "60")
     await form.get_by_label("Give a species its own").fill("robin")
     await page.keyboard.press("Enter")
-    await type_over("European Robin (%)", "95")
+    await type_over(page, "European Robin (%)", "95")
     await button(form, "Save").press("Enter")
     await eventually(lambda: api.core.settings.species.min_confidence_for == {ROBIN: 0.95})
     await expect(form).to_contain_text("Saved.")
