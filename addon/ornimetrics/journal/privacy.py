@@ -1,7 +1,7 @@
 """Removes the pictures of people, and the recordings with speech, that the privacy settings no longer allow."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ornimetrics.files import write_atomically
@@ -81,7 +81,7 @@ def people_among(journal: Journal, numbers: Sequence[int]) -> list[tuple[str, fl
         f"WHERE number IN (SELECT value FROM json_each(?)) AND {_IS_PERSON}",
         (json.dumps(numbers),),
     )
-    return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in rows]
+    return _widened(rows)
 
 
 def note_deleted(journal: Journal, visit: str) -> None:
@@ -97,7 +97,11 @@ def forget_deleted_people(journal: Journal) -> list[tuple[str, float, float]]:
     """Call it once the other visits have been cleared. Returns as `people_among`."""
     with journal.database as database:
         rows = database.execute("DELETE FROM deleted_people RETURNING source, started, last_seen").fetchall()
-    return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in rows]
+    return _widened(rows)
+
+
+def _widened(stays: Iterable[tuple[str, float, float]]) -> list[tuple[str, float, float]]:
+    return [(camera, started - NEAR_SECONDS, ended + NEAR_SECONDS) for camera, started, ended in stays]
 
 
 def expire_people(journal: Journal, now: float, privacy: Privacy) -> None:
